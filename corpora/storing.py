@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from corpora.documents import SourceDocument, Span
 from corpora.errors import InputError
+from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
 from corpora.text.terms import analyzer_for
 from jobs.claims import Claim
@@ -116,6 +117,7 @@ def store_documents(
                 insert_rows(Segment(project_id=upload.project_id), _SEGMENT_FIELDS, segment_batch)
             done += len(segment_batch)
             progress(done / total)
+    update_index(upload.project, claim.holding)
 
 
 def _topic_ids(claim: Claim, project: Project, documents: Sequence[SourceDocument]) -> dict[str, int]:

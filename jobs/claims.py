@@ -32,6 +32,7 @@ class Claim:
         self.job = job
         self._progress, self._step = 0.0, ""
         self._lost = threading.Event()
+        self._wrote_at = 0.0
 
     @classmethod
     def take(cls, job_id: int) -> "Claim | None":
@@ -78,7 +79,6 @@ class Claim:
             # The heartbeat could not write meanwhile, and the sweeper may look before it does.
             if time.monotonic() - began > _PROGRESS_SECONDS:
                 self.row.update(heartbeat_at=Now())
-        let_others_write()
 
     @contextmanager
     def publishing(self) -> Iterator[None]:
@@ -100,10 +100,12 @@ class Claim:
 
     @contextmanager
     def _transaction(self, **changes: Any) -> Iterator[None]:
+        let_others_write(since=self._wrote_at)
         with transaction.atomic():
             if not self.row.update(**changes):
                 raise ClaimLost
             yield
+        self._wrote_at = time.monotonic()
 
     @contextmanager
     def heartbeat(self) -> Iterator[None]:

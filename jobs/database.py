@@ -11,6 +11,7 @@ from django.db import connection, transaction
 T = TypeVar("T")
 
 BATCH_ROWS = 1000
+_PAUSE_SECONDS = 0.02
 
 
 def batches(items: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
@@ -18,10 +19,13 @@ def batches(items: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
     return iter(lambda: list(islice(remaining, size)), [])
 
 
-def let_others_write() -> None:
-    """SQLite has one writer, and back-to-back transactions would starve the other processes."""
+def let_others_write(since: float | None = None) -> None:
+    """SQLite has one writer, and back-to-back transactions would starve the other processes.
+
+    `since` is the `time.monotonic` at which the last one ended, if work has been done after it.
+    """
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(0.02)
+        time.sleep(_PAUSE_SECONDS if since is None else max(since + _PAUSE_SECONDS - time.monotonic(), 0))
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def _run_one(claim: Claim, asked: SummaryJob) -> None:
 
 def _chosen_ids(asked: SummaryJob) -> list[int]:
     if asked.source == Source.SEARCH:
-        return list(search_documents(asked.project, asked.query))
+        return search_documents(asked.project, asked.query)
     if asked.source == Source.TOPIC:
         return list(Document.objects.filter(topic=asked.topic).values_list("pk", flat=True))
     return asked.document_ids

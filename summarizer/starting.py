@@ -60,7 +60,7 @@ def draft_summary(
     elif source == Source.SEARCH:
         draft.query = " ".join(query.split())
         draft.title = _("Search: %s") % draft.query
-        if next(search_documents(project, draft.query), None) is None:
+        if not search_documents(project, draft.query):
             raise InputError(_("No document has all the words of “%s”. Try fewer.") % draft.query)
     return draft
 

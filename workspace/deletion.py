@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Assignment, Comparison, Pair, Ranking, TopicCandidates, Verdict, Vote
 from annotation.ranking.refits import refits_of
 from corpora.errors import Refused
+from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
 from corpora.projects import lock_project
 from jobs.models import Job
@@ -53,6 +54,7 @@ def delete_documents(*, project: Project, documents: QuerySet[Document], judgmen
     topic_ids = list(documents.values_list("topic", flat=True).distinct())
     forget_documents(project=project, documents=documents)
     _delete_with_work(documents, judgments)
+    update_index(project)
     TopicCandidates.objects.filter(topic__in=topic_ids).delete()
     Topic.objects.filter(project=project, documents=None).delete()
     # The candidates' counts no longer hold, so the lead ranks again; untouched topics keep their scores.

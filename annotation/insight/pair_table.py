@@ -4,7 +4,6 @@ Every filter and order on something that is hidden from the member works on the 
 """
 
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from django.db.models import Case, F, Q, When
@@ -92,7 +91,7 @@ class PairTable:
         return self._revealed & Q(**{lookup: value})
 
     def _matching(self, words: str) -> RawSQL:
-        segment_ids = list(islice(search_segments(self.project, words), MOST_PASSAGES + 1))
+        segment_ids = search_segments(self.project, words)
         if len(segment_ids) > MOST_PASSAGES:
             raise InputError(
                 _("More than %s passages match. Add a word to the search.") % f"{MOST_PASSAGES:,}"

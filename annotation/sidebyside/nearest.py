@@ -5,9 +5,10 @@ from django.db.models import QuerySet
 
 from aligner.similarity import similarities
 from aligner.topics import NO_SIDE, Topic
-from corpora.models import Project, Scope, Segment
-from corpora.search import segment_index
+from corpora.indexing import ProjectIndex
+from corpora.models import Document, Project, Scope, Segment
 from corpora.text.terms import UNSPACED_RUN, analyzer_for
+from jobs.columns import columns
 
 NEAREST = 20
 _MOST_COMPARED = 1000
@@ -18,14 +19,17 @@ _MOST_WORDS = 30
 
 def nearest(project: Project, segment: Segment) -> list[int]:
     """The ids of segments in the project's scope, nearest first."""
-    others = list(_in_scope(project, segment).values_list("pk", flat=True))
-    compared = others if len(others) <= _MOST_COMPARED else _shortlist(project, segment, others)
+    documents = _documents_in_scope(project, segment)
+    others = Segment.objects.current().filter(document__in=documents).exclude(pk=segment.pk)
+    compared = list(others.values_list("pk", flat=True)[: _MOST_COMPARED + 1])
+    if len(compared) > _MOST_COMPARED:
+        compared = _shortlist(project, segment, documents)
     rows = list(Segment.objects.filter(pk__in=compared).order_by("pk").values_list("pk", "text"))
     if not rows:
         return []
     ids, texts = zip(*rows, strict=True)
-    documents = np.minimum(np.arange(len(ids) + 1), 1)
-    topic = Topic("", project.language, [segment.text, *texts], documents, np.full(len(documents), NO_SIDE))
+    owners = np.minimum(np.arange(len(ids) + 1), 1)
+    topic = Topic("", project.language, [segment.text, *texts], owners, np.full(len(owners), NO_SIDE))
     measures = similarities(topic, np.zeros(len(ids), np.int32), np.arange(1, len(ids) + 1, dtype=np.int32))
     scores = 0.75 * measures["characters"] + 0.25 * measures["terms"]
     return [ids[place] for place in np.argsort(-scores, kind="stable")[:NEAREST] if scores[place] > 0]
@@ -40,19 +44,21 @@ def others_in_topic(project: Project, segment: Segment) -> QuerySet[Segment]:
     )
 
 
-def _in_scope(project: Project, segment: Segment) -> QuerySet[Segment]:
-    others, side = others_in_topic(project, segment), segment.document.side
-    if project.scope == Scope.CROSS_SIDE and side:
-        return others.exclude(document__side=side)
-    return others if project.scope == Scope.ALL else others.exclude(document=segment.document_id)
+def _documents_in_scope(project: Project, segment: Segment) -> QuerySet[Document]:
+    own = segment.document
+    documents = Document.objects.published().filter(topic=own.topic_id)
+    if project.scope == Scope.CROSS_SIDE and own.side:
+        return documents.exclude(side=own.side)
+    return documents if project.scope == Scope.ALL else documents.exclude(pk=own.pk)
 
 
-def _shortlist(project: Project, segment: Segment, others: list[int]) -> list[int]:
+def _shortlist(project: Project, segment: Segment, documents: QuerySet[Document]) -> list[int]:
     """A shared word counts the more, the rarer it is."""
-    index, terms = segment_index(project), set(analyzer_for(project.language).terms(segment.text))
+    index = ProjectIndex(project, Segment.objects.of(project).current())
+    terms = set(analyzer_for(project.language).terms(segment.text))
     shared = np.zeros(len(index.ids))
     for term in sorted(terms, key=lambda term: (-len(term), term))[:_MOST_WORDS]:
         found = index.with_unspaced(term) if UNSPACED_RUN.match(term) else index.with_stems([term])
         shared[found] += np.log1p(len(found) / max(found.sum(), 1))
-    allowed = np.isin(index.ids, others)
+    allowed = np.isin(index.documents, columns(documents, "pk")) & (index.ids != segment.pk)
     return index.ids[allowed][np.argsort(-shared[allowed], kind="stable")[:_SHORTLIST]].tolist()

@@ -37,43 +37,37 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
 @member_view
 def passage(request: HttpRequest, member: Member, segment_id: int) -> HttpResponse:
     project = member.project
-    segment = get_object_or_404(_segments(project), pk=segment_id)
+    segment = get_object_or_404(_with_documents(Segment.objects.of(project).current()), pk=segment_id)
     if request.method == "POST":
         with errors_as_messages(request):
             propose_pair(member=member, a=segment.pk, b=require_valid(_ProposalForm(request.POST))["partner"])
             messages.success(request, _("Proposed. If the pair still needs votes, it is next in the queue."))
         return redirect(request.get_full_path())
-    context, ids = _search(request, project)
-    if context["query"]:
-        in_topic = set(others_in_topic(project, segment).values_list("pk", flat=True))
-        ids = [pk for pk in ids if pk in in_topic]
-    else:
+    context, ids = _search(request, project, others_in_topic(project, segment))
+    if not context["query"]:
         ids = nearest(project, segment)
     context |= _hits(request, project, ids, context["query"] or segment.text)
     context |= {"segment": segment, "proposed": proposed_with(Annotator.objects.of(member), segment)}
     return render(request, "annotation/side_by_side/passage.html", context)
 
 
-def _segments(project: Project) -> QuerySet[Segment]:
-    return (
-        Segment.objects.of(project)
-        .current()
-        .select_related("document")
-        .defer("document__text", "document__extra")
-    )
+def _with_documents(segments: QuerySet[Segment]) -> QuerySet[Segment]:
+    return segments.select_related("document").defer("document__text", "document__extra")
 
 
-def _search(request: HttpRequest, project: Project) -> tuple[dict[str, Any], list[int]]:
+def _search(
+    request: HttpRequest, project: Project, among: QuerySet[Segment] | None = None
+) -> tuple[dict[str, Any], list[int]]:
     query = request.GET.get("q", "").strip()
     try:
-        return {"query": query}, list(search_segments(project, query)) if query else []
+        return {"query": query}, search_segments(project, query, among) if query else []
     except InputError as error:
         return {"query": query, "problem": str(error)}, []
 
 
 def _hits(request: HttpRequest, project: Project, ids: Iterable[int], marked: str) -> dict[str, Any]:
     page = page_of(request, ids, _HITS_ON_A_PAGE)
-    found = _segments(project).in_bulk(page)
+    found = _with_documents(Segment.objects.all()).in_bulk(page)
     hits = [
         {"segment": found[pk], "parts": marked_parts(found[pk].text, marked, project.language)}
         for pk in page

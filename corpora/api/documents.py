@@ -113,11 +113,6 @@ def listed_documents(ids: list[int]) -> Any:
     return ListedDocument(_counted(documents.order_by("pk")), many=True).data
 
 
-def _ids(rows: QuerySet, hits: Iterable[int] | None) -> Any:
-    ids = rows.values_list("pk", flat=True)
-    return ids if hits is None else list(filter(set(hits).__contains__, ids))
-
-
 class TopicsView(ProjectAPIView):
     @described(page_of=TopicReply, query=TopicQuery)
     def get(self, request: Request, project_id: int) -> Response:
@@ -138,9 +133,11 @@ class DocumentsView(ProjectAPIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The documents, oldest first, without their text."""
         project, wanted = self.member.project, self.asked(DocumentQuery)
-        hits = search_documents(project, wanted.pop("search")) if "search" in wanted else None
-        documents = documents_matching(project, wanted.pop("q")).filter(**wanted).order_by("pk")
-        return self.page(_ids(documents, hits), listed_documents)
+        words = wanted.pop("search", None)
+        documents = documents_matching(project, wanted.pop("q")).filter(**wanted)
+        if words is not None:
+            return self.page(search_documents(project, words, documents), listed_documents)
+        return self.page(documents.order_by("pk").values_list("pk", flat=True), listed_documents)
 
 
 class StoredDocumentView(ProjectAPIView):
@@ -168,9 +165,11 @@ class SegmentsView(ProjectAPIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The segments, in reading order."""
         project, wanted = self.member.project, self.asked(SegmentQuery)
-        hits = search_segments(project, wanted.pop("search")) if "search" in wanted else None
-        segments = Segment.objects.of(project).current().filter(**wanted).in_reading_order()
-        return self.page(_ids(segments, hits), self.shown)
+        words = wanted.pop("search", None)
+        segments = Segment.objects.of(project).current().filter(**wanted)
+        if words is not None:
+            return self.page(search_segments(project, words, segments), self.shown)
+        return self.page(segments.in_reading_order().values_list("pk", flat=True), self.shown)
 
     def shown(self, ids: list[int]) -> Any:
         return SegmentReply(Segment.objects.filter(pk__in=ids).in_reading_order(), many=True).data

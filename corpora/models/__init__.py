@@ -1,11 +1,13 @@
 from corpora.models.documents import Document, Segment, Topic
 from corpora.models.guidelines import GuidelineVersion
+from corpora.models.index import IndexBlock
 from corpora.models.projects import Invitation, Member, Project, Role, Scope, Unit
 from corpora.models.uploads import Upload, UploadChunk, UploadKind
 
 __all__ = [
     "Document",
     "GuidelineVersion",
+    "IndexBlock",
     "Invitation",
     "Member",
     "Project",

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -51,10 +52,14 @@ class Analyzer:
         """Every word, stop words too, with its offsets in the text as given."""
         return [Token(start, end, *self._term_of(text[start:end])) for start, end in _word_spans(text)]
 
+    def words(self, text: str) -> Iterator[tuple[str, bool]]:
+        """The `term` and `is_content` of each token."""
+        words = _ASCII_WORD.findall(text) if text.isascii() else [text[a:b] for a, b in _word_spans(text)]
+        return map(self._term_of, words)
+
     def terms(self, text: str) -> list[str]:
         """The content words' stems in reading order, with repeats."""
-        words = _ASCII_WORD.findall(text) if text.isascii() else [text[a:b] for a, b in _word_spans(text)]
-        return [term for term, is_content in map(self._term_of, words) if is_content]
+        return [term for term, is_content in self.words(text) if is_content]
 
     def _analyse(self, word: str) -> tuple[str, bool]:
         if self.language in _DOTLESS_I:

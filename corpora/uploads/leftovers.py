@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from corpora.indexing import update_index
 from corpora.models import Document, Upload
 from corpora.projects import lock_project
 from jobs.database import batches, let_others_write
@@ -17,7 +18,7 @@ ABANDONED_AFTER = timedelta(hours=1)
 
 
 def clear_leftovers() -> None:
-    unpublished = Upload.objects.filter(published_at=None).only("job")
+    unpublished = Upload.objects.filter(published_at=None).only("job", "project")
     has_documents = Exists(Document.objects.filter(upload=OuterRef("pk")))
     abandoned = unpublished.filter(~has_documents, job=None, created_at__lt=timezone.now() - ABANDONED_AFTER)
     for upload in abandoned:
@@ -25,6 +26,7 @@ def clear_leftovers() -> None:
         upload.delete()
     for upload in unpublished.filter(has_documents, job__state__in=(State.FAILED, State.CANCELLED)):
         _delete_documents(upload)
+        update_index(upload.project)
     _discard_forgotten_previews()
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from corpora.archiving import require_not_archived
 from corpora.errors import InputError, Refused
+from corpora.indexing import update_index
 from corpora.models import Project, Upload, UploadChunk, UploadKind
 from corpora.projects import lock_project
 from corpora.readers import Limits, ReadOptions, SourceFile
@@ -101,7 +102,10 @@ def confirm_upload(*, upload: Upload, preview_id: int | None = None) -> None:
 @transaction.atomic
 def discard_upload(*, upload: Upload) -> None:
     _take_over(upload)
+    had_documents = upload.documents.exists()
     upload.delete()
+    if had_documents:
+        update_index(upload.project)
 
 
 def is_outdated(upload: Upload) -> bool:

@@ -8,6 +8,8 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from corpora.errors import InputError
+from corpora.indexing import update_index
+from corpora.models import Project
 from monalign.backup import guards, schema
 from monalign.backup.saving import require_known_schema, safety_path, save_backup
 from monalign.database_errors import explaining_database_errors
@@ -18,6 +20,9 @@ def migrate() -> None:
     with explaining_database_errors():
         _prepare()
         call_command("migrate", verbosity=0, interactive=False)
+        # An earlier version stored no index, and another stemmer's is of no use.
+        for project in Project.objects.all():
+            update_index(project)
 
 
 def bring_up_to_date() -> None:

@@ -6,7 +6,7 @@ from corpora.errors import InputError
 from corpora.models import Segment
 from corpora.search import Query, search_documents, search_segments
 from corpora.text.terms import analyzer_for
-from corpora.text.word_index import WordIndex
+from corpora.text.word_index import Indexer
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ from corpora.text.word_index import WordIndex
     ],
 )
 def test_what_matches(language, query, text, found):
-    assert Query(query, language).hits(WordIndex([(7, text)], language)) == [7] * found
+    assert Query(query, language).found_in(Indexer(language).index([text])).tolist() == [found]
 
 
 _WORDS = st.sampled_from(
@@ -43,11 +43,24 @@ _WORDS = st.sampled_from(
 @given(st.lists(_WORDS, min_size=1, max_size=3), st.lists(st.lists(_WORDS, max_size=5), max_size=6))
 def test_a_query_used_on_many_texts_agrees_with_analysing_each(words, texts):
     terms, query = analyzer_for("en").terms, Query(" ".join(words), "en")
-    texts, wanted = list(enumerate(map(" ".join, texts))), terms(" ".join(words))
-    index, phrase = WordIndex(texts, "en"), Query(f'"{" ".join(words)}"', "en")
-    assert query.hits(index) == [pk for pk, text in texts if set(wanted) <= set(terms(text))]
+    texts, wanted = list(map(" ".join, texts)), terms(" ".join(words))
+    index, phrase = Indexer("en").index(texts), Query(f'"{" ".join(words)}"', "en")
+    assert query.found_in(index).tolist() == [set(wanted) <= set(terms(text)) for text in texts]
     in_a_row = f" {' '.join(wanted)} "
-    assert phrase.hits(index) == [pk for pk, text in texts if in_a_row in f" {' '.join(terms(text))} "]
+    assert phrase.found_in(index).tolist() == [in_a_row in f" {' '.join(terms(text))} " for text in texts]
+
+
+@pytest.mark.parametrize("stems", [254, 255, 256, 65_535, 65_536])
+def test_an_index_tells_any_number_of_stems_apart(stems):
+    index = Indexer("en").index([" ".join(map(str, range(stems - 1))), str(stems - 1)])
+    found = [index.with_stems([str(number)]).tolist() for number in (0, stems - 2, stems - 1, stems)]
+    assert found == [[True, False], [True, False], [False, True], [False, False]]
+
+
+def test_no_match_reaches_from_one_text_into_the_next():
+    index = Indexer("en").index(["今天 stone", "bridge 下雨", "", "今天下雨 stone bridge"])
+    for query in ('"stone bridge"', "天下"):
+        assert Query(query, "en").found_in(index).tolist() == [False, False, False, True]
 
 
 @pytest.mark.parametrize(("query", "cause"), [(" ?! ", "at least one word"), ("a" * 501, "up to 500")])

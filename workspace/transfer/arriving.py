@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from annotation.models import Assignment, Pair
 from corpora.errors import InputError
+from corpora.indexing import update_index
 from corpora.models import Member, Project, Role
 from corpora.readers import Limits
 from jobs.chunks import pieces
@@ -59,6 +60,7 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
         project = _store(claim, arrival)
         claim.report(0.85, _("Checking the project"))
         check_project(project)
+        update_index(project, claim.holding)
         lead = arrival.user and Member(project=project, user=arrival.user, role=Role.LEAD, annotates=False)
         with claim.holding():
             _fit_to_this_server(project)

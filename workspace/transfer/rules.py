@@ -137,6 +137,7 @@ LEFT_OUT = {
     "corpora.Member": "Accounts belong to a server.",
     "corpora.Invitation": "It is a secret, and leads to this server.",
     "corpora.UploadChunk": "Only an unfinished upload has any.",
+    "corpora.IndexBlock": "Derived: bringing the project in makes them.",
     "annotation.TopicCandidates": "Derived: ranking again makes them.",
     "annotation.CandidateChunk": "Derived: ranking again makes them.",
     "annotation.PoolChunk": "Derived: ranking again makes them.",

@@ -1,0 +1,19 @@
+"""Reading whole numbers in bulk. Python takes longer to make a row than the database takes to find it."""
+
+import numpy as np
+from django.db.models import Aggregate, Expression, QuerySet, TextField
+from numpy.typing import NDArray
+
+
+class _Joined(Aggregate):
+    template = "GROUP_CONCAT(%(expressions)s)"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: object, connection: object) -> tuple:
+        return self.as_sql(compiler, connection, template="ARRAY_TO_STRING(ARRAY_AGG(%(expressions)s), ',')")  # type: ignore[arg-type]
+
+
+def columns(rows: QuerySet, *fields: str | Expression) -> NDArray[np.int64]:
+    """An array for each field, none of which may be null. The rows are in no particular order."""
+    joined = rows.aggregate(**{f"column_{place}": _Joined(field) for place, field in enumerate(fields)})
+    return np.array([np.fromstring(text or "", np.int64, sep=",") for text in joined.values()])
