@@ -1,9 +1,10 @@
 """The only door to other people's votes. Going through it is what makes one's own votes final."""
 
+from collections import Counter
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -86,9 +87,10 @@ def could_know_votes(annotator: Annotator, pair: Pair) -> bool:
 
 
 def count_outcomes(results: PairQuerySet) -> dict[str, int]:
-    return results.aggregate(
-        complete=Count("pk"),
-        aligned=Count("pk", filter=Q(outcome__in=POSITIVE)),
-        rejected=Count("pk", filter=Q(outcome=NOT)),
-        disputed=Count("pk", filter=Q(outcome=DISPUTED)),
-    )
+    counts = Counter(dict(results.order_by().values_list("outcome").annotate(count=Count("*"))))
+    return {
+        "complete": counts.total(),
+        "aligned": sum(counts[label] for label in POSITIVE),
+        "rejected": counts[NOT],
+        "disputed": counts[DISPUTED],
+    }

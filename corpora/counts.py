@@ -4,9 +4,10 @@ from corpora.models import Document, Project, Segment
 
 
 def corpus_counts(project: Project) -> dict[str, int]:
-    short = Count("pk", filter=Q(content_words__lt=project.min_words))
+    # PostgreSQL's indexes hold no ids, so counting those would read the table.
+    short = Count("content_words", filter=Q(content_words__lt=project.min_words))
     return {
         "topics": project.topics.published().count(),
-        "documents": Document.objects.of(project).count(),
-        **Segment.objects.of(project).current().aggregate(segments=Count("pk"), short=short),
+        "documents": Document.objects.filter(upload__in=project.uploads.exclude(published_at=None)).count(),
+        **Segment.objects.of(project).current().aggregate(segments=Count("*"), short=short),
     }

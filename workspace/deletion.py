@@ -1,9 +1,10 @@
 """Deleting documents or a project, with all that was built on them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import Assignment, Comparison, Pair, Ranking, TopicCandidates, Verdict, Vote
@@ -31,14 +32,13 @@ class Loss:
 
 
 def loss_of(documents: QuerySet[Document]) -> Loss:
-    pairs, cast = _pairs_of(documents), Count("votes", filter=Q(votes__label__gt=""))
-    counts = pairs.aggregate(pair_count=Count("pk", distinct=True), vote_count=cast)
+    touched = _touching(documents)
     return Loss(
         documents=documents.count(),
         segments=Segment.objects.filter(document__in=documents).count(),
-        pairs=counts["pair_count"],
-        votes=counts["vote_count"],
-        verdicts=Verdict.objects.filter(Exists(pairs.filter(pk=OuterRef("pair")))).count(),
+        pairs=Pair.with_retired.filter(touched("")).count(),
+        votes=Vote.objects.filter(touched("pair__"), label__gt="").count(),
+        verdicts=Verdict.objects.filter(touched("pair__")).count(),
         comparisons=Comparison.objects.filter(Q(a__in=documents) | Q(b__in=documents)).count(),
     )
 
@@ -80,13 +80,14 @@ def delete_project(*, project: Project, judgments: int) -> None:
     project.delete()
 
 
-def _pairs_of(documents: QuerySet[Document]) -> QuerySet[Pair]:
-    topics = documents.values("topic")
+def _touching(documents: QuerySet[Document]) -> Callable[[str], Q]:
+    """Gives the condition that a pair has a passage of these documents, for the path to that pair."""
+    topics = documents.values("topic").distinct()
     # A pair never crosses topics, and those of whole topics are much quicker to find.
-    if not Document.objects.filter(topic__in=topics).exclude(pk__in=documents).exists():
-        return Pair.with_retired.filter(topic__in=topics)
+    if Document.objects.filter(topic__in=topics).count() == documents.count():
+        return lambda path: Q(**{f"{path}topic__in": topics})
     segments = Segment.objects.filter(document__in=documents)
-    return Pair.with_retired.filter(Q(a__in=segments) | Q(b__in=segments))
+    return lambda path: Q(**{f"{path}a__in": segments}) | Q(**{f"{path}b__in": segments})
 
 
 def _delete_with_work(documents: QuerySet[Document], judgments: int) -> None:
@@ -94,7 +95,7 @@ def _delete_with_work(documents: QuerySet[Document], judgments: int) -> None:
         raise Refused(
             _("More has been judged since you were asked. Look at the numbers again."), "loss_changed"
         )
-    pairs = _pairs_of(documents)
+    pairs = Pair.with_retired.filter(_touching(documents)(""))
     for model in (Assignment, Vote, Verdict):
         model.objects.filter(pair__in=pairs).only("pk").delete()
     pairs.only("pk").delete()

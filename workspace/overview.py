@@ -40,7 +40,7 @@ def overview_of(member: Member) -> dict[str, Any]:
         "project": project,
         "jobs": list(project.jobs.active().order_by("pk")) if member.is_lead else [],
         "counts": corpus_counts(project),
-        **countable_pairs(member).aggregate(pairs=Count("pk"), complete=Count("completed_at")),
+        **countable_pairs(member).aggregate(pairs=Count("*"), complete=Count("completed_at")),
         "outcomes": count_outcomes(results),
         "rule": Rule.of(project),
         "own": None,

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotation.labels import POSITIVE
 from annotation.models import PairQuerySet
+from annotation.models.pairs import IS_ALIGNED
+from corpora.models import Project
+from jobs.columns import columns, looked_up
+from jobs.database import snapshot
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,19 @@ class Ties:
     A large project has tens of thousands, so they stay an array, and only a page becomes objects.
     """
 
-    def __init__(self, results: PairQuerySet) -> None:
-        rows = results.values_list("a__document", "b__document", "outcome")
-        a, b, outcomes = list(zip(*rows, strict=True)) or [(), (), ()]
-        one, other = np.sort(np.array([a, b], np.int64), axis=0)
+    def __init__(self, project: Project, results: PairQuerySet) -> None:
+        with snapshot():
+            rows, documents = (
+                columns(results, "a", "b", IS_ALIGNED),
+                columns(project.segments.all(), "pk", "document"),
+            )
+        ends = looked_up(rows[:2], *documents)
+        one, other = ends.min(axis=0), ends.max(axis=0)
         keys = one * (other.max(initial=0) + 1) + other
         _keys, first, tie, judged = np.unique(
             keys, return_index=True, return_inverse=True, return_counts=True
         )
-        aligned = np.bincount(tie[np.isin(outcomes, POSITIVE)], minlength=len(judged))
+        aligned = np.bincount(tie[rows[2] == 1], minlength=len(judged))
         self._rows = np.column_stack([one[first], other[first], aligned, judged])[
             np.lexsort((-judged, -aligned))
         ]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Avg, Count
 
 from annotation.labels import POSITIVE, UNSURE
-from annotation.models import PairQuerySet, Vote
+from annotation.models import Annotator, PairQuerySet, Vote
+from annotation.models.pairs import voted_on_by
 from annotation.progress import LONGEST_JUDGMENT_MS
 from annotation.settling import read_ballot
 from corpora.models import Project
@@ -28,13 +29,14 @@ class Habits:
     same_label: float | None
 
 
-def habits_of(project: Project, results: PairQuerySet) -> list[Habits]:
-    timed = Vote.objects.filter(author__in=project.annotators.all(), duration_ms__lte=LONGEST_JUDGMENT_MS)
+def habits_of(project: Project, results: PairQuerySet, only: Annotator | None = None) -> list[Habits]:
+    people = project.annotators.filter(pk=only.pk) if only else project.annotators.all()
+    timed = Vote.objects.filter(author__in=people, duration_ms__lte=LONGEST_JUDGMENT_MS)
     pace = dict(timed.values_list("author").annotate(Avg("duration_ms")))
-    tallies = _tally(results)
+    tallies = _tally(results.filter(voted_on_by(only.pk)) if only else results)
     return [
         _habits(pk, name, pace.get(pk), tallies[pk])
-        for pk, name in project.annotators.order_by("name").values_list("pk", "name")
+        for pk, name in people.order_by("name").values_list("pk", "name")
         if pk in pace or pk in tallies
     ]
 

@@ -6,12 +6,13 @@ Every filter and order on something that is hidden from the member works on the 
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from annotation.labels import POSITIVE
 from annotation.models import Origin, Pair, PairQuerySet, Vote
+from annotation.models.pairs import voted_on_by
 from annotation.results import is_blind, known_until
 from annotation.settling import read_ballot
 from corpora.errors import InputError
@@ -49,8 +50,15 @@ class PairTable:
         self._known = Q(completed_at__lte=self._until) if self._until else Q(pk__in=[])
         self._revealed = self._known if self.is_blind else Q()
 
-    def pairs(self, *, order: str = "", **filters: Any) -> PairQuerySet:
-        pairs = Pair.objects.filter(project=self.project)
+    def ids(self, **choices: Any) -> QuerySet[Pair, int] | list[int]:
+        """Only ids are sorted, and the texts are joined to a page of them."""
+        ids = self._pairs(**choices).values_list("pk", flat=True)
+        # To count a search's pairs is as much work as to fetch them.
+        return list(ids) if choices.get("q") else ids
+
+    def _pairs(self, *, order: str = "", **filters: Any) -> PairQuerySet:
+        # A search's hits are the project's. Told that too, SQLite would go through all of its pairs.
+        pairs = Pair.objects.all() if filters.get("q") else Pair.objects.filter(project=self.project)
         if self.is_blind:
             # Such a pair may be there only because someone linked it, which would be their vote.
             linked = Vote.objects.filter(author__in=self.project.annotators.all(), side_by_side=True)
@@ -61,10 +69,6 @@ class PairTable:
             if value is not None and value != "":
                 pairs = pairs.filter(self._condition(name, value))
         return pairs.order_by(*self._order(order), "a", "b")
-
-    def rows(self, pairs: PairQuerySet) -> list[Row]:
-        """For a slice of `pairs`. Only its ids are sorted, and the texts are joined to those few."""
-        return self.rows_of(list(pairs.values_list("pk", flat=True)))
 
     def rows_of(self, ids: list[int]) -> list[Row]:
         found = Pair.objects.with_passages().select_related("topic").in_bulk(ids)
@@ -86,7 +90,7 @@ class PairTable:
             case "settled_by":
                 return self._known & Q(settled_by=value)
             case "annotator":
-                return self._known & (Q(ballot__startswith=f"{value}:") | Q(ballot__contains=f" {value}:"))
+                return self._known & voted_on_by(value)
         lookup = {"origin": "origin", "min_score": "score__gte", "max_score": "score__lte"}[name]
         return self._revealed & Q(**{lookup: value})
 

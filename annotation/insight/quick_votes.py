@@ -3,7 +3,7 @@
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Greatest, Least
 
-from annotation.models import Assignment, PairQuerySet, Vote
+from annotation.models import Assignment, PairQuerySet
 from corpora.models import Project
 
 # About 1,000 words a minute, four times an ordinary reader's speed.
@@ -22,6 +22,6 @@ def too_quick(slots: QuerySet[Assignment]) -> QuerySet[Assignment]:
 
 def quick_votes(project: Project, results: PairQuerySet) -> QuerySet[Assignment]:
     """Those on the results, the quickest first."""
-    suspects = Vote.objects.filter(author__in=project.annotators.all(), duration_ms__lt=MOST_MS)
     known = Exists(results.filter(pk=OuterRef("pair")))
-    return too_quick(Assignment.objects.filter(known, vote__in=suspects)).order_by("vote__duration_ms", "pk")
+    slots = Assignment.objects.filter(known, vote__author__in=project.annotators.all())
+    return too_quick(slots).order_by("vote__duration_ms", "pk")

@@ -5,7 +5,20 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 
-from django.db.models import Case, Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models import (
+    Case,
+    Count,
+    Exists,
+    F,
+    IntegerField,
+    Max,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Sum,
+    When,
+)
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -62,7 +75,7 @@ def workload_of(project: Project) -> Workload:
 
 
 def _counts(rows: QuerySet, *by: str) -> list[tuple]:
-    return list(rows.order_by().values_list(*by).annotate(Count("pk")))
+    return list(rows.order_by().values_list(*by).annotate(count=Count("*")))
 
 
 class _Offer:
@@ -74,25 +87,28 @@ class _Offer:
         if self._round:
             self._given[_ROUND] = set(self._round.participants.values_list("pk", flat=True))
         with_room = Pair.objects.filter(project=project, free_slots__gt=0)
-        lots = with_room.annotate(lot=self._lot("")).values_list("lot", "votes_needed", "free_slots")
-        self._free, self.votes_to_go, short = Counter[int](), 0, set()
-        for topic, needed, free, count in lots.annotate(Count("pk")):
-            self._free[topic] += count
-            self.votes_to_go += free * count
+        lots = with_room.values(lot=self._lot(""))
+        lots = lots.annotate(count=Count("*"), free=Sum("free_slots"), needed=Max("votes_needed"))
+        self._free, self.votes_to_go, self._most_needed, short = Counter[int](), 0, 0, set()
+        for topic, count, free, needed in lots.values_list("lot", "count", "free", "needed"):
+            self._free[topic] = count
+            self.votes_to_go += free
+            self._most_needed = max(self._most_needed, needed)
             if topic in self._given and len(self._given[topic] & judges) < needed:
                 short.add(topic)
         self.short_handed = len(short - {_ROUND})
-        self._count_slots(project, with_room)
+        self._count_slots(project)
 
     def _lot(self, through: str) -> Case | F:
         topic = F(f"{through}topic")
         in_round = When(Q(**{f"{through}calibration": self._round}), then=_ROUND)
         return Case(in_round, default=topic, output_field=IntegerField()) if self._round else topic
 
-    def _count_slots(self, project: Project, with_room: QuerySet) -> None:
+    def _count_slots(self, project: Project) -> None:
         lot = self._lot("pair__")
-        begun = with_room.filter(begun__in=[True])
-        slots = Assignment.objects.filter(pair__in=begun).annotate(lot=lot)
+        slots = Assignment.objects.filter(
+            pair__project=project, pair__free_slots__gt=0, pair__retired=False, pair__begun__in=[True]
+        ).annotate(lot=lot)
         seen = Sighting.objects.filter(
             annotator__in=self._judges, pair__free_slots__gt=0, pair__retired=False
         ).annotate(lot=lot)
@@ -117,9 +133,8 @@ class _Offer:
 
         # By (voter, other): the corrections for pairs in which the other has a part already.
         self._shared = Counter[tuple[int, int]]()
-        crowded = Assignment.objects.filter(pair__in=begun.filter(votes_needed__gt=F("free_slots") + 1))
-        crowded = crowded.annotate(lot=lot)
-        for rows in (crowded, seen):
+        crowded = slots.filter(pair__votes_needed__gt=F("pair__free_slots") + 1)
+        for rows in (crowded, seen) if self._most_needed > 2 else (seen,):
             for voter, pk, topic, count in _counts(_with_voter(rows), "voter", "annotator", "lot"):
                 self._shared[voter, pk] -= count * self._may(pk, topic)
         for voter, pk, count in _counts(_with_voter(reserved), "voter", "annotator"):
@@ -156,8 +171,8 @@ def _add_activity(people: dict[int, Worker]) -> tuple[datetime, datetime, list[l
         first=Subquery(times.filter(created_at__gte=now - LOOK_BACK).order_by("created_at")[:1]),
         last=Subquery(times.filter(side_by_side=False).order_by("-created_at")[:1]),
         earlier=Exists(votes.filter(created_at__lt=now - LOOK_BACK)),
-        judged=_total(Assignment.objects.voted().filter(annotator=OuterRef("pk")), "annotator", Count("pk"))
-        - _total(carried, "author", Count("pk")),
+        judged=_total(Assignment.objects.voted().filter(annotator=OuterRef("pk")), "annotator", Count("*"))
+        - _total(carried, "author", Count("*")),
     )
     since = now
     for pk, first, last, earlier, judged in totals:

@@ -10,6 +10,8 @@ from corpora.models import Project, Segment, Topic
 DISPUTED = "disputed"
 # Positions from here on are random; see `annotation.shuffling`.
 SHUFFLED_FROM = 2**40
+# As 1 or 0, for `jobs.columns`.
+IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 
 
 class Origin(models.TextChoices):
@@ -25,6 +27,11 @@ class SettledBy(models.TextChoices):
     JOINT = "joint", _("Decided together")
     IMPORTED = "imported", _("Imported")
     IDENTICAL = "identical", _("Identical passages")
+
+
+def voted_on_by(annotator_id: int) -> Q:
+    """Of complete pairs, by their ballots."""
+    return Q(ballot__startswith=f"{annotator_id}:") | Q(ballot__contains=f" {annotator_id}:")
 
 
 class PairQuerySet(models.QuerySet["Pair"]):
@@ -43,8 +50,9 @@ class PairQuerySet(models.QuerySet["Pair"]):
 
     def withdrawable(self) -> "PairQuerySet":
         """Only a ranking wants these judged, and nobody has been shown them."""
-        unwanted = {"votes": None, "verdicts": None, "audits": None, "proposals": None, "calibration": None}
-        return self.open().filter(begun=False, origin=Origin.RANKED, **unwanted)
+        # Only where the joined column is the one that is null does PostgreSQL see that no rows need joining.
+        unwanted = {f"{rows}__pair": None for rows in ("votes", "verdicts", "audits", "proposals")}
+        return self.open().filter(begun=False, origin=Origin.RANKED, calibration=None, **unwanted)
 
     def disputed(self) -> "PairQuerySet":
         return self.filter(outcome=DISPUTED)

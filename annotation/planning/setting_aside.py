@@ -48,12 +48,16 @@ class Consequences:
 
 
 def slots_of(annotator: Annotator, *, only_quick: bool) -> QuerySet[Assignment]:
-    slots = Assignment.objects.voted().filter(annotator=annotator, pair__retired=False)
+    return _own_slots(annotator, only_quick).filter(pair__retired=False)
+
+
+def _own_slots(annotator: Annotator, only_quick: bool) -> QuerySet[Assignment]:
+    slots = Assignment.objects.voted().filter(annotator=annotator)
     return too_quick(slots) if only_quick else slots
 
 
 def consequences_of(annotator: Annotator, *, only_quick: bool) -> Consequences:
-    pairs = Pair.objects.filter(pk__in=slots_of(annotator, only_quick=only_quick).values("pair"))
+    pairs = Pair.objects.filter(pk__in=_own_slots(annotator, only_quick).values("pair"))
     others = [judge for judge in judges_of(annotator.project) if judge != annotator]
     stranded = ~_STAYS_COMPLETE
     for judge in others:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from annotation.models import Assignment, Pair, PairQuerySet, SettledBy, Verdict
 from annotation.planning.rule import Rule
@@ -34,14 +34,15 @@ class Effect:
 def effect_of(project: Project, rule: Rule) -> Effect:
     pairs = _open_pairs(project, rule)
     lowered = Q(begun=True, wanted__lt=F("votes_needed"))
+    votes = Assignment.objects.voted().filter(pair=OuterRef("pk")).values("pair")
+    cast = Subquery(votes.annotate(count=Count("*")).values("count"))
     counts = pairs.aggregate(
         unbegun=Count("pk", filter=Q(begun=False)),
         raised=Count("pk", filter=Q(begun=True, wanted__gt=F("votes_needed"))),
         lowered=Count("pk", filter=lowered),
+        completed=Count("pk", filter=lowered & Q(wanted__lte=cast)),
     )
-    voted = pairs.filter(lowered).annotate(cast=Count("assignments__vote"))
-    completed = voted.filter(cast__gte=F("wanted")).values("pk").count() if counts["lowered"] else 0
-    return Effect(**counts, completed=completed, short=_short_pairs(project, rule).count())
+    return Effect(**counts, short=_short_pairs(project, rule).count())
 
 
 def set_votes_needed(*, project: Project, rule: Rule, ask_again: bool = False) -> None:

@@ -18,8 +18,7 @@ from annotation.ranking.arrays import candidates_by_topic
 from annotation.ranking.filling import add_pairs, check_room
 from annotation.ranking.pools import Numbering, load_pools
 from annotation.recall.estimates import latest_audit
-from annotation.recall.scope import has_changed, within_scope
-from annotation.results import count_outcomes
+from annotation.recall.scope import Reach, has_changed
 from corpora.errors import InputError, Refused
 from corpora.models import Project
 from corpora.projects import lock_project
@@ -44,10 +43,10 @@ class Cost:
 
 def costs_of(ranking: Ranking, results: PairQuerySet, sizes: list[int]) -> list[Cost]:
     """Empty where every pair has been judged."""
-    judged = count_outcomes(within_scope(ranking, results, ranking.scored_at))
-    left = max(ranking.pairs_in_scope - judged["complete"], 0)
+    reach = Reach(ranking, ranking.scored_at)
+    left = max(ranking.pairs_in_scope - reach.count(results), 0)
     outside = min(ranking.pairs_in_scope - ranking.candidates, left)
-    found, pace = judged["aligned"], pace_of(ranking.project)["seconds_per_pair"]
+    found, pace = reach.count(results.aligned()), pace_of(ranking.project)["seconds_per_pair"]
     return [
         Cost(size, size * pace, best_possible_bound(plan_audit(left - outside, outside, size), found))
         for size in sorted({min(size, left) for size in sizes} - {0})

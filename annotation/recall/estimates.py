@@ -10,7 +10,7 @@ from django.db.models import Count, Q
 from aligner.audit import Stratum, audit_result
 from annotation.labels import POSITIVE
 from annotation.models import DISPUTED, Audit, PairQuerySet
-from annotation.recall.scope import has_changed, within_scope
+from annotation.recall.scope import Reach, has_changed
 from corpora.models import Project
 
 
@@ -108,11 +108,11 @@ def _drawn_at(audit: Audit) -> datetime:
 
 def _estimate(audit: Audit, strata: list[Stratum], hits: list[int], results: PairQuerySet) -> Estimate:
     """The sample tells how many alignments its pool held; those found there since are missed no longer."""
-    aligned = within_scope(audit.ranking, results, _drawn_at(audit)).aligned()
+    reach, aligned = Reach(audit.ranking, _drawn_at(audit)), results.aligned()
     outside_pool = Q(completed_at__lte=audit.drawn_at) | Q(pk__in=audit.reopened.values("pk"))
-    before = aligned.filter(outside_pool).exclude(audits__audit=audit).count()
+    before = reach.count(aligned.filter(outside_pool).exclude(audits__audit=audit))
     then = audit_result(strata, hits, before)
-    found = max(aligned.count(), then.found)
+    found = max(reach.count(aligned), then.found)
     since = found - then.found
     missed = max(then.missed - since, 0)
     low, high = (max(end - since, 0) for end in then.missed_interval)

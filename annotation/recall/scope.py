@@ -1,9 +1,11 @@
 from datetime import datetime
 
-from django.db.models import F, Q, QuerySet
+import numpy as np
+from django.db.models import QuerySet
 
 from annotation.models import PairQuerySet, Ranking, Recut
 from corpora.models import Document, Project, Scope, Segment
+from jobs.columns import MISSING, columns, looked_up
 
 
 def has_changed(ranking: Ranking, since: datetime) -> bool:
@@ -21,16 +23,27 @@ def _added(project: Project, since: datetime) -> tuple[QuerySet, QuerySet]:
     return documents.values("pk"), recuts.values("new")
 
 
-def within_scope(ranking: Ranking, pairs: PairQuerySet, as_of: datetime) -> PairQuerySet:
-    """Those of these pairs that the ranking could have proposed then: recall is about no others."""
-    documents, segments = _added(ranking.project, as_of)
-    pairs = pairs.exclude(Q(a__document__in=documents) | Q(b__document__in=documents))
-    pairs = pairs.exclude(Q(a__in=segments) | Q(b__in=segments))
-    if ranking.min_words:
-        pairs = pairs.filter(a__content_words__gte=ranking.min_words, b__content_words__gte=ranking.min_words)
-    if ranking.scope == Scope.CROSS_DOCUMENT:
-        return pairs.exclude(a__document=F("b__document"))
-    if ranking.scope == Scope.CROSS_SIDE:
-        pairs = pairs.exclude(a__document__side="").exclude(b__document__side="")
-        return pairs.exclude(a__document__side=F("b__document__side"))
-    return pairs
+class Reach:
+    """The pairs that a ranking could have proposed at some moment: recall is about no others."""
+
+    def __init__(self, ranking: Ranking, as_of: datetime) -> None:
+        later_documents, later_segments = _added(ranking.project, as_of)
+        segments = ranking.project.segments.filter(content_words__gte=ranking.min_words)
+        segments = segments.exclude(document__in=later_documents).exclude(pk__in=later_segments)
+        self._ids, documents = columns(segments, "pk", "document")
+        # Two segments of one group make no pair.
+        if ranking.scope == Scope.CROSS_SIDE:
+            self._groups = looked_up(documents, *_numbered_sides(ranking.project))
+        else:
+            self._groups = documents if ranking.scope == Scope.CROSS_DOCUMENT else self._ids
+
+    def count(self, pairs: PairQuerySet) -> int:
+        a, b = looked_up(columns(pairs, "a", "b"), self._ids, self._groups)
+        return int(np.count_nonzero((a != MISSING) & (b != MISSING) & (a != b)))
+
+
+def _numbered_sides(project: Project) -> tuple[np.ndarray, np.ndarray]:
+    """The documents that have a side, and a number for each one's."""
+    sides = dict(project.documents.exclude(side="").values_list("pk", "side"))
+    numbers = {side: number for number, side in enumerate(set(sides.values()))}
+    return np.fromiter(sides, np.int64), np.fromiter(map(numbers.get, sides.values()), np.int64)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import Case, When
 
-from annotation.labels import POSITIVE
 from annotation.models import Origin, PairQuerySet
+from annotation.models.pairs import IS_ALIGNED
 from annotation.progress import pace_of
 from corpora.models import Project
+from jobs.columns import columns
 
 _LEAST_RECENT = 50
 _RECENT_SHARE = 0.1
@@ -31,11 +33,11 @@ class Yield:
 
 
 def yield_of(project: Project, results: PairQuerySet, pairs_in_scope: int) -> Yield:
-    judged = results.exclude(ballot="")
+    is_ranked = Case(When(origin=Origin.RANKED, then=1), default=0)
+    ids, ranked, aligned = columns(results.exclude(ballot=""), "pk", is_ranked, IS_ALIGNED)
     # A pair's row is made when it is proposed, so ids follow the ranking, whoever finished the pair when.
-    outcomes = judged.filter(origin=Origin.RANKED).order_by("pk").values_list("outcome", flat=True)
-    found = np.cumsum([0, *(outcome in POSITIVE for outcome in outcomes)])
-    count, pace, every = len(found) - 1, pace_of(project), judged.count()
+    found = np.append(0, aligned[ranked == 1][np.argsort(ids[ranked == 1])].cumsum())
+    count, pace, every = len(found) - 1, pace_of(project), len(ids)
     recent = min(max(_LEAST_RECENT, round(_RECENT_SHARE * count)), count)
     recent_found = int(found[-1] - found[count - recent])
     places = np.unique(np.linspace(0, count, _POINTS).round().astype(int))

@@ -69,8 +69,12 @@ def countable_pairs(member: Member) -> PairQuerySet:
     pairs, reader = Pair.objects.filter(project=member.project_id), Annotator.objects.of(member)
     if not member.annotates:
         return pairs
-    unseen = Q(completed_at__gt=reader.results_seen_at) if reader.results_seen_at else Q()
-    return pairs.exclude(Q(method=LINKED) & unseen)
+    if reader.results_seen_at is None:
+        return pairs.exclude(method=LINKED)
+    # The method comes last, as the index answers the rest.
+    return pairs.filter(
+        Q(completed_at=None) | Q(completed_at__lte=reader.results_seen_at) | ~Q(method=LINKED)
+    )
 
 
 def _finishers(project: Project) -> Iterator[tuple[Key, tuple[list[int], int]]]:

@@ -1,7 +1,10 @@
+import numpy as np
 from django.db.models import F
+from hypothesis import given
+from hypothesis import strategies as st
 
 from corpora.models import Segment
-from jobs.columns import columns
+from jobs.columns import MISSING, columns, looked_up
 
 
 def test_columns_hold_the_rows_that_a_plain_query_gives(project, lead):
@@ -15,3 +18,9 @@ def test_columns_hold_the_rows_that_a_plain_query_gives(project, lead):
 def test_no_rows_give_empty_columns(db):
     for rows in (Segment.objects.all(), Segment.objects.none()):
         assert columns(rows, "pk", "start").shape == (2, 0)
+
+
+@given(st.dictionaries(st.integers(0, 9), st.integers(0, 2**62)), st.lists(st.integers(0, 10)))
+def test_looking_up_is_as_in_a_dictionary(table, wanted):
+    arrays = (np.fromiter(each, np.int64) for each in (wanted, table, table.values()))
+    assert looked_up(*arrays).tolist() == [table.get(key, MISSING) for key in wanted]

@@ -164,3 +164,23 @@ def test_silence_counts_neither_just_after_an_outage_nor_against_a_runner_known_
     living.clear()
     sweeper()
     assert state(job)[0] == "queued"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has a single writer.")
+def test_a_jobs_transactions_leave_a_gap_for_others_of_which_its_computing_is_a_part(job_of, monkeypatch):
+    clock, begun = SimpleNamespace(now=100.0), []
+    fake = SimpleNamespace(
+        monotonic=lambda: clock.now, sleep=lambda by: setattr(clock, "now", clock.now + by)
+    )
+    for module in ("claims", "database"):
+        monkeypatch.setattr(f"jobs.{module}.time", fake)
+
+    def work(claim):
+        for computing in (0, 0, 0.015, 0.05):
+            fake.sleep(computing)
+            with claim.holding():
+                begun.append(clock.now)
+
+    run_job(job_of(work).pk)
+    assert begun == pytest.approx([100, 100.02, 100.04, 100.09])

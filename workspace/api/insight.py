@@ -98,8 +98,7 @@ class StatusView(LeadAPIView):
     @described(Status)
     def get(self, request: Request, project_id: int) -> Response:
         """How far the work has come, who waits on whom, and the estimate of its end."""
-        pairs = self.member.project.pairs
-        counts = {"pairs": pairs.count(), "complete": pairs.complete().count()}
+        counts = self.member.project.pairs.aggregate(pairs=Count("*"), complete=Count("completed_at"))
         return Response(counts | asdict(workload_of(self.member.project)))
 
 
@@ -138,7 +137,8 @@ class TiesView(LeadAPIView):
     @described(page_of=Tie, query=ByTopic)
     def get(self, request: Request, project_id: int) -> Response:
         """The alignments between each two documents, the closest first."""
-        return self.page(Ties(known_results(self.member).filter(**self.asked(ByTopic))), shape(Tie))
+        results = known_results(self.member).filter(**self.asked(ByTopic))
+        return self.page(Ties(self.member.project, results), shape(Tie))
 
 
 class ContradictionsView(LeadAPIView):

@@ -62,7 +62,7 @@ class PairsView(LeadAPIView):
     def get(self, request: Request, project_id: int) -> Response:
         """All pairs, filtered and ordered. What you may not see of a pair is null."""
         table = PairTable(self.member)
-        ids = table.pairs(**self.asked(PairQuery)).values_list("pk", flat=True)
+        ids = table.ids(**self.asked(PairQuery))
         return self.page(ids, lambda page: list(map(_pair, table.rows_of(page))))
 
 

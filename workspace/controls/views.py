@@ -1,7 +1,7 @@
 """What a lead decides: the votes a pair needs, who works on which topic, whose votes count, and archiving."""
 
 from django.contrib import messages
-from django.db.models import Case, Exists, OuterRef, Q, When
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,7 +15,7 @@ from annotation.planning.setting_aside import consequences_of, set_votes_aside, 
 from annotation.planning.team import judges_of
 from annotation.planning.topics import give_topics, order_topics, share_out_topics, standing_of
 from annotation.planning.votes_needed import effect_of, set_votes_needed
-from annotation.results import known_results
+from annotation.results import known_results, known_until
 from corpora.access import lead_view, while_archived
 from corpora.archiving import set_archived
 from corpora.errors import InputError
@@ -93,17 +93,17 @@ def set_aside(request: HttpRequest, member: Member, annotator_id: int) -> HttpRe
             return redirect("annotators", project.pk)
     results = known_results(member)
     # Those that another's vote or a verdict goes against come first.
-    known = slots_of(annotator, only_quick=only_quick).filter(Exists(results.filter(pk=OuterRef("pair"))))
-    upheld = Q(pair__settled_by=SettledBy.VOTES)
-    page = page_of(
-        request, known.order_by(Case(When(upheld, then=1), default=0), "pk").values_list("pk", flat=True), 10
-    )
+    slots, until = slots_of(annotator, only_quick=only_quick), known_until(member)
+    known = slots.filter(pair__completed_at__lte=until) if until else slots.none()
+    upheld = Case(When(pair__settled_by=SettledBy.VOTES, then=1), default=0)
+    # To count them is as much work as to fetch them.
+    page = page_of(request, list(known.order_by(upheld, "pk").values_list("pk", flat=True)), 10)
     context = {
         "annotator": annotator,
         "only_quick": only_quick,
         "form": form,
         "consequences": consequences_of(annotator, only_quick=only_quick),
-        "habits": next((each for each in habits_of(project, results) if each.id == annotator.pk), None),
+        "habits": next(iter(habits_of(project, results, annotator)), None),
         "page": page,
         "rows": vote_rows(project, results, list(page)),
     }

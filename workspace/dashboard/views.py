@@ -85,7 +85,7 @@ def annotators(request: HttpRequest, member: Member) -> HttpResponse:
 @lead_view
 def document_map(request: HttpRequest, member: Member) -> HttpResponse:
     results, topic = known_results(member), number_in(request, "topic")
-    ties = Ties(results.filter(topic=topic) if topic else results)
+    ties = Ties(member.project, results.filter(topic=topic) if topic else results)
     page, mapped = page_of(request, ties, 25), ties.best_tied(_DOCUMENTS_ON_THE_MAP)
     documents = _documents(member.project, [*mapped, *(end for tie in page for end in (tie.one, tie.other))])
     on_the_map = sorted((documents[pk] for pk in mapped), key=lambda each: (each.topic_id, each.pk))
@@ -158,16 +158,16 @@ def vote_rows(project: Project, results: PairQuerySet, slot_ids: list[int]) -> l
 def pairs(request: HttpRequest, member: Member) -> HttpResponse:
     table, filters, project = PairTable(member), PairFilters(request.GET), member.project
     try:
-        found = table.pairs(**require_valid(filters))
+        found = table.ids(**require_valid(filters))
     except InputError as error:
         messages.error(request, str(error))
-        found = project.pairs.none().order_by("pk")
+        found = []
     page = page_of(request, found, PAIRS_ON_A_PAGE)
     chosen = filters.cleaned_data
     context = {
         "filters": filters,
         "page": page,
-        "rows": table.rows(page.object_list),  # type: ignore[arg-type]
+        "rows": table.rows_of(list(page)),
         "is_blind": table.is_blind,
         "people": project.annotators.filter(Exists(Vote.objects.filter(author=OuterRef("pk")))).order_by(
             "name"

@@ -22,12 +22,12 @@ def test_ties_are_those_of_a_plain_count(project, lead):
         totals.update(dict.fromkeys(couple, aligned[couple]))
     assert len(order) > 10 and any(one == other for one, other in order)
 
-    ties, best = Ties(project.pairs.all()), [pk for pk, _total in totals.most_common(4)]
+    ties, best = Ties(project, project.pairs.all()), [pk for pk, _total in totals.most_common(4)]
     assert [astuple(tie) for tie in ties[:]] == [(*each, aligned[each], judged[each]) for each in order]
     assert ties.best_tied(4) == best
     assert [astuple(tie)[:2] for tie in ties.among(best)] == [
         each for each in order if set(each) <= set(best)
     ]
 
-    none = Ties(project.pairs.none())
+    none = Ties(project, project.pairs.none())
     assert (len(none), none[:], none.best_tied(4), none.among([])) == (0, [], [], [])
