@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import betaln
 
-from aligner.pools import Pairs, Pools
 from corpora.errors import InputError
+
+# Every export imports this module, and few need scipy, which is slow to load.
+if TYPE_CHECKING:
+    from aligner.pools import Pairs, Pools
 
 ALPHA = 0.05
 _MOST_RANK_STRATA = 4
@@ -81,8 +84,8 @@ def _allocate(budget: int, sizes: list[int], shares: list[float]) -> list[int]:
 
 
 def draw_audit(
-    strata: Sequence[Stratum], ranking: Pairs, pools: Pools | None, asked: Pairs, seed: int
-) -> list[Pairs]:
+    strata: Sequence[Stratum], ranking: "Pairs", pools: "Pools | None", asked: "Pairs", seed: int
+) -> list["Pairs"]:
     """Each stratum's sample. `ranking` holds every ranked pair not in `asked`, best first.
 
     `pools` and `asked` are needed only for a stratum of pairs outside the ranking.
@@ -166,4 +169,6 @@ def _at_most(hits: int, stratum: Stratum, positives: int) -> float:
 
 
 def _log_choose(total: int, chosen: np.ndarray | int) -> np.ndarray:
+    from scipy.special import betaln
+
     return -math.log1p(total) - betaln(total - chosen + 1, chosen + 1)

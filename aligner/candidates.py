@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from aligner import scoring
 from aligner.embeddings import Embedder
@@ -105,6 +104,9 @@ def join_shares(shares: list[Candidates], criteria: Criteria) -> Candidates:
 
 def blend(pool: Pool, weights: Weights | None = None) -> Candidates:
     """The pool's pairs, in its order, each with a rough chance of being aligned."""
+    # Here, as it would add a tenth to a small ranking by any other method.
+    from scipy.special import expit
+
     model = (weights or default_weights()).blend
     logits = pool.weighted_sum(model.coefficients).astype(np.float64) + model.intercept
     return Candidates(pool.a, pool.b, np.round(expit(logits), DECIMALS))

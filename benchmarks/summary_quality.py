@@ -19,7 +19,8 @@ from rouge_score.rouge_scorer import RougeScorer
 from benchmarks.lexrank import lexrank
 from corpora.documents import SourceDocument
 from corpora.readers import ReadOptions, read_paths
-from summarizer.methods import METHODS, Settings, summarize, summarize_topics
+from summarizer.methods import METHODS, Settings
+from summarizer.methods.pipeline import summarize, summarize_topics
 
 WORD_LIMITS = {"neus": 60, "reviews": 50}
 AT_LEAST = {"neus": (38.5, 16.4), "reviews": (30.0, 6.3)}

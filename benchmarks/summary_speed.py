@@ -21,7 +21,8 @@ from pathlib import Path
 
 from corpora.documents import SourceDocument
 from corpora.readers import ReadOptions, read_paths
-from summarizer.methods import METHODS, Settings, summarize
+from summarizer.methods import METHODS, Settings
+from summarizer.methods.pipeline import summarize
 
 REPEATS = 15
 STORY_COUNTS = (100, 1_000, 10_000)

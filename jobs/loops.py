@@ -14,7 +14,7 @@ from jobs.endings import give_back_own_jobs
 from jobs.models import Duty
 from jobs.outages import is_outage, summary
 from jobs.presence import sign_in
-from jobs.registry import Urgency
+from jobs.registry import Urgency, load_job_kinds
 from jobs.running import run_ready_jobs
 from jobs.sweeping import Sweeper
 
@@ -29,6 +29,8 @@ def sweep_forever(living: Collection[str] = ()) -> NoReturn:
 
 
 def poll_forever(spare_for: Urgency | None = None) -> NoReturn:
+    # Now, so that the first job doesn't wait for it.
+    load_job_kinds()
     keep_signing_in(Duty.WORKER)
     while True:
         if tried(give_back_own_jobs):

@@ -1,8 +1,11 @@
-"""Which function runs which kind of job. Apps register theirs in `AppConfig.ready`."""
+"""Which function runs which kind of job. Each app registers its own in `job_kinds.py`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
+
+from django.utils.module_loading import autodiscover_modules
 
 
 class Urgency(StrEnum):
@@ -37,3 +40,9 @@ def register(
     urgency: Urgency = Urgency.USUAL,
 ) -> None:
     HANDLERS[kind] = Handler(function, explained, urgency)
+
+
+@cache
+def load_job_kinds() -> None:
+    """Not done with Django's set-up, as it takes most of a second and few commands run a job."""
+    autodiscover_modules("job_kinds")

@@ -15,13 +15,14 @@ from jobs.control import send_ready_jobs
 from jobs.endings import fail, finish, give_back, resume_split_jobs
 from jobs.models import Job, JobQuerySet, State
 from jobs.outages import is_disk_full, is_outage, summary
-from jobs.registry import HANDLERS, Handler, Urgency
+from jobs.registry import HANDLERS, Handler, Urgency, load_job_kinds
 
 logger = logging.getLogger(__name__)
 
 
 def run_job(job_id: int) -> bool:
     """False if the job was not there to take, as when a message is delivered twice."""
+    load_job_kinds()
     claim = Claim.take(job_id)
     if claim is None:
         return False
@@ -34,6 +35,7 @@ def run_job(job_id: int) -> bool:
 
 def neglected_jobs(urgency: Urgency) -> JobQuerySet:
     """The ready jobs of this urgency, unless one of theirs is running."""
+    load_job_kinds()
     jobs = Job.objects.filter(kind__in=[kind for kind, each in HANDLERS.items() if each.urgency == urgency])
     return jobs.ready().filter(~Exists(jobs.filter(state=State.RUNNING)))
 

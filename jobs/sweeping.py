@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 from jobs.control import send_ready_jobs
 from jobs.endings import resume_split_jobs, take_from_dead_workers
 from jobs.models import Job, Process, State
-from jobs.registry import CHORES
+from jobs.registry import CHORES, load_job_kinds
 
 
 class Sweeper:
@@ -63,5 +63,6 @@ def do_chores() -> None:
     gone = Process.objects.filter(seen_at__lt=Now() - 10 * settings.JOB_TIMEOUT)
     if gone.exists():
         gone.delete()
+    load_job_kinds()
     for chore in CHORES:
         chore()

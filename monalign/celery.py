@@ -8,6 +8,8 @@ from celery import Celery, signals
 from django.conf import settings
 from django.db import close_old_connections
 
+from jobs.registry import load_job_kinds
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "monalign.settings")
 
 app = Celery("monalign", broker=settings.REDIS_URL)
@@ -36,6 +38,11 @@ def run_job_task(job_id: int) -> None:
 
     close_old_connections()
     tried(lambda: run_job(job_id))
+
+
+@signals.worker_init.connect
+def _load_before_forking(**_: Any) -> None:
+    load_job_kinds()
 
 
 @signals.worker_process_init.connect

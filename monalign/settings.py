@@ -94,7 +94,8 @@ INSTALLED_APPS = [
     "axes",
     "rest_framework",
     "drf_spectacular_sidecar",
-    "django.contrib.admin",
+    # urls.py loads the admin's pages, which no command needs.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -216,7 +217,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": [
-        "monalign.api.errors.JSONParser",
+        "monalign.api.parsing.JSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],

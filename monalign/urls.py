@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from monalign.pages import health, jobs
 
+admin.autodiscover()
 admin.site.site_header = admin.site.site_title = "Monalign"
 
 urlpatterns = [

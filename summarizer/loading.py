@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from corpora.documents import SourceDocument, Span
 from corpora.models import Document, Project, Segment
 from jobs.database import batches
-from summarizer.methods import Background
+from summarizer.methods.background import Background
 
 _BATCH_DOCUMENTS = 200
 

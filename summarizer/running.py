@@ -16,7 +16,8 @@ from corpora.search import search_documents
 from jobs.claims import Claim, ClaimLost
 from jobs.database import batches
 from summarizer.loading import background_of, load_documents
-from summarizer.methods import Background, summarize
+from summarizer.methods.background import Background
+from summarizer.methods.pipeline import summarize
 from summarizer.models import Source, StoredSummary, SummaryJob
 
 logger = logging.getLogger(__name__)

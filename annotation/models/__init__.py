@@ -4,13 +4,21 @@ from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
 from annotation.models.pairs import DISPUTED, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
-from annotation.models.rankings import CandidateChunk, PoolChunk, Ranking, Selection, TopicCandidates
+from annotation.models.rankings import (
+    PARTNERS_KEPT,
+    CandidateChunk,
+    PoolChunk,
+    Ranking,
+    Selection,
+    TopicCandidates,
+)
 from annotation.models.recall import Audit, AuditPair, Pilot
 from annotation.models.recuts import Flag, Recut, RecutKind
 from annotation.models.votes import Annotator, Assignment, Sighting, Standing, Verdict, VerdictKind, Vote
 
 __all__ = [
     "DISPUTED",
+    "PARTNERS_KEPT",
     "Allotment",
     "Annotator",
     "Assignment",

@@ -7,6 +7,9 @@ from corpora.models import Project, Scope, Topic
 from jobs.chunks import Chunk
 from jobs.models import Job
 
+# For each segment of a topic whose candidates are bounded.
+PARTNERS_KEPT = 20
+
 
 class TopicCandidates(models.Model):
     """One topic's scored pairs, as arrays. Derived, and reused for as long as the fingerprint holds."""

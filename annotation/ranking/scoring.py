@@ -15,14 +15,13 @@ from aligner.candidates import why_no_candidates
 from aligner.embeddings import Embedder
 from aligner.methods import method_named
 from aligner.selection import WHOLE, Share
-from annotation.models import Annotator, Ranking, TopicCandidates
+from annotation.models import PARTNERS_KEPT, Annotator, Ranking, TopicCandidates
 from annotation.ranking.arrays import load_topic
 from annotation.ranking.filling import measure_curve, select_candidates
 from annotation.ranking.identical import accept_identical
 from annotation.ranking.refits import learning_places, start_refit
 from annotation.ranking.topics import (
     MAX_PAIRS_KEPT_WHOLE,
-    PARTNERS_KEPT,
     criteria_of,
     score_topic,
     shares_for,

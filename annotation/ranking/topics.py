@@ -11,7 +11,7 @@ from aligner.methods import method_named
 from aligner.pool import build_pool
 from aligner.selection import WHOLE, Candidates, Progress, Share
 from aligner.topics import Topic
-from annotation.models import Ranking, TopicCandidates
+from annotation.models import PARTNERS_KEPT, Ranking, TopicCandidates
 from annotation.ranking.arrays import CANDIDATE, load_topic, store_candidates
 from annotation.ranking.pools import indexed_candidates, pool_bytes
 from jobs.claims import Claim
@@ -19,7 +19,6 @@ from jobs.models import Process
 
 # A topic with more pairs than this keeps only each segment's best partners.
 MAX_PAIRS_KEPT_WHOLE = 1_000_000
-PARTNERS_KEPT = 20
 # Every worker reads and prepares the whole topic, which a smaller share would not repay.
 LEAST_SEGMENTS_FOR_A_SHARE = 10_000
 

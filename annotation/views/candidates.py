@@ -6,13 +6,12 @@ from django.views.decorators.http import require_POST
 
 from aligner.methods import METHODS
 from annotation.forms.candidates import RankingForm, SelectionForm
-from annotation.models import Annotator
+from annotation.models import PARTNERS_KEPT, Annotator
 from annotation.progress import pace_of
 from annotation.ranking.curves import Curve
 from annotation.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.ranking.refits import refits_of
 from annotation.ranking.scoring import start_paper_protocol, start_ranking
-from annotation.ranking.topics import PARTNERS_KEPT
 from annotation.recall.scope import has_changed
 from corpora.access import lead_view
 from corpora.counts import corpus_counts

@@ -1,13 +1,12 @@
 """The API's one shape of error: `{"error": {"code", "message", "fields"}}`."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
-from rest_framework import exceptions, parsers
+from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -17,21 +16,6 @@ from corpora.errors import InputError, Refused
 
 class _Conflict(exceptions.APIException):
     status_code = 409
-
-
-class JSONParser(parsers.JSONParser):
-    def parse(self, *args: Any, **options: Any) -> Any:
-        try:
-            data = super().parse(*args, **options)
-            # JSON can spell what no text holds, and what no reply that quotes it could be written with.
-            json.dumps(data, ensure_ascii=False, allow_nan=False).encode()
-        except RecursionError:
-            raise exceptions.ParseError(_("The JSON is nested too deeply.")) from None
-        except UnicodeEncodeError:
-            raise exceptions.ParseError(_("The JSON holds half of a surrogate pair.")) from None
-        except ValueError:
-            raise exceptions.ParseError(_("The JSON holds a number that is too large.")) from None
-        return data
 
 
 class OneShapeMiddleware:

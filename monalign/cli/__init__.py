@@ -1,6 +1,7 @@
 """The `monalign` command. Each subcommand is a module here with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import importlib
 import keyword
 import os
@@ -51,8 +52,12 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if argv and argv[0] != "serve":
+        # Imports and rows make many objects and few cycles, and looking for those slows a command.
+        gc.set_threshold(50_000)
     try:
-        arguments = _parse(sys.argv[1:] if argv is None else argv)
+        arguments = _parse(argv)
         arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

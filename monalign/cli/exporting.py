@@ -8,14 +8,12 @@ from accounts.models import User
 from annotation.exports import formats
 from annotation.models import Pair
 from annotation.project_agreement import count_waiting
-from corpora.access import membership
 from corpora.errors import InputError, Refused
 from corpora.models import Member, Project, Role
 from monalign.backup.upgrading import bring_up_to_date
 from monalign.cli.output import warn, write_bytes
 from monalign.cli.projects import project_to_export
 from workspace.transfer.layout import SUFFIX
-from workspace.transfer.leaving import take_project
 
 _BY_SUFFIX = {".tsv": "tsv", ".jsonl": "jsonl", ".csv": "csv", ".xlsx": "xlsx", SUFFIX: "project"}
 
@@ -43,6 +41,9 @@ def _content(
     if name != "project":
         yield from formats.export(project=project, taker=taker, name=name, options=vars(arguments)).content
         return
+    # Here, as it loads the ranking code, which no other format needs.
+    from workspace.transfer.leaving import take_project
+
     try:
         file = take_project(project=project, taker=taker, options=vars(arguments), confirmed=arguments.yes)
     except Refused as error:
@@ -56,6 +57,9 @@ def _taker(project: Project, name: str | None) -> Member | None:
         return project.members.filter(role=Role.LEAD).order_by("pk").first()
     user = User.objects.filter(username=name).first()
     if user and (user.is_superuser or project.members.filter(user=user, role=Role.LEAD).exists()):
+        # Here, as it loads the API framework.
+        from corpora.access import membership
+
         return membership(user, project.pk)
     raise InputError(f"{name!r} is neither a lead of this project nor an admin.")
 

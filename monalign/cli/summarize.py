@@ -6,7 +6,8 @@ from corpora.errors import InputError
 from corpora.text.languages import language_notice
 from monalign.cli.inputs import add_input_arguments, read_inputs
 from monalign.cli.output import add_output_argument, open_output, warn
-from summarizer.methods import METHODS, UNITS, Settings, TopicResult, summarize_topics
+from summarizer.methods import METHODS, UNITS, Settings, TopicResult
+from summarizer.methods.pipeline import summarize_topics
 from summarizer.methods.render import as_json_lines, as_markdown, as_text
 
 

@@ -1,17 +1,9 @@
-"""Extractive summaries of several documents, as plain functions that need no Django."""
+"""Extractive summaries of several documents, as plain functions that need no Django.
 
-from summarizer.methods.background import Background
-from summarizer.methods.pipeline import summarize, summarize_topics
+The models import this package, so it leaves out `pipeline` and `background`, which load scipy and numpy.
+"""
+
 from summarizer.methods.results import Summary, TopicResult
 from summarizer.methods.settings import METHODS, UNITS, Settings
 
-__all__ = [
-    "METHODS",
-    "UNITS",
-    "Background",
-    "Settings",
-    "Summary",
-    "TopicResult",
-    "summarize",
-    "summarize_topics",
-]
+__all__ = ["METHODS", "UNITS", "Settings", "Summary", "TopicResult"]

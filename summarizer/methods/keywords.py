@@ -7,11 +7,11 @@ import numpy as np
 import regex
 
 from corpora.text.terms import Token
-from summarizer.methods.budget import UNSPACED
 from summarizer.methods.collection import Collection
 from summarizer.methods.gain import distinctiveness
 from summarizer.methods.results import WeightedWord
 from summarizer.methods.sentences import Sentence
+from summarizer.methods.word_count import UNSPACED
 
 COMPOUND_WORDS = 4
 HEAVIEST_WORDS = 20

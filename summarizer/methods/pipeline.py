@@ -10,7 +10,7 @@ from corpora.errors import InputError
 from corpora.text.languages import language_notice
 from summarizer.methods import coverage, igr_mmr, lead
 from summarizer.methods.background import Background
-from summarizer.methods.budget import UNSPACED, Budget
+from summarizer.methods.budget import Budget
 from summarizer.methods.clustering import Cluster, cluster_tree
 from summarizer.methods.collection import Collection
 from summarizer.methods.keywords import heaviest_words
@@ -21,6 +21,7 @@ from summarizer.methods.sentences import sentences_of
 from summarizer.methods.settings import Settings
 from summarizer.methods.subtopics import find_subtopics
 from summarizer.methods.tree import drawable_tree
+from summarizer.methods.word_count import UNSPACED
 
 MAX_DOCUMENTS = 20_000
 MAX_CHARACTERS = 30_000_000

@@ -5,8 +5,8 @@ from collections.abc import Container, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from summarizer.methods.budget import count_words
 from summarizer.methods.settings import Settings
+from summarizer.methods.word_count import count_words
 
 Json = Mapping[str, Any]
 

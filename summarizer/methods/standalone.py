@@ -4,8 +4,8 @@ import re
 
 import regex
 
-from summarizer.methods.budget import count_words
 from summarizer.methods.sentences import Sentence
+from summarizer.methods.word_count import count_words
 
 MIN_WORDS = 5
 # What a sentence's worth is multiplied by for each flaw.

@@ -4,7 +4,8 @@ from corpora.readers import ReadOptions, read_paths
 from jobs.models import Job
 from jobs.running import run_next_job, run_ready_jobs
 from summarizer import running
-from summarizer.methods import Settings, summarize_topics
+from summarizer.methods import Settings
+from summarizer.methods.pipeline import summarize_topics
 from summarizer.models import StoredSummary, SummaryJob
 from tests.summarizer.asking import FORM, ask, latest, latest_job, read, texts, upload_stories
 from tests.summarizer.methods.stories import CHESS, COMET, FLOOD

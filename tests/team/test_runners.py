@@ -6,7 +6,7 @@ from django.db import connection
 
 from jobs.control import enqueue
 from jobs.models import Job, Process
-from jobs.registry import HANDLERS
+from jobs.registry import HANDLERS, load_job_kinds
 from tests.support.processes import CHECKOUT, Server, has_ended, wait_until
 from tests.support.remote import Remote
 
@@ -23,6 +23,7 @@ def test_a_job_that_kills_its_runner_costs_the_job_beside_it_nothing(job_environ
 
 
 def test_a_job_waits_only_for_jobs_of_its_own_urgency(job_environment, held_job):
+    load_job_kinds()
     urgencies = [HANDLERS[kind].urgency for kind in ("summarize", "upload", "rank", "fill", "refit")]
     assert urgencies == ["low", "usual", "usual", "high", "high"]
     *running, waiting = [held_job(name, "low") for name in "abc"]

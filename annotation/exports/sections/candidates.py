@@ -6,12 +6,10 @@ from typing import Any
 
 from django.db.models import Count, Min
 
-from aligner.methods import METHODS
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.models import Origin, Ranking, Selection
-from annotation.ranking.topics import PARTNERS_KEPT
+from annotation.models import PARTNERS_KEPT, Origin, Ranking, Selection
 from corpora.models import Project, Scope
 
 _METHODS = {
@@ -24,6 +22,8 @@ _METHODS = {
     "position, "
     "refitted to the judgments as they came in",
 }
+# `aligner.methods` knows this too, but loads scipy.
+POOLED = {"blend", "adaptive"}
 _SCOPES: dict[str, str] = {
     Scope.CROSS_DOCUMENT: "from different documents of a topic",
     Scope.CROSS_SIDE: "from different sides of a topic",
@@ -130,7 +130,7 @@ def _sentence(project: Project, alike: list[dict[str, Any]]) -> str:
 
 def _notes(selection: dict[str, Any]) -> str:
     kept = selection["per_segment"]
-    pooled = " or more" if METHODS[selection["method"]].scorer is None else ""
+    pooled = " or more" if selection["method"] in POOLED else ""
     notes = f" In the largest topics only each segment's best {kept}{pooled} were candidates." if kept else ""
     model = selection["semantic_model"]
     return notes + (f" Sentence embeddings came from {model}." if model else "")

@@ -1,5 +1,7 @@
 import re
 
+from aligner.methods import METHODS
+from annotation.exports.sections.candidates import POOLED
 from tests.support.people import unzipped
 
 
@@ -42,3 +44,7 @@ def test_users_text_stays_text_and_undefined_figures_say_why(project, lead):
     assert r"\<b\>\_y\_" in files["methods.md"]
     assert "Agreement is undefined. No pair has two votes" in files["methods.md"]
     assert files["references.bib"] == ""
+
+
+def test_the_methods_said_to_have_a_pool_are_those_that_have_one():
+    assert {name for name, method in METHODS.items() if method.scorer is None} == POOLED

@@ -1,3 +1,4 @@
+import os
 import re
 import sqlite3
 import subprocess
@@ -68,3 +69,11 @@ def test_the_migrations_match_the_models(db, capsys):
 def test_commands_that_take_files_load_no_django():
     script = "import sys; from monalign.cli import agreement, candidates, segments; print(*sys.modules)"
     assert "django" not in subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+
+def test_an_export_loads_neither_the_ranking_nor_the_api():
+    script = "import sys, django; django.setup(); import monalign.cli.exporting; print(*sys.modules)"
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True, env=environment).split()
+    assert "annotation.exports.formats" in loaded
+    assert not {"scipy", "rest_framework.serializers"}.intersection(loaded)

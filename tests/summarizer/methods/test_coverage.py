@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from summarizer.methods import Settings, summarize
+from summarizer.methods import Settings
 from summarizer.methods.budget import Budget
 from summarizer.methods.concepts import Concepts, concept_weights
+from summarizer.methods.pipeline import summarize
 from summarizer.methods.search import Problem, best_cover
 from summarizer.methods.standalone import is_whole
 from tests.summarizer.methods.stories import CHESS, COMET, FLOOD, document, documents, texts_of

@@ -13,9 +13,11 @@ from scipy import sparse
 
 from corpora.text.segmenting import sentence_spans
 from corpora.text.terms import analyzer_for
-from summarizer.methods import Background, Settings, igr_mmr, summarize
+from summarizer.methods import Settings, igr_mmr
+from summarizer.methods.background import Background
 from summarizer.methods.clustering import Cluster
 from summarizer.methods.gain import distinctiveness, entropy, gain_ratio, split_info
+from summarizer.methods.pipeline import summarize
 from tests.summarizer.methods.stories import CHESS, COMET, FLOOD, document, documents, texts_of
 
 

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from corpora.documents import SourceDocument, Span
 from corpora.errors import InputError
 from corpora.text.segmenting import sentence_spans
-from summarizer.methods import METHODS, Background, Settings, Summary, pipeline, summarize, summarize_topics
-from summarizer.methods.budget import count_words
+from summarizer.methods import METHODS, Settings, Summary, pipeline
+from summarizer.methods.background import Background
+from summarizer.methods.pipeline import summarize, summarize_topics
 from summarizer.methods.tree import MAX_LEAVES
+from summarizer.methods.word_count import count_words
 from tests.summarizer.methods.stories import CHESS, COMET, FLOOD, document, documents, texts_of
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from summarizer.methods import Settings, TopicResult, summarize
+from summarizer.methods import Settings, TopicResult
+from summarizer.methods.pipeline import summarize
 from summarizer.methods.render import as_json_lines, as_markdown, as_text
 from tests.summarizer.methods.stories import document
 

@@ -2,7 +2,8 @@ import pytest
 
 from corpora.errors import InputError
 from summarizer.methods import Settings
-from summarizer.methods.budget import Budget, count_words
+from summarizer.methods.budget import Budget
+from summarizer.methods.word_count import count_words
 
 
 @pytest.mark.parametrize(

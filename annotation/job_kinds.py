@@ -1,0 +1,16 @@
+"""The jobs that this app runs."""
+
+from annotation.imports import importing
+from annotation.ranking import filling, learning, scoring
+from annotation.recall import audits, pilots
+from corpora.errors import InputError
+from jobs.registry import Urgency, register
+
+register("rank", scoring.rank_project, explained=(InputError,))
+register("rank-topics", scoring.rank_topics, explained=(InputError,))
+register("preview-earlier-work", importing.preview_work, explained=(InputError,))
+register("earlier-work", importing.import_work, explained=(InputError,))
+register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
+register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
+register("audit", audits.draw, explained=(InputError,))
+register("pilot", pilots.compare_methods, explained=(InputError,))

@@ -1,0 +1,7 @@
+"""The jobs that this app runs."""
+
+from corpora.errors import InputError
+from jobs.registry import register
+from workspace.transfer.arriving import bring_in
+
+register("arrival", bring_in, explained=(InputError,))
