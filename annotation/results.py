@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -41,7 +41,9 @@ def count_unseen(member: Member) -> int:
     if not is_blind(member):
         return 0
     complete, until = member.project.pairs.complete(), Annotator.objects.of(member).results_seen_at
-    return (complete.filter(completed_at__gt=until) if until else complete).count()
+    # The index is by outcome first, so naming them all leads straight to the latest of each.
+    later = Q(outcome__in=(*POSITIVE, NOT, DISPUTED), completed_at__gt=until)
+    return (complete.filter(later) if until else complete).count()
 
 
 def is_blind(member: Member) -> bool:

@@ -4,6 +4,7 @@ A text never changes and an id is never used again, so a block is never wrong. A
 that have gone, and itself indexes those that no block holds, such as the few that were cut anew.
 """
 
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
@@ -15,13 +16,13 @@ from numpy.typing import NDArray
 
 from corpora.models import Document, IndexBlock, Project, Segment
 from corpora.text.word_index import Indexer, WordIndex
-from jobs.columns import columns
+from jobs.columns import columns, looked_up
 from jobs.database import batches, snapshot
 
 # Raise it with any change to a block's form, or to the stems of any text.
-_FORMAT = 1
+_FORMAT = 2
 _BLOCK_CHARACTERS = 2**20
-_PLACE = np.dtype([("id", "<i8"), ("document", "<i8"), ("start", "<i8")])
+_NUMBER = np.dtype("<i8")
 
 Kind = type[Document] | type[Segment]
 
@@ -33,14 +34,17 @@ class ProjectIndex:
         with snapshot():
             (wanted,) = columns(rows, "pk")
             blocks = list(_blocks(project, rows.model).filter(analysis=_analysis(project)))
-            blocks += _new_blocks(project, rows.model, _not_in(blocks, wanted), Indexer(project.language))
+            places = _places(blocks)
+            if len(missing := _not_in(places, wanted)):
+                blocks += _new_blocks(project, rows.model, missing, Indexer(project.language))
+                places = _places(blocks)
         self._parts = [WordIndex(block.stems, block.words, block.unspaced) for block in blocks]
-        places = _places(blocks)
-        # Two updates at once may both have stored a text.
-        ids, first = np.unique(places["id"], return_index=True)
-        kept = first[np.isin(ids, wanted)]
-        self._order = kept[np.lexsort((places["start"][kept], places["document"][kept]))]
-        self.ids, self.documents = places["id"][self._order], places["document"][self._order]
+        ids, documents, starts = places
+        # Each once, though two updates at once may both have stored it.
+        kept = looked_up(np.sort(wanted, kind="stable"), ids, np.arange(len(ids)))
+        in_reading = documents[kept] * (starts.max(initial=0) + 1) + starts[kept]
+        self._order = kept[np.argsort(in_reading, kind="stable")]
+        self.ids, self.documents = ids[self._order], documents[self._order]
 
     def with_stems(self, stems: Sequence[str]) -> NDArray[np.bool_]:
         return self._in_order([part.with_stems(stems) for part in self._parts])
@@ -59,10 +63,10 @@ def update_index(project: Project, writing: Callable[[], AbstractContextManager]
         blocks = list(_blocks(project, kind).only("analysis", "characters", "places"))
         (present,) = columns(kind.objects.filter(project=project), "pk")
         kept = _still_good(blocks, _analysis(project), present)
-        if len(_not_in(kept, present)):
+        if len(_not_in(_places(kept), present)):
             # Small blocks take the new texts in, or many small uploads would slow the search.
             kept = [block for block in kept if block.characters >= _BLOCK_CHARACTERS // 4]
-        for block in _new_blocks(project, kind, _not_in(kept, present), indexer):
+        for block in _new_blocks(project, kind, _not_in(_places(kept), present), indexer):
             with writing():
                 block.save()
         if replaced := {block.pk for block in blocks} - {block.pk for block in kept}:
@@ -74,7 +78,7 @@ def _still_good(blocks: list[IndexBlock], analysis: str, present: NDArray) -> li
     return [
         block
         for block in blocks
-        if block.analysis == analysis and np.isin(_places([block])["id"], present).all()
+        if block.analysis == analysis and np.isin(_places([block])[0], present).all()
     ]
 
 
@@ -92,11 +96,18 @@ def _stemmer_versions() -> str:
 
 
 def _places(blocks: Iterable[IndexBlock]) -> NDArray:
-    return np.frombuffer(b"".join(block.places for block in blocks), _PLACE)
+    """Three rows: the texts' ids, their documents' ids and their starts."""
+    steps = (np.frombuffer(zlib.decompress(block.places), _NUMBER).reshape(3, -1) for block in blocks)
+    return np.hstack([np.zeros((3, 0), np.int64), *(each.cumsum(axis=1) for each in steps)])
 
 
-def _not_in(blocks: list[IndexBlock], ids: NDArray) -> NDArray:
-    return np.sort(ids[~np.isin(ids, _places(blocks)["id"])])
+def _packed(places: Sequence[tuple]) -> bytes:
+    """As the step from each number to the next, which is mostly the same."""
+    return zlib.compress(np.diff(np.transpose(places), prepend=0).astype(_NUMBER).tobytes(), 1)
+
+
+def _not_in(places: NDArray, ids: NDArray) -> NDArray:
+    return np.sort(ids[~np.isin(ids, places[0])])
 
 
 def _new_blocks(project: Project, kind: Kind, ids: NDArray, indexer: Indexer) -> Iterator[IndexBlock]:
@@ -107,7 +118,7 @@ def _new_blocks(project: Project, kind: Kind, ids: NDArray, indexer: Indexer) ->
             kind=str(kind._meta.model_name),
             analysis=_analysis(project),
             characters=sum(map(len, texts)),
-            places=np.array(list(places), _PLACE).tobytes(),
+            places=_packed(places),
             **vars(indexer.index(texts)),
         )
 

@@ -1,7 +1,12 @@
-"""Reading whole numbers in bulk. Python takes longer to make a row than the database takes to find it."""
+"""Whole numbers to and from the database as one text, which costs less than a row or a parameter each."""
+
+import json
+from typing import Any
 
 import numpy as np
+from django.db import connection
 from django.db.models import Aggregate, Expression, QuerySet, TextField
+from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 
 MISSING = -1
@@ -11,14 +16,21 @@ class _Joined(Aggregate):
     template = "GROUP_CONCAT(%(expressions)s)"
     output_field = TextField()
 
-    def as_postgresql(self, compiler: object, connection: object) -> tuple:
-        return self.as_sql(compiler, connection, template="ARRAY_TO_STRING(ARRAY_AGG(%(expressions)s), ',')")  # type: ignore[arg-type]
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple:
+        return self.as_sql(compiler, connection, template="ARRAY_TO_STRING(ARRAY_AGG(%(expressions)s), ',')")
 
 
 def columns(rows: QuerySet, *fields: str | Expression) -> NDArray[np.int64]:
     """An array for each field, none of which may be null. The rows are in no particular order."""
     joined = rows.aggregate(**{f"column_{place}": _Joined(field) for place, field in enumerate(fields)})
     return np.array([np.fromstring(text or "", np.int64, sep=",") for text in joined.values()])
+
+
+def as_subquery(ids: list[int]) -> RawSQL:
+    """For an `in` filter with thousands of them."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT UNNEST(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])
+    return RawSQL("SELECT value FROM JSON_EACH(%s)", [json.dumps(ids)])
 
 
 def looked_up(

@@ -19,6 +19,7 @@ from monalign.backup.upgrading import migrate
 from monalign.demo import ACCOUNTS, prepare_demo
 from monalign.locks import only_server_of_data_folder, turn_to_migrate
 from monalign.runner import runner_processes
+from monalign.warming import warm_up
 from monalign.web_server import web_server
 
 
@@ -28,6 +29,7 @@ def serve(arguments: argparse.Namespace) -> None:
     with only_server_of_data_folder(address):
         with turn_to_migrate():
             migrate()
+        warm_up()
         first_page = _greet(address)
         connection.close()
         _run(web_server(listener), first_page, arguments)

@@ -18,6 +18,7 @@ from annotation.settling import read_ballot
 from corpora.errors import InputError
 from corpora.models import Member, Segment
 from corpora.search import search_segments
+from jobs.columns import as_subquery
 
 OPEN, ALIGNED = "open", "aligned"
 MOST_PASSAGES = 10_000
@@ -100,8 +101,7 @@ class PairTable:
             raise InputError(
                 _("More than %s passages match. Add a word to the search.") % f"{MOST_PASSAGES:,}"
             )
-        # As a list, thousands of ids take Django longer to check than the database takes to answer.
-        return RawSQL(", ".join(f"{pk:d}" for pk in segment_ids) or "0", ())
+        return as_subquery(segment_ids)
 
     def _order(self, order: str) -> list[Any]:
         """Never by id or place in the queue: both follow the score."""

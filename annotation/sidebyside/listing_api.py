@@ -66,15 +66,13 @@ class NearestView(ProjectAPIView):
     @described(page_of=NearSegment)
     def get(self, request: Request, project_id: int, segment_id: int) -> Response:
         """The segments nearest to this one by wording alone, the nearest first."""
-        segments = Segment.objects.of(self.member.project).current()
-        segment = get_object_or_404(segments, pk=segment_id)
+        segment = get_object_or_404(Segment.objects.of(self.member.project).current(), pk=segment_id)
         ids, proposed = (
             nearest(self.member.project, segment),
             proposed_with(Annotator.objects.of(self.member), segment),
         )
-        rows = {
-            row["id"]: row for row in segments.filter(pk__in=ids).values("id", "name", "document", "text")
-        }
+        found = Segment.objects.filter(pk__in=ids).values("id", "name", "document", "text")
+        rows = {row["id"]: row for row in found}
         return self.page(
             [rows[pk] | {"proposed": pk in proposed} for pk in ids if pk in rows], lambda page: page
         )

@@ -21,6 +21,7 @@ def nearest(project: Project, segment: Segment) -> list[int]:
     """The ids of segments in the project's scope, nearest first."""
     documents = _documents_in_scope(project, segment)
     others = Segment.objects.current().filter(document__in=documents).exclude(pk=segment.pk)
+    others = others.filter(document__upload__published_at__isnull=False)
     compared = list(others.values_list("pk", flat=True)[: _MOST_COMPARED + 1])
     if len(compared) > _MOST_COMPARED:
         compared = _shortlist(project, segment, documents)
@@ -45,8 +46,9 @@ def others_in_topic(project: Project, segment: Segment) -> QuerySet[Segment]:
 
 
 def _documents_in_scope(project: Project, segment: Segment) -> QuerySet[Document]:
+    """Unpublished ones too, as an index alone lists these."""
     own = segment.document
-    documents = Document.objects.published().filter(topic=own.topic_id)
+    documents = Document.objects.filter(topic=own.topic_id)
     if project.scope == Scope.CROSS_SIDE and own.side:
         return documents.exclude(side=own.side)
     return documents if project.scope == Scope.ALL else documents.exclude(pk=own.pk)

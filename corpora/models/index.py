@@ -13,7 +13,7 @@ class IndexBlock(models.Model):
     analysis = models.TextField()
     # The length of its texts together.
     characters = models.PositiveBigIntegerField()
-    # For each text its id, its document's id and its start, as 64-bit numbers.
+    # For each text its id, its document's id and its start, packed.
     places = models.BinaryField()
     # The fields of `corpora.text.word_index.WordIndex`.
     stems = models.TextField()

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.models import Segment
-from jobs.columns import MISSING, columns, looked_up
+from jobs.columns import MISSING, as_subquery, columns, looked_up
 
 
 def test_columns_hold_the_rows_that_a_plain_query_gives(project, lead):
@@ -13,6 +13,13 @@ def test_columns_hold_the_rows_that_a_plain_query_gives(project, lead):
     rows = list(Segment.objects.order_by("pk").values_list(*fields))
     assert len(rows) == 4
     assert sorted(map(tuple, columns(Segment.objects.all(), *fields).T.tolist())) == rows
+
+
+def test_ids_as_a_subquery_filter_as_their_list_does(project, lead):
+    lead.upload({"a.txt": "One.\n\nTwo.\n\nThree."})
+    first, _second, third = Segment.objects.order_by("pk")
+    for ids, found in (([], []), ([third.pk, 2**62, first.pk], [first, third])):
+        assert list(Segment.objects.filter(pk__in=as_subquery(ids)).order_by("pk")) == found
 
 
 def test_no_rows_give_empty_columns(db):
