@@ -11,32 +11,25 @@ instance. So it can pass these on to filters, but not branch on them. None is no
 ids. Keyword arguments arrive as they are, and each choice gets SQL of its own.
 """
 
-from collections.abc import Callable, Sequence
-from datetime import datetime
+from collections.abc import Callable
 from functools import wraps
 from types import SimpleNamespace
 from typing import Any, Generic, ParamSpec, TypeVar
-from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import BigIntegerField, Expression, Model, QuerySet, UUIDField
-from django.db.models.query import (
-    FlatValuesListIterable,
-    ModelIterable,
-    ValuesListIterable,
-    get_related_populators,
-)
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 from django.db.models.sql import UpdateQuery
+
+from jobs.statements import Placeholder, Statement
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
 
-_NO_IDS = "SELECT 0 WHERE 0 = 1"
-_UUID = UUIDField()
-
 
 def prepared(build: Callable[P, "QuerySet[Any, Row]"]) -> Callable[P, "Ready[Row]"]:
-    statements: dict[tuple, _Statement] = {}
+    statements: dict[tuple, Statement] = {}
 
     @wraps(build)
     def given(*arguments: P.args, **choices: P.kwargs) -> Ready[Row]:
@@ -52,18 +45,16 @@ class Ready(Generic[Row]):
         self._build, self._statements, self._arguments, self._choices = build, statements, arguments, choices
 
     def rows(self, limit: int | None = None) -> list[Row]:
-        select = self._statement(_Select)
-        return select.read(select.fetch(self._arguments, "{}" if limit is None else f"{{}} LIMIT {limit:d}"))
+        return self._run(_Select, limit)
 
     def first(self) -> Row | None:
-        return next(iter(self.rows(1)), None)
+        return next(iter(self._run(_Select, 1)), None)
 
     def exists(self) -> bool:
-        return bool(self._statement(_Keys).fetch(self._arguments, "{} LIMIT 1"))
+        return self.count(1) > 0
 
     def count(self, limit: int | None = None) -> int:
-        rows = "{}" if limit is None else f"{{}} LIMIT {limit:d}"
-        return self._statement(_Keys).fetch(self._arguments, f"SELECT COUNT(*) FROM ({rows}) counted")[0][0]
+        return self._run(_Count, limit)[0][0]
 
     def update(self, **changes: Any) -> None:
         """An expression becomes a part of the SQL, so it must be the same in every call."""
@@ -73,110 +64,87 @@ class Ready(Generic[Row]):
         )
         self._statement(_Update, sets).run((*self._arguments, *changes.values()))
 
-    def _statement(self, kind: type, *details: Any) -> Any:
-        key = (kind, *details, *self._choices.items())
+    def _run(self, kind: type, limit: int | None) -> list:
+        if limit is None or limit == 1:
+            return self._statement(kind, limit).run(self._arguments)
+        return self._statement(kind, _GIVEN).run((*self._arguments, limit))
+
+    def _statement(self, kind: type, detail: Any) -> Statement:
+        key = (kind, detail, *self._choices.items())
         if (statement := self._statements.get(key)) is None:
             stand_ins = (_stand_in(place, argument) for place, argument in enumerate(self._arguments))
-            statement = self._statements[key] = kind(self._build(*stand_ins, **self._choices), *details)
+            queryset = self._build(*stand_ins, **self._choices)
+            statement = self._statements[key] = kind(self._build.__name__, queryset, detail)
         return statement
 
 
-class _Placeholder(Expression):
-    output_field = BigIntegerField()
-
-    def __init__(self, place: int, column: str = "") -> None:
-        self.place, self.column = place, column
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        return "%s", [self]
-
-    def get_group_by_cols(self) -> list:
-        return []
+# A limit that comes as the last argument.
+_GIVEN = Placeholder(-1)
 
 
 def _stand_in(place: int, argument: Any) -> Any:
     if not isinstance(argument, Model):
-        return _Placeholder(place)
+        return Placeholder(place)
     columns = ["pk", *(field.attname for field in argument._meta.concrete_fields)]
-    return SimpleNamespace(**{column: _Placeholder(place, column) for column in columns})
+    return SimpleNamespace(**{column: Placeholder(place, column) for column in columns})
 
 
-class _Statement:
-    def __init__(self, sql: str, parameters: Sequence[Any]) -> None:
-        # SQLite compiles a statement anew for each run if a parameter decides whether a partial index fits.
-        marks = tuple(str(each) if type(each) is int else "%s" for each in parameters)
-        self._sql = sql.replace("%%", "%%%%%%%%") % marks
-        self._parameters = [each for each in parameters if type(each) is not int]
-
-    def run(self, arguments: tuple) -> None:
-        connection = connections[DEFAULT_DB_ALIAS]
-        with connection.cursor() as cursor:
-            cursor.execute(*self._filled(arguments, connection))
-
-    def fetch(self, arguments: tuple, within: str) -> list[tuple]:
-        connection = connections[DEFAULT_DB_ALIAS]
-        sql, values = self._filled(arguments, connection)
-        with connection.cursor() as cursor:
-            cursor.execute(within.format(sql), values)
-            return cursor.fetchall()
-
-    def _filled(self, arguments: tuple, connection: Any) -> tuple[str, list]:
-        marks, values = [], []
-        for value in self._parameters:
-            if isinstance(value, _Placeholder):
-                argument = arguments[value.place]
-                value = _adapted(getattr(argument, value.column) if value.column else argument, connection)
-                if isinstance(value, list):
-                    marks.append(", ".join(["%s"] * len(value)) or _NO_IDS)
-                    values += value
-                    continue
-            marks.append("%s")
-            values.append(value)
-        return self._sql % tuple(marks), values
+def _limited(sql: str, parameters: tuple, limit: Any) -> tuple[str, tuple]:
+    return (sql, parameters) if limit is None else (f"{sql} LIMIT %s", (*parameters, limit))
 
 
-def _adapted(value: Any, connection: Any) -> Any:
-    if isinstance(value, datetime):
-        return connection.ops.adapt_datetimefield_value(value)
-    return _UUID.get_db_prep_value(value, connection) if isinstance(value, UUID) else value
+class _Count(Statement):
+    def __init__(self, name: str, queryset: QuerySet, limit: Any) -> None:
+        sql, parameters = _limited(*queryset.order_by().values("pk").query.sql_with_params(), limit)
+        super().__init__(name, f"SELECT COUNT(*) FROM ({sql}) counted", parameters)
 
 
-class _Keys(_Statement):
-    def __init__(self, queryset: QuerySet) -> None:
-        super().__init__(*queryset.order_by().values("pk").query.sql_with_params())
-
-
-class _Update(_Statement):
-    def __init__(self, queryset: QuerySet, sets: tuple[tuple[str, Any], ...]) -> None:
+class _Update(Statement):
+    def __init__(self, name: str, queryset: QuerySet, sets: tuple[tuple[str, Any], ...]) -> None:
         query: Any = queryset.query.chain(UpdateQuery)
-        query.add_update_values({name: _Placeholder(to) if type(to) is int else to for name, to in sets})
-        super().__init__(*query.sql_with_params())
+        query.add_update_values({field: Placeholder(to) if type(to) is int else to for field, to in sets})
+        super().__init__(name, *query.sql_with_params())
 
 
-class _Select(_Statement):
+class _Select(Statement):
     """Of instances, with their `select_related`, or of `values_list`."""
 
-    def __init__(self, queryset: Any) -> None:
+    def __init__(self, name: str, queryset: Any, limit: Any) -> None:
         compiler = self._compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        super().__init__(*compiler.as_sql())
+        sql, parameters = compiler.as_sql()
+        super().__init__(name, *_limited(sql, parameters, limit))
         columns = [column for column, _sql, _alias in compiler.select]
         self._converters, self._shape = compiler.get_converters(columns), queryset._iterable_class
         assert self._shape in (ModelIterable, ValuesListIterable, FlatValuesListIterable)
         if self._shape is ModelIterable:
             assert not queryset.query.annotation_select
-            self._model = queryset.model
-            self._names = [columns[place].target.attname for place in compiler.klass_info["select_fields"]]
-            joined = (compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
-            self._related = get_related_populators(*joined)  # type: ignore[call-arg]
+            self._instance = _Instances(compiler.klass_info, columns)
 
-    def read(self, fetched: list[tuple]) -> list:
-        rows = self._compiler.apply_converters(fetched, self._converters) if self._converters else fetched
+    def run(self, arguments: tuple) -> list:
+        rows: Any = super().run(arguments)
+        if rows and self._converters:
+            rows = self._compiler.apply_converters(rows, self._converters)
         if self._shape is ModelIterable:
-            return [self._instance(row) for row in rows]
+            return list(map(self._instance, rows))
         return [row[0] if self._shape is FlatValuesListIterable else tuple(row) for row in rows]
 
-    def _instance(self, row: Sequence[Any]) -> Model:
-        instance = self._model.from_db(DEFAULT_DB_ALIAS, self._names, row[: len(self._names)])
-        for related in self._related:
-            related.populate(row, instance)
+
+class _Instances:
+    """Makes a row's instance as unpickling does. `Model.__init__` takes longer than most queries."""
+
+    def __init__(self, selected: dict[str, Any], columns: list) -> None:
+        self._model = selected["model"]
+        places = {columns[place].target.attname: place for place in selected["select_fields"]}
+        self._places, self._key = list(places.items()), places[self._model._meta.pk.attname]
+        joined = selected.get("related_klass_infos", ())
+        assert not any(each["reverse"] for each in joined)
+        self._related = [(each["field"].name, _Instances(each, columns)) for each in joined]
+
+    def __call__(self, row: tuple) -> Model | None:
+        if row[self._key] is None:
+            return None
+        instance, state = self._model.__new__(self._model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        state.fields_cache = {name: related(row) for name, related in self._related}  # type: ignore[assignment]
+        vars(instance).update({name: row[place] for name, place in self._places}, _state=state)
         return instance
