@@ -1,6 +1,7 @@
 """What the API's views share: reading a request, and the one shape of a list."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import Serializer, ValidationError
 from rest_framework.views import APIView
 
 from accounts.api.fields import PageQuery
@@ -31,11 +32,11 @@ class AccountAPIView(APIView):
 
     def given(self, kind: type[Serializer]) -> dict[str, Any]:
         """The request's body. A PATCH need hold only what changes."""
-        return _validated(kind(data=self.request.data, partial=self.request.method == "PATCH"))
+        return _validated(kind, self.request.data, partial=self.request.method == "PATCH")
 
     def asked(self, kind: type[Serializer]) -> dict[str, Any]:
         # As a plain dictionary, or a filter that is left out would count as a box that is not ticked.
-        return _validated(kind(data=self.request.query_params.dict()))
+        return _validated(kind, self.request.query_params.dict())
 
     def page(self, rows: Any, show: type[Serializer] | Callable[[list[Any]], Any]) -> Response:
         """`rows` need an order with no ties. `show` is their serializer, or a function of a page of them."""
@@ -47,6 +48,13 @@ class AccountAPIView(APIView):
         return paging.get_paginated_response(results)
 
 
-def _validated(serializer: Serializer) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+def _validated(kind: type[Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    if data is None:
+        raise ValidationError(_("No data provided"))
+    return dict(_validator(kind, partial=partial).run_validation(data))
+
+
+@cache
+def _validator(kind: type[Serializer], *, partial: bool) -> Serializer:
+    """It keeps nothing of a request, and making its fields takes several times as long as checking them."""
+    return kind(partial=partial)
