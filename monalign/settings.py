@@ -107,7 +107,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "monalign.content_policy.content_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "monalign.api.errors.OneShapeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -185,19 +185,6 @@ if RESET_BY_MAIL:
         env.str("MONALIGN_EMAIL_FROM", default="") or f"monalign@{urlsplit(PUBLIC_URL).hostname}"
     )
     EMAIL_TIMEOUT = 10
-
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'none'"],
-        "script-src": ["'self'"],
-        "style-src": ["'self'"],
-        "img-src": ["'self'", "data:"],
-        "connect-src": ["'self'"],
-        "form-action": ["'self'"],
-        "base-uri": ["'none'"],
-        "frame-ancestors": ["'none'"],
-    }
-}
 
 # The web server, which knows which proxy to trust, says whether a request came over HTTPS.
 TRUSTED_PROXY = ""
