@@ -36,7 +36,7 @@ def judging_annotator(member: Member) -> Annotator:
     return Annotator.objects.of(member)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def deal(*, annotator: Annotator, count: int) -> list[int]:
     """The ids of the pairs to judge next, in order: those already held, topped up to `count`."""
     lock_project(annotator.project_id)

@@ -40,12 +40,14 @@ def outcome_of(labels: Iterable[str]) -> str:
     return distinct.pop() if len(distinct) == 1 and UNSURE not in distinct else DISPUTED
 
 
-def settle(pair: Pair) -> None:
+def settle(pair: Pair, votes: list[tuple[int, str]] | None = None) -> None:
+    """A caller who has the votes that count, as annotator and label, saves a query by giving them."""
     if pair.votes_needed == 0:
         take_as_imported([pair.pk])
         pair.refresh_from_db()
         return
-    votes = _counted_votes(pair.pk).rows()
+    if votes is None:
+        votes = _counted_votes(pair.pk).rows()
     if len(votes) >= pair.votes_needed:
         _complete(pair, votes)
     elif pair.completed_at is not None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -62,16 +62,17 @@ def cast_vote(
 ) -> tuple[Vote, bool]:
     """The stored vote, and whether it is new: sending one again changes nothing."""
     check_label(label, (*decisive_labels(with_partial=project.with_partial), UNSURE))
-    lock_project(project.pk)
     vote = Vote(uuid=uuid, pair_id=pair_id, author=annotator, sequence=sequence, label=label, note=note)
     vote.tags = checked_tags(project, label, tags)
     vote.guidelines_version = _version_had(project, annotator, guidelines_version)
-    if stored := _vote_with(uuid).first():
+    lock_project(project.pk)
+    rivals = _same_or_later(vote).rows()
+    if stored := next((each for each in rivals if each.uuid == uuid), None):
         _require_same(stored, vote)
         return stored, False
-    pair = pair_in(project, pair_id)
-    is_latest = not _later_than(vote).exists()
-    assignment = _slot_for(vote).first()
+    slots = _slots_of(project.pk, pair_id).rows()
+    pair, is_latest = slots[0].pair if slots else pair_in(project, pair_id), not rivals
+    assignment = next((slot for slot in slots if slot.annotator_id == annotator.pk), None)
     if project.archived_at and not _was_in_hand(assignment, project.archived_at):
         # Kept, but it neither takes a slot nor changes a vote.
         assignment, is_latest = None, False
@@ -86,7 +87,8 @@ def cast_vote(
     insert(vote)
     if assignment and is_latest:
         _fill_slot(vote)
-        settle(pair)
+        labels = {slot.annotator_id: slot.vote.label for slot in slots if slot.vote} | {annotator.pk: label}
+        settle(pair, [(voter, given) for voter, given in labels.items() if given])
     return vote, True
 
 
@@ -160,13 +162,15 @@ def _pair(project_id: int, pair_id: int) -> QuerySet[Pair]:
 
 
 @prepared
-def _vote_with(uuid: UUID) -> QuerySet[Vote]:
-    return Vote.objects.filter(uuid=uuid)
+def _same_or_later(vote: Vote) -> QuerySet[Vote]:
+    later = Q(pair=vote.pair_id, author=vote.author_id, sequence__gt=vote.sequence)
+    return Vote.objects.filter(Q(uuid=vote.uuid) | later)
 
 
 @prepared
-def _later_than(vote: Vote) -> QuerySet[Vote]:
-    return Vote.objects.filter(pair=vote.pair_id, author=vote.author_id, sequence__gt=vote.sequence)
+def _slots_of(project_id: int, pair_id: int) -> QuerySet[Assignment]:
+    slots = Assignment.objects.filter(pair=pair_id, pair__project=project_id).select_related("pair", "vote")
+    return slots.only("annotator", "pair", "vote__label", "vote__created_at", "vote__side_by_side")
 
 
 @prepared

@@ -11,7 +11,7 @@ instance. So it can pass these on to filters, but not branch on them. None is no
 ids. Keyword arguments arrive as they are, and each choice gets SQL of its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from types import SimpleNamespace
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -120,7 +120,7 @@ class _Select(Statement):
             assert not queryset.query.annotation_select
             self._instance = _Instances(compiler.klass_info, columns)
 
-    def run(self, arguments: tuple) -> list:
+    def run(self, arguments: Sequence[Any]) -> list:
         rows: Any = super().run(arguments)
         if rows and self._converters:
             rows = self._compiler.apply_converters(rows, self._converters)
@@ -145,6 +145,6 @@ class _Instances:
             return None
         instance, state = self._model.__new__(self._model), ModelState()
         state.adding, state.db = False, DEFAULT_DB_ALIAS
-        state.fields_cache = {name: related(row) for name, related in self._related}  # type: ignore[assignment]
+        state.fields_cache = {name: related(row) for name, related in self._related}
         vars(instance).update({name: row[place] for name, place in self._places}, _state=state)
         return instance

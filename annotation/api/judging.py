@@ -12,6 +12,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.base import AccountAPIView
 from accounts.api.describing import described
 from accounts.api.fields import LARGEST_ID, Id
 from annotation import queue
@@ -22,9 +23,10 @@ from annotation.guidelines.guidance import guidelines_news
 from annotation.models import Annotator, Pair, Standing, Vote
 from annotation.progress import standing_of, why_empty
 from annotation.ranking.refits import refit_when_due
-from annotation.showing.passages import shown_pair
+from annotation.showing.passages import SHOWN, shown_pair
 from annotation.voting import cast_vote
-from corpora.access import ProjectAPIView
+from corpora.access import membership
+from corpora.models import Member
 from jobs.prepared import prepared
 
 
@@ -35,6 +37,10 @@ class DealRequest(serializers.Serializer):
         default=list,
         max_length=10 * queue.MAX_HAND,
         help_text="Pairs that need not be sent again.",
+    )
+    progress = serializers.BooleanField(
+        default=True,
+        help_text="False leaves out the progress, which takes the longer the longer the queue is.",
     )
     user = Id(required=False, help_text="If given, the call is refused under any other account.")
 
@@ -68,8 +74,16 @@ class VoteRequest(PutOffRequest):
 
 
 @prepared
+def _judge(user_id: int, project_id: int) -> QuerySet[Annotator]:
+    judging = Member.objects.filter(project=project_id, user=user_id, annotates=True)
+    return Annotator.objects.select_related("project").filter(
+        Exists(judging), project=project_id, user=user_id
+    )
+
+
+@prepared
 def _with_passages(pair_ids: list[int]) -> QuerySet[Pair]:
-    return Pair.with_retired.with_passages().filter(pk__in=pair_ids)
+    return Pair.with_retired.select_related("a__document", "b__document").only(*SHOWN).filter(pk__in=pair_ids)
 
 
 @prepared
@@ -80,23 +94,31 @@ def _sequences_used(annotator_id: int, pair_ids: list[int]) -> QuerySet[Vote, tu
 
 
 @method_decorator(gzip_page, name="dispatch")
-class _JudgingView(ProjectAPIView):
-    # The queue then says why it is empty, and a late vote is kept.
-    while_archived = True
+class _JudgingView(AccountAPIView):
+    """It answers in an archived project too: the queue says why it is empty, and a late vote is kept."""
+
+    annotator: Annotator
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        project_id = self.kwargs["project_id"]
+        known = _judge(self.user.pk, project_id).first()
+        # The longer way refuses outsiders, and makes a newcomer's annotator.
+        self.annotator = known or queue.judging_annotator(membership(self.user, project_id))
 
     def read(self, shape: type[serializers.Serializer]) -> tuple[Annotator, dict[str, Any]]:
         data = self.asked(shape) if self.request.method == "GET" else self.given(shape)
         # A page left open may outlive its sign-in, and someone else may then sign in on that browser.
-        if data.pop("user", self.member.user_id) != self.member.user_id:
+        if data.pop("user", self.user.pk) != self.user.pk:
             raise PermissionDenied(_("Someone else is signed in now."), "other_user")
-        return queue.judging_annotator(self.member), data
+        return self.annotator, data
 
     def shown(self, annotator: Annotator, pair_ids: list[int]) -> list[dict[str, Any]]:
         """In this order, each with the highest sequence number that the annotator has used on it."""
         pairs = {pair.pk: pair for pair in _with_passages(pair_ids).rows()}
         sequences = dict(_sequences_used(annotator.pk, pair_ids).rows())
         return [
-            shown_pair(self.member.project, pairs[pk]) | {"sequence": sequences.get(pk) or 0}
+            shown_pair(annotator.project, pairs[pk]) | {"sequence": sequences.get(pk) or 0}
             for pk in pair_ids
             if pk in pairs
         ]
@@ -112,9 +134,9 @@ class QueueView(_JudgingView):
         """Reserve the next pairs, and renew the reservations already held."""
         annotator, data = self.read(DealRequest)
         held, calibration = deal_round_first(annotator=annotator, count=data["count"])
-        known, guidelines = set(data["have"]), guidelines_news(self.member.project, annotator)
-        refit_when_due(self.member.project)
-        held, progress = standing_of(annotator, held)
+        known, guidelines = set(data["have"]), guidelines_news(annotator.project, annotator)
+        refit_when_due(annotator.project)
+        held, progress = standing_of(annotator, held) if data["progress"] else (held, None)
         return Response(
             {
                 "held": held,
@@ -148,7 +170,7 @@ class VotesView(_JudgingView):
         """Cast, change or take back a vote. The reply comes after the commit."""
         annotator, data = self.read(VoteRequest)
         data["label"] = data["label"] or ""
-        vote, is_new = cast_vote(project=self.member.project, annotator=annotator, **data)
+        vote, is_new = cast_vote(project=annotator.project, annotator=annotator, **data)
         return Response(_own_vote(vote), status=201 if is_new else 200)
 
 

@@ -63,7 +63,7 @@ class News(TypedDict):
 class Hand(TypedDict):
     held: Annotated[list[int], "The pairs reserved for you, in the order to judge them."]
     pairs: Annotated[list[DealtPair], "Those of them that `have` did not list."]
-    progress: Progress
+    progress: Annotated[Progress | None, "Null only if the call asked to leave it out."]
     empty: Annotated[WhyEmpty | None, "Why there is nothing to judge, and what happens next."]
     news: News
 

@@ -15,6 +15,10 @@ from annotation.imports import urls as imports
 from annotation.sidebyside import urls as side_by_side
 
 _project = [
+    # Addresses are tried in order, and these make up most requests.
+    path("votes/", judging.VotesView.as_view(), name="api-votes"),
+    path("queue/", judging.QueueView.as_view(), name="api-queue"),
+    path("neighbours/", segments.NeighboursView.as_view(), name="api-neighbours"),
     *imports.calls,
     *side_by_side.calls,
     path("candidates/", candidates.CandidatesView.as_view(), name="api-candidates"),
@@ -30,9 +34,7 @@ _project = [
     path("audits/<int:audit_id>/", recall.AuditView.as_view(), name="api-audit"),
     path("pilots/", recall.PilotsView.as_view(), name="api-pilots"),
     path("pilots/<int:pilot_id>/", recall.PilotView.as_view(), name="api-pilot"),
-    path("queue/", judging.QueueView.as_view(), name="api-queue"),
     path("queue/put-off/", judging.PutOffView.as_view(), name="api-put-off"),
-    path("votes/", judging.VotesView.as_view(), name="api-votes"),
     path("votes/surplus/", judging.SurplusView.as_view(), name="api-surplus"),
     path("results/", results.ResultsView.as_view(), name="api-results"),
     path("verdicts/", results.VerdictsView.as_view(), name="api-verdicts"),
@@ -40,7 +42,6 @@ _project = [
     path("pairs/<int:pair_id>/discussion/", results.DiscussionView.as_view(), name="api-discussion"),
     path("pairs/<int:pair_id>/proposal/", results.ProposalView.as_view(), name="api-propose-label"),
     path("history/", history.HistoryView.as_view(), name="api-history"),
-    path("neighbours/", segments.NeighboursView.as_view(), name="api-neighbours"),
     path("flags/", segments.FlagsView.as_view(), name="api-flags"),
     path("segments/<int:segment_id>/flag/", segments.FlagView.as_view(), name="api-flag"),
     path("segments/<int:segment_id>/recut/", segments.RecutView.as_view(), name="api-recut"),

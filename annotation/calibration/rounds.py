@@ -131,7 +131,7 @@ def _people_by_pair(rows: QuerySet) -> dict[int, set[int]]:
 @transaction.atomic
 def deal_round_first(*, annotator: Annotator, count: int) -> tuple[list[int], list[int]]:
     """As `queue.deal`, with an open round's pairs in front; and those pairs."""
-    current = keep_up(annotator.project_id)
+    current = open_round(annotator.project_id) and keep_up(annotator.project_id)
     if current is None or current.project.archived_at:
         return queue.deal(annotator=annotator, count=count), []
     due = annotator.assignments.reserved().filter(pair__calibration=current, put_off_at=None)

@@ -30,7 +30,9 @@ def refit_when_due(project: Project) -> None:
         return
     needed = refit_interval(ranking.refit_labels)
     if (
-        _votes_since_refit(ranking).count(needed) >= needed
+        # Ids never repeat, so this settles most calls without a count.
+        (_vote_ids().first() or 0) - ranking.refit_after_vote >= needed
+        and _votes_since_refit(ranking).count(needed) >= needed
         and not refits_of(project).active().exists()
         and learning_places(project).exists()
     ):
@@ -39,7 +41,16 @@ def refit_when_due(project: Project) -> None:
 
 @prepared
 def _rankings(project_id: int) -> QuerySet[Ranking]:
-    return Ranking.objects.filter(project=project_id).newest_first()
+    return (
+        Ranking.objects.filter(project=project_id)
+        .newest_first()
+        .only("project", "method", "refit_labels", "refit_after_vote")
+    )
+
+
+@prepared
+def _vote_ids() -> QuerySet[Vote, int]:
+    return Vote.objects.order_by("-pk").values_list("pk", flat=True)
 
 
 @prepared

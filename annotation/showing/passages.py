@@ -6,6 +6,11 @@ from annotation.models import Pair
 from annotation.showing.highlights import highlights
 from corpora.models import Project, Segment
 
+_OF_A_DOCUMENT = ("name", "title", "side", "source", "date")
+_OF_A_SEGMENT = ("name", "text", "start", *(f"document__{name}" for name in _OF_A_DOCUMENT))
+# All the fields that `shown_pair` reads.
+SHOWN = [f"{end}__{name}" for end in "ab" for name in _OF_A_SEGMENT]
+
 
 def shown_pair(project: Project, pair: Pair) -> dict[str, Any]:
     segments = pair.passages(project)
@@ -20,12 +25,5 @@ def _passage(segment: Segment) -> dict[str, Any]:
         "segment": segment.pk,
         "name": segment.name,
         "text": segment.text,
-        "document": {
-            "id": document.pk,
-            "name": document.name,
-            "title": document.title,
-            "side": document.side,
-            "source": document.source,
-            "date": document.date,
-        },
+        "document": {"id": document.pk} | {name: getattr(document, name) for name in _OF_A_DOCUMENT},
     }

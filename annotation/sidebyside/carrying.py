@@ -1,7 +1,7 @@
 """A finish judges pairs that are not rows yet. Whenever one has a slot free, the judgment takes it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from django.db.models import F, QuerySet
 
@@ -31,7 +31,9 @@ def carry_over(project_id: int, pairs: PairQuerySet) -> int:
     )
 
 
-def carry_over_to(project_id: int, pair_ids: Iterable[int]) -> int:
+def carry_over_to(project_id: int, pair_ids: Collection[int]) -> int:
+    if not pair_ids or not _finished(project_id).exists():
+        return 0
     return sum(carry_over(project_id, Pair.objects.filter(pk__in=batch)) for batch in batches(pair_ids))
 
 

@@ -50,7 +50,8 @@ class Analyzer:
 
     def tokens(self, text: str) -> list[Token]:
         """Every word, stop words too, with its offsets in the text as given."""
-        return [Token(start, end, *self._term_of(text[start:end])) for start, end in _word_spans(text)]
+        term_of = self._term_of
+        return [Token._make(span + term_of(text[span[0] : span[1]])) for span in _word_spans(text)]
 
     def words(self, text: str) -> Iterator[tuple[str, bool]]:
         """The `term` and `is_content` of each token."""
@@ -82,6 +83,8 @@ def analyzer_for(language: str) -> Analyzer:
 
 
 def _word_spans(text: str) -> list[tuple[int, int]]:
+    if text.isascii():
+        return [match.span() for match in _ASCII_WORD.finditer(text)]
     spans: list[tuple[int, int]] = []
     for match in _WORD.finditer(text):
         if match.lastgroup:

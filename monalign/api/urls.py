@@ -3,10 +3,10 @@ from django.urls import include, path
 from monalign.api import docs
 
 urlpatterns = [
+    path("", include("annotation.api.urls")),
     path("", docs.index, name="api-index"),
     path("docs/", docs.docs, name="api-docs"),
     path("schema/", docs.schema, name="api-schema"),
-    path("", include("annotation.api.urls")),
     path("", include("accounts.api.urls")),
     path("", include("corpora.api.urls")),
     path("", include("workspace.api.urls")),

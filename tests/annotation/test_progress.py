@@ -20,3 +20,9 @@ def test_the_last_held_pairs_may_be_voted_on_while_someone_is_told_to_wait(queue
     with connection.execute_wrapper(vote_first):
         assert why_empty(annotator)["code"] == "finished"
     assert voted
+
+
+def test_a_deal_leaves_out_the_progress_only_when_asked_to(queued, ann):
+    counted, plain = ann.deal(5), ann.call("api-queue", count=5, progress=False).json()
+    assert counted["progress"] == {"judged": 0, "left": 30}
+    assert plain == counted | {"progress": None}

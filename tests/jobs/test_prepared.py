@@ -1,15 +1,16 @@
 """A prepared query gives what the same queryset gives."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F, Model
 from django.forms.models import model_to_dict
 from django.utils import timezone
 
 from annotation.models import Pair, Vote
-from corpora.models import Segment
+from corpora.models import Project, Segment
 from jobs.inserts import insert
 from jobs.prepared import prepared
 
@@ -17,6 +18,10 @@ QUERIES = {
     "a list of ids": (
         lambda ids: Pair.objects.with_passages().filter(pk__in=ids).order_by("-pk"),
         lambda vote: [[vote.pair_id], [vote.pair_id + 1, vote.pair_id, 0], []],
+    ),
+    "a related row that may be missing": (
+        lambda pk: Pair.objects.filter(pk=pk).select_related("calibration", "selection"),
+        lambda vote: [vote.pair_id],
     ),
     "all but a list of ids": (
         lambda ids: Pair.objects.exclude(pk__in=ids).order_by("pk").values_list("pk", flat=True),
@@ -106,3 +111,14 @@ def test_an_inserted_row_reads_back_as_it_was_given(vote, monkeypatch, returning
     assert model_to_dict(Vote.objects.latest("pk")) == model_to_dict(new)
     with pytest.raises(TypeError, match="append-only"):
         new.save()
+
+
+def test_a_query_outlives_a_rollback_and_a_new_connection(transactional_db):
+    names = prepared(lambda name: Project.objects.filter(name=name).values_list("name", flat=True))
+    Project.objects.create(name="Storm")
+    with suppress(ZeroDivisionError), transaction.atomic():
+        assert names("Storm").rows() == ["Storm"]
+        raise ZeroDivisionError
+    assert names("Storm").rows() == ["Storm"]
+    connection.close()
+    assert names("Storm").rows() == ["Storm"]
