@@ -1,6 +1,7 @@
 """Waitress, set up for Monalign. It takes in a whole request before Django sees any of it."""
 
 import logging
+import re
 import socket
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ThreadedTaskDispatcher
 from waitress.utilities import RequestEntityTooLarge
 
 from corpora.readers import Limits
@@ -20,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 # The headers of the parts that carry one file and its path.
 _FORM_BYTES_PER_FILE = 1000
+_JUDGING = re.compile(r"/api/v1/projects/\d+/(votes|queue|queue/put-off|neighbours)/")
 
 
 def web_server(listener: socket.socket) -> BaseWSGIServer:
@@ -35,7 +38,24 @@ def web_server(listener: socket.socket) -> BaseWSGIServer:
         **_proxy_options(),
     )
     server.channel_class = _Channel
+    _give_judging_a_lane(server)
     return server
+
+
+def _give_judging_a_lane(server: BaseWSGIServer) -> None:
+    """Its own threads, so that slow pages never hold up a vote.
+
+    Few are best. Votes take turns in any case, and threads that wait for each other waste the interpreter's
+    time. SQLite also drops a connection's cache whenever another one writes.
+    """
+    lane, others = ThreadedTaskDispatcher(), server.task_dispatcher
+    lane.set_thread_count(2 if settings.DATABASE_URL else 1)
+
+    def add_task(channel: HTTPChannel) -> None:
+        is_judging = _JUDGING.fullmatch(getattr(channel.requests[0], "path", ""))
+        (lane if is_judging else others).add_task(channel)
+
+    server.add_task = add_task
 
 
 def _proxy_options() -> dict[str, str]:
