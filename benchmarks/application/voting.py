@@ -17,6 +17,7 @@ from tests.support.people import Person
 
 # As in static/js/hand.js and context.js.
 _HAND, _LOW = 20, 12
+_LONG_QUEUE, _DEALS_FOR_A_COUNT = 5000, 5
 _CONTEXT_FETCHED, _CONTEXT_WANTED = 10, 3
 _ALONE, _IN_THE_CROWD = 500, 200
 
@@ -30,6 +31,7 @@ class Judge:
         # By pair, its segments.
         self._hand: dict[int, list[int]] = {}
         self._with_context: set[int] = set()
+        self._deals = self._left = 0
 
     def judge(self, count: int) -> None:
         for _ in range(count):
@@ -41,14 +43,20 @@ class Judge:
 
     def _fetch_ahead(self) -> None:
         if len(self._hand) <= _LOW:
-            body = {"count": _HAND, "have": list(self._hand), "user": self._user}
-            for pair in json.loads(self._line.send(self._urls["queue"], body))["pairs"]:
-                self._hand[pair["id"]] = [pair["a"]["segment"], pair["b"]["segment"]]
+            self._deal()
         if not self._with_context.issuperset(list(self._hand)[:_CONTEXT_WANTED]):
             missing = set(list(self._hand)[:_CONTEXT_FETCHED]) - self._with_context
             segments = ",".join(str(segment) for pair in missing for segment in self._hand[pair])
             self._line.send(f"{self._urls['neighbours']}?segments={segments}")
             self._with_context |= missing
+
+    def _deal(self) -> None:
+        counts = self._deals % _DEALS_FOR_A_COUNT == 0 or self._left < _LONG_QUEUE
+        body = {"count": _HAND, "have": list(self._hand), "progress": counts, "user": self._user}
+        reply = json.loads(self._line.send(self._urls["queue"], body))
+        self._deals, self._left = self._deals + 1, reply["progress"]["left"] if counts else self._left
+        for pair in reply["pairs"]:
+            self._hand[pair["id"]] = [pair["a"]["segment"], pair["b"]["segment"]]
 
     def _vote(self, pair: int) -> None:
         key, label = str(uuid4()), "not" if pair % 5 else "similar"

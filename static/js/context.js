@@ -43,8 +43,10 @@ function render() {
     const around = neighbours.get(coming[0]?.[end].segment);
     for (const side of ["before", "after"]) {
       const part = document.querySelector(`#passage-${end} .${side}`);
-      const lines = around?.[side].map((words) => paragraph(words)) ?? [];
       part.hidden = !isOn;
+      // Scrolling makes the browser lay the page out there and then.
+      if (!isOn) continue;
+      const lines = around?.[side].map((words) => paragraph(words)) ?? [];
       if (!lines.length) lines.push(paragraph(text(around ? `nothing-${side}` : "fetching-context"), "edge"));
       part.firstElementChild.replaceChildren(...lines);
       part.scrollTop = 0;

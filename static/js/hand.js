@@ -5,6 +5,9 @@ import { post } from "./api.js";
 const SIZE = 20;
 const LOW = 12;
 const MOST = 200;
+// The server takes a while to count a long queue, and what others take from it hardly shows.
+const LONG_QUEUE = 5000;
+const DEALS_FOR_A_COUNT = 5;
 
 export class Hand {
   #user;
@@ -13,6 +16,7 @@ export class Hand {
   #unconfirmed = null;
   /** Put off and taken back. The server still has them resting, and may leave them out of its reply. */
   #recalled = new Set();
+  #dealsUntilCount = 0;
   pairs = [];
   progress = { judged: 0, left: 0 };
   whyEmpty = null;
@@ -58,6 +62,7 @@ export class Hand {
 
   drop(id) {
     this.pairs = this.pairs.filter((pair) => pair.id !== id);
+    this.#dealsUntilCount = 0;
   }
 
   /** Also renews the reservations. False if a call is under way already. */
@@ -68,7 +73,8 @@ export class Hand {
     this.#unconfirmed = unconfirmed;
     try {
       const count = Math.min(SIZE + unconfirmed.size, MOST);
-      this.#merge(await post("queue/", { count, have: [...known.keys()], user: this.#user }), known, unconfirmed);
+      const progress = --this.#dealsUntilCount <= 0 || this.progress.left < LONG_QUEUE || !this.current;
+      this.#merge(await post("queue/", { count, have: [...known.keys()], progress, user: this.#user }), known, unconfirmed);
       this.obstacle = null;
     } catch (error) {
       this.obstacle = error;
@@ -85,9 +91,11 @@ export class Hand {
     // A pair whose document was deleted as the reply was made comes without its text.
     const added = reply.held.filter((id) => known.has(id) && !keptIds.has(id) && !unconfirmed.has(id));
     this.pairs = [...kept, ...added.map((id) => known.get(id))];
-    this.progress = reply.progress;
     this.whyEmpty = reply.empty;
     this.news = reply.news;
+    if (!reply.progress) return;
+    this.progress = reply.progress;
+    this.#dealsUntilCount = DEALS_FOR_A_COUNT;
     for (const [id, deed] of unconfirmed) {
       if (deed === "vote" && held.has(id)) this.#count(1);
       if (deed === "undo" && !held.has(id)) this.#count(-1);

@@ -39,6 +39,8 @@ function showPassages() {
 
 /** `coming` begins with this pair. Without a pair, shows the page's empty state. */
 export function showPair(pair, coming) {
+  // Asked before anything changes, so that the page is laid out only once.
+  const isScrolledPast = element("pair").getBoundingClientRect().top < 0;
   element("work").hidden = !pair;
   element("empty").hidden = Boolean(pair);
   element("pair").dataset.id = pair?.id ?? "";
@@ -48,7 +50,7 @@ export function showPair(pair, coming) {
   shown = pair;
   showPassages();
   showContext([...coming]);
-  if (element("pair").getBoundingClientRect().top < 0) scrollTo(0, 0);
+  if (isScrolledPast) scrollTo(0, 0);
 }
 
 export function showProblem(...content) {

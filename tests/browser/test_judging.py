@@ -45,6 +45,29 @@ def test_a_pair_put_off_comes_back_at_the_end(page):
     expect(page.locator("#count")).to_have_text("30 judged · 0 to go")
 
 
+def test_a_long_queue_is_counted_at_every_fifth_deal_and_on_the_page_in_between(page, queued, lead):
+    counted = []
+
+    def with_more_left(route):
+        reply = route.fetch().json()
+        counted.append(reply["progress"] is not None)
+        if reply["progress"]:
+            reply["progress"]["left"] += 10_000
+        route.fulfill(json=reply)
+
+    lead.select(count=120)
+    page.route("**/queue/", with_more_left)
+    page.reload()
+    judged = 0
+    while len(counted) < 7:
+        press(page, "n")
+        judged += 1
+        expect_saved(page)
+        left = 10_000 + queued.pairs.count() - judged
+        expect(page.locator("#count")).to_have_text(f"{judged} judged · {left:,} to go")
+    assert counted[:7] == [True, False, False, False, False, True, False]
+
+
 def test_an_undo_after_the_results_is_refused_with_the_reason(page, ann, ben):
     ben.judge(["not"])
     pair = press(page, "s")
