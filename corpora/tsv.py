@@ -1,20 +1,24 @@
-"""Our own TSV: UTF-8, LF and minimal quoting."""
+"""Our own TSV: UTF-8, LF and minimal quoting, as the `csv` module writes it but faster."""
 
-import csv
 from collections.abc import Iterable, Iterator
 
 
-class _Echo:
-    def write(self, line: str) -> str:
-        return line
-
-
 def tsv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    # With CRLF as the terminator, every Python version quotes a cell that holds either character.
-    writer = csv.writer(_Echo(), delimiter="\t", lineterminator="\r\n")
-    return (writer.writerow(row)[:-2] + "\n" for row in rows)
+    width, template = 0, ""
+    for row in map(tuple, rows):
+        if len(row) != width:
+            width, template = len(row), "\t".join(["%s"] * len(row))
+        line = template % row
+        # Few rows have a cell to quote or a None to leave out.
+        if '"' in line or "\n" in line or "\r" in line or "None" in line or line.count("\t") >= width:
+            line = "\t".join(map(tsv_cell, row))
+        # A lone empty cell is quoted, or its row would be read as a blank line.
+        yield f"{line}\n" if line or not row else '""\n'
 
 
-def tsv_cell(text: str) -> str:
+def tsv_cell(value: object) -> str:
     """As it would stand among other cells."""
-    return next(tsv_lines([(text, "")])).removesuffix("\t\n")
+    text = "" if value is None else str(value)
+    if '"' in text or "\t" in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text

@@ -1,16 +1,18 @@
 """What goes into one export: the pairs, texts and names that the lead's options allow."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Greatest, Least
 
 from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
-from annotation.models import PairQuerySet
+from annotation.models import Assignment, PairQuerySet
+from annotation.progress import LONGEST_JUDGMENT_MS
 from annotation.sidebyside.outcomes import Finished, finished_couples
 from corpora.models import Document, Project, Segment
 
@@ -47,9 +49,18 @@ class Link(NamedTuple):
     settled_by: str
 
 
+class VoteCount(NamedTuple):
+    annotator: int
+    guidelines_version: int | None
+    votes: int
+    milliseconds: int
+
+
 class Contents:
     def __init__(self, project: Project, results: PairQuerySet, options: Options) -> None:
         self.project, self.results, self.options = project, results, options
+        # For each segment: a key that puts a pair's first one first, its name, and whether it is withheld.
+        self._places: dict[int, tuple[int, str, bool]] = {}
 
     @cached_property
     def names(self) -> Names:
@@ -79,6 +90,16 @@ class Contents:
     def finished_couples(self) -> list[Finished]:
         return finished_couples(self.project, self.results)
 
+    @cached_property
+    def vote_counts(self) -> list[VoteCount]:
+        """Of the votes that count."""
+        slots = Assignment.objects.voted().filter(pair__in=self.results)
+        capped = Sum(
+            Least("vote__duration_ms", LONGEST_JUDGMENT_MS), filter=Q(vote__duration_ms__gte=0), default=0
+        )
+        counts = slots.values_list("annotator", "vote__guidelines_version").annotate(Count("pk"), ms=capped)
+        return list(map(VoteCount._make, counts))
+
     @property
     def chosen(self) -> PairQuerySet:
         """The alignments, or every complete pair."""
@@ -91,39 +112,52 @@ class Contents:
         return self.results.filter(outcome__in=labels)
 
     def links(self, pairs: PairQuerySet | None = None, order: Sequence[Any] = ("a", "b")) -> Iterator[Link]:
-        pairs = self.settled if pairs is None else pairs
+        pairs, sources = self.settled if pairs is None else pairs, self.sources
         fields = [
             f"{end}__{name}" for end in "ab" for name in ("pk", "document", "name", "start", "end", "text")
         ]
         for row in pairs.order_by(*order).values_list(*fields, "outcome", "settled_by").iterator():
-            a, b = self._passage(*row[:6]), self._passage(*row[6:12])
-            if (b.source.side_rank, b.source.pk, b.start) < (a.source.side_rank, a.source.pk, a.start):
+            one, other = sources[row[1]], sources[row[7]]
+            a = Passage(row[0], one, row[2], row[3], row[4], None if one.withheld else row[5])
+            b = Passage(row[6], other, row[8], row[9], row[10], None if other.withheld else row[11])
+            if (other.side_rank, row[7], row[9]) < (one.side_rank, row[1], row[3]):
                 a, b = b, a
-            yield Link(a, b, *row[12:])
+            yield Link(a, b, row[12], row[13])
 
     def links_by_documents(self) -> Iterator[Link]:
         """Those between the same two documents come together."""
         ends = ("a__document", "b__document")
         return self.links(order=(Least(*ends), Greatest(*ends), "a", "b"))
 
+    def segments(self) -> Iterator[tuple[Source, str, int, int, bool, str]]:
+        """Each one's document, name, start, end, whether it is retired, and text, in reading order."""
+        sources, places = self.sources, {}
+        fields = ("pk", "document", "name", "start", "end", "retired", "text")
+        rows = Segment.objects.of(self.project).in_reading_order().values_list(*fields).iterator()
+        for position, (pk, document, name, start, end, retired, text) in enumerate(rows):
+            source = sources[document]
+            places[pk] = (source.side_rank << 40 | position, name, source.withheld)
+            yield source, name, start, end, retired, "" if source.withheld else text
+        # `named` finds a pair's segments here in half the time that a join takes.
+        self._places = places
+
     def named(
         self, rows: QuerySet, fields: Sequence[Any], *, through: str = "", then: Iterable[str] = ()
     ) -> Iterator[tuple[str, str, bool, tuple]]:
         """For each row: its pair's two ids, whether any of their text is withheld, and `fields`."""
-        ends = [f"{through}{end}__{field}" for end in "ab" for field in ("document", "start", "name")]
-        sources = self.sources
-        for row in rows.order_by(f"{through}a", f"{through}b", *then).values_list(*ends, *fields).iterator():
-            one, other = sources[row[0]], sources[row[3]]
-            in_order = (one.side_rank, row[0], row[1]) <= (other.side_rank, row[3], row[4])
-            a, b = (row[2], row[5]) if in_order else (row[5], row[2])
-            yield a, b, one.withheld or other.withheld, row[6:]
+        if not self._places:
+            deque(self.segments(), maxlen=0)
+        ends, places = (f"{through}a", f"{through}b"), self._places
+        # The sum keeps the database off the pairs' index, whose order leads all over the tables.
+        ordered = rows.order_by(F(ends[0]) + 0, ends[1], *then)
+        for row in ordered.values_list(*ends, *fields).iterator():
+            (key_a, a, withheld_a), (key_b, b, withheld_b) = places[row[0]], places[row[1]]
+            if key_b < key_a:
+                a, b = b, a
+            yield a, b, withheld_a or withheld_b, row[2:]
 
     def _withholds(self, restricted: bool) -> bool:
         return self.options.text == "none" or (restricted and self.options.text != "all")
-
-    def _passage(self, pk: int, document: int, name: str, start: int, end: int, text: str) -> Passage:
-        source = self.sources[document]
-        return Passage(pk, source, name, start, end, None if source.withheld else text)
 
 
 def few_on(rows: QuerySet, pairs: PairQuerySet) -> QuerySet:

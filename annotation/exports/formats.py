@@ -1,7 +1,9 @@
 """The files that a lead can download. docs/exports.md defines them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.utils.text import slugify
@@ -20,9 +22,11 @@ from corpora.json_lines import json_line
 from corpora.models import Member, Project
 from corpora.tsv import tsv_lines
 from jobs.database import snapshot
+from jobs.reading_aside import snapshot_reading_aside
 
 ZIP = "application/zip"
 _TSV = "text/tab-separated-values; charset=utf-8"
+_Files = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Format:
     usual_pairs: str = "aligned"
     # Refuses before the first byte, as a download can't turn into an error.
     check: Callable[[Contents], None] = lambda contents: None
+    takes_own_snapshot: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,12 +64,21 @@ def file_name(project: Project, suffix: str) -> str:
 
 def _streamed(chosen: Format, contents: Contents) -> Iterator[bytes]:
     """The files agree with each other, even while people vote."""
-    with snapshot():
+    with nullcontext() if chosen.takes_own_snapshot else snapshot():
         yield from chosen.write(contents)
 
 
-def _archive(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
-    yield from datasheet_files(contents).items()
+def _archive(contents: Contents) -> Iterator[bytes]:
+    # The figures are mostly the database's work, and the tables Python's.
+    with snapshot_reading_aside(partial(_figures, contents)) as figures:
+        yield from zipped(_archive_files(contents, figures))
+
+
+def _figures(contents: Contents) -> _Files:
+    return {"coverage.tsv": list(tsv_lines(tables.coverage_rows(contents))), **datasheet_files(contents)}
+
+
+def _archive_files(contents: Contents, figures: Callable[[], _Files]) -> Iterator[tuple[str, Iterable[str]]]:
     yield "documents.jsonl", map(json_line, tables.document_records(contents))
     yield "segments.tsv", tsv_lines(tables.segment_rows(contents))
     yield "alignments.tsv", tsv_lines(tables.alignment_rows(contents))
@@ -76,9 +90,9 @@ def _archive(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
     yield "recuts.tsv", tsv_lines(background.recut_rows(contents))
     yield "retired_votes.tsv", tsv_lines(tables.vote_rows(contents, retired_results(contents.project)))
     yield "retired_verdicts.tsv", tsv_lines(tables.verdict_rows(contents, retired_results(contents.project)))
-    yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))
     if contents.finished_couples:
         yield "unpartnered.tsv", tsv_lines(unpartnered_rows(contents))
+    yield from figures().items()
 
 
 def _jsonl(contents: Contents) -> Iterator[bytes]:
@@ -100,7 +114,7 @@ def _check_fits_a_sheet(contents: Contents) -> None:
 
 
 FORMATS = {
-    "archive": Format(".zip", ZIP, lambda contents: zipped(_archive(contents)), "judged"),
+    "archive": Format(".zip", ZIP, _archive, "judged", takes_own_snapshot=True),
     "tsv": Format("-alignments.tsv", _TSV, lambda contents: encoded(tsv_lines(tables.pair_rows(contents)))),
     "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl),
     "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv),

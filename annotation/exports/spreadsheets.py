@@ -1,7 +1,5 @@
 """CSV and XLSX for people to open, in which no cell is a formula."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -15,7 +13,7 @@ _CUT = " […]"
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
 # A spreadsheet set to another separator splits the cell there, and what follows starts a cell.
-_FORMULA_AFTER_SEPARATOR = re.compile(r'(?<=[,;\t\r\n])(?=[ "]*[=@]|"*[-+][^\s\d])')
+_FORMULA_AFTER_SEPARATOR = re.compile(r'[,;\t\r\n](?=[ "]*[=@]|"*[-+][^\s\d])')
 # XML forbids the first kind, and a spreadsheet would take the second for an escape.
 _UNSAFE_IN_XLSX = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _CONTROL_PICTURES = 0x2400
@@ -30,19 +28,25 @@ XLSX_TYPE = f"{_TYPE}.sheet"
 def csv_lines(rows: Iterable[Sequence[Any]], separator: str) -> Iterator[str]:
     # Without the mark, Excel reads the file in the machine's legacy encoding.
     yield "\ufeff"
-    line = io.StringIO()
-    writer = csv.writer(line, delimiter=separator)
     for row in rows:
-        writer.writerow([_defused(cell) if isinstance(cell, str) else cell for cell in row])
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
+        yield separator.join([_csv_cell(cell, separator) for cell in row]) + "\r\n"
 
 
-def _defused(text: str) -> str:
-    if "=" in text or "@" in text or "+" in text or "-" in text:
-        text = _FORMULA_AFTER_SEPARATOR.sub("'", text)
-    return f"'{text}" if _FORMULA.match(text) else text
+def _csv_cell(value: str | int | None, separator: str) -> str:
+    """Quoted as by the `csv` module, which takes several times as long over a passage."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    if "=" in value or "@" in value or "+" in value or "-" in value:
+        value = _FORMULA_AFTER_SEPARATOR.sub(_with_apostrophe, value)
+    if not value[:1].isalnum() and _FORMULA.match(value):
+        value = f"'{value}"
+    if separator in value or '"' in value or "\n" in value or "\r" in value:
+        return '"' + value.replace('"', '""') + '"'
+    return value
+
+
+def _with_apostrophe(found: re.Match[str]) -> str:
+    return f"{found[0]}'"
 
 
 def xlsx(rows: Iterator[Sequence[Any]]) -> Iterator[bytes]:

@@ -6,36 +6,37 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from annotation.exports.contents import Contents, few_on
-from annotation.labels import POSITIVE
-from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind, Vote
+from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind
 from annotation.settling import read_ballot
 from corpora.models import Document, Segment
+from jobs.columns import columns
 
 Rows = Iterator[tuple[Any, ...]]
 
-# Fetched as text, as making objects of them is the slowest part of a large archive.
-_TIME, _TAGS = Cast("created_at", TextField()), Cast("tags", TextField())
-
 
 def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
-    for document in Document.objects.of(contents.project).order_by("pk").iterator(100):
-        source = contents.sources[document.pk]
+    documents = Document.objects.of(contents.project).order_by("pk")
+    fields = ("pk", "title", "date", "source", "licence", "restricted", "extra", "checksum", "text")
+    for row in documents.values_list(*fields).iterator(100):
+        pk, title, date, origin, licence, restricted, extra, checksum, text = row
+        source = contents.sources[pk]
         record = {
             "topic": source.topic,
-            "side": document.side or None,
-            "id": document.name,
-            "title": document.title or None,
-            "date": document.date.isoformat() if document.date else None,
-            "source": document.source or None,
-            "licence": document.licence or None,
-            "restricted": document.restricted,
-            "extra": dict(sorted(document.extra.items())),
-            "sha256": document.checksum,
-            "text": document.text,
+            "side": source.side or None,
+            "id": source.name,
+            "title": title or None,
+            "date": date.isoformat() if date else None,
+            "source": origin or None,
+            "licence": licence or None,
+            "restricted": restricted,
+            "extra": dict(sorted(extra.items())),
+            "sha256": checksum,
+            "text": text,
         }
         # A headline is a part of the text, and any other column may be.
         yield record | {"title": None, "extra": {}, "text": None} if source.withheld else record
@@ -43,13 +44,11 @@ def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
 
 def segment_rows(contents: Contents) -> Rows:
     yield ("id", "topic", "side", "document", "start", "end", "retired", "text", "number")
-    segments, number = Segment.objects.of(contents.project).in_reading_order(), 0
-    fields = ("name", "document", "start", "end", "retired", "text")
-    for name, document, start, end, retired, text in segments.values_list(*fields).iterator():
-        source = contents.sources[document]
+    number = 0
+    for source, name, start, end, retired, text in contents.segments():
         number += not retired
-        place = (name, source.topic, source.side, source.name, start, end, int(retired))
-        yield (*place, None if source.withheld else text, None if retired else number)
+        numbered = "" if retired else number
+        yield (name, source.topic, source.side, source.name, start, end, int(retired), text, numbered)
 
 
 def alignment_rows(contents: Contents) -> Rows:
@@ -84,36 +83,38 @@ def judged_rows(contents: Contents) -> Rows:
     fields = ("outcome", "settled_by", "origin", "method", "rank", "score")
     yield ("a", "b", *fields, "calibration_round")
     rows = contents.named(contents.chosen, (*fields, "calibration__number"))
-    for a, b, _withheld, (*rest, score, number) in rows:
-        yield (a, b, *rest, None if score is None else f"{score:.6f}", number)
+    for a, b, _withheld, (outcome, settled_by, origin, method, rank, score, number) in rows:
+        rank, score = "" if rank is None else rank, "" if score is None else f"{score:.6f}"
+        yield (a, b, outcome, settled_by, origin, method, rank, score, "" if number is None else number)
 
 
 def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
     of_the_vote = ("label", "status", "note", "milliseconds", "time", "tags", "guidelines_version")
     yield ("a", "b", "annotator", *of_the_vote)
     names = contents.names
-    votes = Vote.objects.filter(pair__in=contents.chosen if retired is None else retired)
+    pairs = (contents.chosen if retired is None else retired).filter(votes__isnull=False)
     fields = (
-        "author",
-        "label",
-        "standing",
-        "assignment",
-        "set_asides",
-        "pair__calibration",
-        "note",
-        "duration_ms",
-        _TIME,
-        _TAGS,
-        "guidelines_version",
+        "votes__author",
+        "votes__label",
+        "votes__standing",
+        "votes__assignment",
+        "votes__set_asides",
+        "calibration",
+        "votes__note",
+        "votes__duration_ms",
+        _as_text("votes__created_at"),
+        _as_text("votes__tags"),
+        "votes__guidelines_version",
     )
-    rows = contents.named(votes, fields, through="pair__", then=("author", "sequence", "pk"))
+    rows = contents.named(pairs, fields, then=("votes__author", "votes__sequence", "votes__pk"))
     for a, b, withheld, row in rows:
         author, label, standing, slot, aside, in_round, note, spent, time, tags, version = row
-        status = "set-aside" if aside else _vote_status(label, standing, counts=slot is not None)
+        status = "set-aside" if aside else _uncounted_status(label, standing) if slot is None else "counted"
         if status == "counted" and (in_round or retired is not None):
             # So that agreement computed from this file is the project's.
             status = "calibration" if retired is None else "retired"
-        note = "" if withheld else names.within(note)
+        note = names.within(note) if note and not withheld else ""
+        spent, version = "" if spent is None else spent, "" if version is None else version
         yield (a, b, names.by_id[author], label, status, note, spent, _iso(time), _codes(tags), version)
 
 
@@ -121,7 +122,7 @@ def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Row
     yield ("a", "b", "label", "kind", "entered_by", "decided_with", "reason", "time")
     names = contents.names
     verdicts = few_on(Verdict.objects.all(), contents.chosen if retired is None else retired)
-    fields = ("label", "kind", "author", "pair__ballot", "reason", _TIME)
+    fields = ("label", "kind", "author", "pair__ballot", "reason", _as_text("created_at"))
     for a, b, withheld, rest in contents.named(verdicts, fields, through="pair__", then=["pk"]):
         label, kind, author, ballot, reason, time = rest
         voters = [names.by_id[voter] for voter, _ in read_ballot(ballot) if voter != author]
@@ -133,33 +134,30 @@ def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Row
 def coverage_rows(contents: Contents) -> Rows:
     """A segment is examined once it is in a complete pair, or in two documents finished and settled."""
     yield ("topic", "side", "document", "segments", "examined", "aligned", "share_examined", "share_aligned")
-    examined = {
+    finished = [
         pk for each in contents.finished_couples if each.settled for ids in each.segments for pk in ids
-    }
-    aligned: set[int] = set()
-    for *ends, outcome in contents.results.values_list("a", "b", "outcome").iterator():
-        examined.update(ends)
-        if outcome in POSITIVE:
-            aligned.update(ends)
-    sizes, looked_at, linked = Counter[int](), Counter[int](), Counter[int]()
-    for pk, document in (
-        Segment.objects.of(contents.project).current().values_list("pk", "document").iterator()
-    ):
-        sizes[document] += 1
-        looked_at[document] += pk in examined
-        linked[document] += pk in aligned
+    ]
+    judged, aligned = columns(contents.results, "a", "b"), columns(contents.results.aligned(), "a", "b")
+    segments, documents = columns(Segment.objects.of(contents.project).current(), "pk", "document")
+    sizes, looked_at, linked = (
+        Counter(documents[np.isin(segments, among)].tolist())
+        for among in (segments, np.append(judged, np.array(finished, np.int64)), aligned)
+    )
     for pk, source in contents.sources.items():
         counts = (looked_at[pk], linked[pk])
         shares = [f"{count / sizes[pk]:.4f}" if sizes[pk] else None for count in counts]
         yield (source.topic, source.side, source.name, sizes[pk], *counts, *shares)
 
 
-def _vote_status(label: str, standing: str, *, counts: bool) -> str:
-    if counts:
-        return "counted"
+def _uncounted_status(label: str, standing: str) -> str:
     if not label:
         return "retraction"
     return "superseded" if standing == "regular" else standing
+
+
+def _as_text(field: str) -> Cast:
+    """For times and JSON, as making objects of them is the slowest part of a large archive."""
+    return Cast(field, TextField())
 
 
 def _iso(stored: str) -> str:

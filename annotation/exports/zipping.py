@@ -3,8 +3,9 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
-_PIECE_CHARACTERS = 2**16
+_PIECE_CHARACTERS = 2**20
 
 
 class _Outbox(io.RawIOBase):
@@ -35,11 +36,21 @@ def zipped(files: Iterable[tuple[str, Iterable[str]]], *, large: bool = True) ->
     """`files` are names and their lines. Without `large` there is no ZIP64, and a file ends at 2 GB."""
     outbox = _Outbox()
     # At the default level, compressing would take longer than all the rest.
-    with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    archive = zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with archive, ThreadPoolExecutor(1) as thread:
         for name, lines in files:
             with archive.open(name, "w", force_zip64=large) as file:
-                for piece in encoded(lines):
-                    file.write(piece)
+                pieces = encoded(lines)
+                piece = next(pieces)
+                while len(piece) >= _PIECE_CHARACTERS:
+                    # It is compressed on another core while the next is made.
+                    writing = thread.submit(file.write, piece)
+                    try:
+                        piece = next(pieces, b"")
+                    finally:
+                        writing.result()
                     yield outbox.take()
+                file.writelines([piece, *pieces])
             archive.getinfo(name).external_attr = 0o644 << 16
+            yield outbox.take()
     yield outbox.take()

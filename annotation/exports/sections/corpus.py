@@ -6,7 +6,6 @@ from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import decisive_labels
-from annotation.models import Assignment
 from annotation.results import count_outcomes
 from corpora.counts import corpus_counts
 
@@ -28,7 +27,7 @@ def counts(contents: Contents) -> Section:
     project = contents.project
     found = corpus_counts(project) | count_outcomes(contents.results) | {"queued": project.pairs.count()}
     found["open"] = found["queued"] - found["complete"]
-    found["votes"] = Assignment.objects.voted().filter(pair__in=contents.results).count()
+    found["votes"] = sum(each.votes for each in contents.vote_counts)
     labels = decisive_labels(with_partial=project.with_partial)
     sides = (
         f", on the sides {in_words([f'“{side}”' for side in project.sides])}"

@@ -1,15 +1,13 @@
 """What the annotators were told, and how they calibrated."""
 
+from collections import Counter
 from dataclasses import asdict
-
-from django.db.models import Count
 
 from annotation.agreement.wording import as_lines
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.guidelines.tagging import labels_of
-from annotation.models import Assignment
 from annotation.project_agreement import agreement_of
 from annotation.results import retired_results
 
@@ -71,10 +69,11 @@ def recuts(contents: Contents) -> Section:
 
 
 def guideline_versions(contents: Contents) -> Section:
-    slots = Assignment.objects.voted().filter(
-        pair__in=contents.results, vote__guidelines_version__isnull=False
-    )
-    votes = dict(sorted(slots.values_list("vote__guidelines_version").annotate(Count("pk"))))
+    by_version = Counter[int]()
+    for each in contents.vote_counts:
+        if each.guidelines_version is not None:
+            by_version[each.guidelines_version] += each.votes
+    votes = dict(sorted(by_version.items()))
     latest = contents.project.guidelines_version
     under = in_words([f"{count:,} under version {number}" for number, count in votes.items()])
     sentences = [f"The guidelines had {latest} versions; of the votes, we collected {under}."]

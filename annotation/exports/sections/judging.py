@@ -1,12 +1,13 @@
 """Who judged, for how long, and how the pairs were settled."""
 
-from django.db.models import Count, Q, Sum
-from django.db.models.functions import Least
+from collections import Counter
+
+from django.db.models import Count
 
 from annotation.exports.contents import Contents, few_on
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import POSITIVE, UNSURE, decisive_labels
-from annotation.models import DISPUTED, Assignment, SettledBy, Standing, Vote
+from annotation.models import DISPUTED, SettledBy, Standing, Vote
 from annotation.progress import LONGEST_JUDGMENT_MS
 
 _WAYS: dict[str, str] = {
@@ -19,13 +20,11 @@ _WAYS: dict[str, str] = {
 
 
 def votes(contents: Contents) -> Section:
-    slots = Assignment.objects.voted().filter(pair__in=contents.results)
-    capped = Sum(
-        Least("vote__duration_ms", LONGEST_JUDGMENT_MS), filter=Q(vote__duration_ms__gte=0), default=0
-    )
-    found = list(slots.values_list("annotator").annotate(Count("pk"), ms=capped))
-    by_annotator = dict(sorted((contents.names.by_id[annotator], count) for annotator, count, _ms in found))
-    total, hours = sum(by_annotator.values()), round(sum(ms for *_, ms in found) / 3_600_000, 3)
+    counts = Counter[str]()
+    for each in contents.vote_counts:
+        counts[contents.names.by_id[each.annotator]] += each.votes
+    by_annotator, total = dict(sorted(counts.items())), counts.total()
+    hours = round(sum(each.milliseconds for each in contents.vote_counts) / 3_600_000, 3)
     pairs = contents.results.exclude(ballot="").count()
     labels = ", ".join(f"“{label}”" for label in decisive_labels(with_partial=contents.project.with_partial))
     time = (
