@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from corpora.models import Document, IndexBlock, Project, Segment
 from corpora.text.word_index import Indexer, WordIndex
-from jobs.columns import columns, looked_up
+from jobs.columns import as_subquery, columns, looked_up
 from jobs.database import batches, snapshot
 
 # Raise it with any change to a block's form, or to the stems of any text.
@@ -125,7 +125,7 @@ def _new_blocks(project: Project, kind: Kind, ids: NDArray, indexer: Indexer) ->
 
 def _texts(kind: Kind, ids: NDArray) -> Iterator[tuple[tuple, str]]:
     """Each with its place. A document's title counts as its text."""
-    for batch in batches(ids.tolist(), 500):
+    for batch in map(as_subquery, batches(ids.tolist(), 500)):
         if kind is Segment:
             segments = Segment.objects.filter(pk__in=batch).values_list("pk", "document", "start", "text")
             yield from ((row[:3], row[3]) for row in segments)

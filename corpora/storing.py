@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import count
 
 from django.db.models import Exists, OuterRef
@@ -102,13 +103,15 @@ def store_documents(
 ) -> None:
     topics = _topic_ids(claim, upload.project, documents)
     terms = analyzer_for(upload.project.language).terms
+    # No word has a space in it, and what stands between two spaces mostly repeats.
+    terms_in_run = cache(lambda run: len(terms(run)))
     done, total = 0, sum(len(document.segments) for document in documents)
     for batch in batches(documents, 400):
         rows = [_document_row(upload, topics[document.topic], document) for document in batch]
         with claim.holding():
             Document.objects.bulk_create(rows)
         segments = (
-            (row.pk, span.name, span.start, span.end, text, len(terms(text)))
+            (row.pk, span.name, span.start, span.end, text, sum(map(terms_in_run, text.split())))
             for row, document in zip(rows, batch, strict=True)
             for span, text in zip(document.segments, document.segment_texts(), strict=True)
         )
