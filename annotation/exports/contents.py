@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum, TextField, Value
 from django.db.models.functions import Greatest, Least
 
 from annotation.exports.names import Names
@@ -36,7 +36,7 @@ class Passage(NamedTuple):
     name: str
     start: int
     end: int
-    # None where the text is withheld.
+    # None where the text is withheld, or was not asked for.
     text: str | None
 
 
@@ -111,11 +111,14 @@ class Contents:
         labels = (*POSITIVE, NOT) if self.options.pairs == "judged" else POSITIVE
         return self.results.filter(outcome__in=labels)
 
-    def links(self, pairs: PairQuerySet | None = None, order: Sequence[Any] = ("a", "b")) -> Iterator[Link]:
+    def links(
+        self, pairs: PairQuerySet | None = None, order: Sequence[Any] = ("a", "b"), *, with_text: bool = True
+    ) -> Iterator[Link]:
         pairs, sources = self.settled if pairs is None else pairs, self.sources
-        fields = [
-            f"{end}__{name}" for end in "ab" for name in ("pk", "document", "name", "start", "end", "text")
-        ]
+        fields: list[Any] = []
+        for end in "ab":
+            fields += [f"{end}__{name}" for name in ("pk", "document", "name", "start", "end")]
+            fields.append(f"{end}__text" if with_text else Value(None, TextField()))
         for row in pairs.order_by(*order).values_list(*fields, "outcome", "settled_by").iterator():
             one, other = sources[row[1]], sources[row[7]]
             a = Passage(row[0], one, row[2], row[3], row[4], None if one.withheld else row[5])
@@ -124,10 +127,10 @@ class Contents:
                 a, b = b, a
             yield Link(a, b, row[12], row[13])
 
-    def links_by_documents(self) -> Iterator[Link]:
+    def links_by_documents(self, *, with_text: bool) -> Iterator[Link]:
         """Those between the same two documents come together."""
         ends = ("a__document", "b__document")
-        return self.links(order=(Least(*ends), Greatest(*ends), "a", "b"))
+        return self.links(order=(Least(*ends), Greatest(*ends), "a", "b"), with_text=with_text)
 
     def segments(self) -> Iterator[tuple[Source, str, int, int, bool, str]]:
         """Each one's document, name, start, end, whether it is retired, and text, in reading order."""

@@ -66,7 +66,7 @@ def files(contents: Contents) -> Iterator[tuple[str, Iterator[str]]]:
         if first := next(links, None):
             counts[split] = 0
             yield f"data/{split}.jsonl", _examples(contents, chain([first], links), split, counts)
-            again = _links(contents, set(topics), split, homes if len(splits) > 1 else None)
+            again = _links(contents, set(topics), split, homes if len(splits) > 1 else None, with_text=False)
             yield f"details/{split}.tsv", tsv_lines(_details(again))
     yield "README.md", _card(contents, counts, left_out=sum(sizes.values()) - sum(counts.values()))
 
@@ -83,12 +83,14 @@ def _sizes(contents: Contents) -> dict[str, int]:
     return dict(_usable(contents).values_list("topic__name").annotate(Count("pk")))
 
 
-def _links(contents: Contents, topics: set[str], split: str, homes: dict[int, str] | None) -> Iterator[Link]:
+def _links(
+    contents: Contents, topics: set[str], split: str, homes: dict[int, str] | None, *, with_text: bool = True
+) -> Iterator[Link]:
     """Topics share no segment, but they can share a text, which would leak from one split into the next."""
     pairs = _usable(contents)
     if len(topics) <= 10_000:
         pairs = pairs.filter(topic__name__in=topics)
-    for link in contents.links(pairs):
+    for link in contents.links(pairs, with_text=with_text or homes is not None):
         if link.a.source.topic not in topics:
             continue
         if homes is not None:
