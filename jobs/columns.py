@@ -17,7 +17,7 @@ class _Joined(Aggregate):
     output_field = TextField()
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple:
-        return self.as_sql(compiler, connection, template="ARRAY_TO_STRING(ARRAY_AGG(%(expressions)s), ',')")
+        return self.as_sql(compiler, connection, template="STRING_AGG((%(expressions)s)::text, ',')")
 
 
 def columns(rows: QuerySet, *fields: str | Expression) -> NDArray[np.int64]:

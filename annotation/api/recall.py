@@ -109,7 +109,8 @@ class AuditCostsView(LeadAPIView):
         size, ranking = self.asked(CostQuery).get("size"), self.member.project.rankings.current()
         if ranking is None:
             raise Refused(_("Rank the pairs first."), "not_ranked")
-        costs = costs_of(ranking, open_results(self.member), [size] if size else AUDIT_SIZES)
+        pace = pace_of(self.member.project)["seconds_per_pair"]
+        costs = costs_of(ranking, open_results(self.member), [size] if size else AUDIT_SIZES, pace)
         return self.page(costs, shape(Cost))
 
 

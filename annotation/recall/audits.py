@@ -13,7 +13,6 @@ from aligner.audit import best_possible_bound, draw_audit, plan_audit
 from aligner.pool import Pool
 from aligner.pools import Pairs, Pools
 from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Ranking
-from annotation.progress import pace_of
 from annotation.ranking.arrays import candidates_by_topic
 from annotation.ranking.filling import add_pairs, check_room
 from annotation.ranking.pools import Numbering, load_pools
@@ -41,14 +40,20 @@ class Cost:
     best_bound: float | None
 
 
-def costs_of(ranking: Ranking, results: PairQuerySet, sizes: list[int]) -> list[Cost]:
+def costs_of(
+    ranking: Ranking, results: PairQuerySet, sizes: list[int], seconds_per_pair: float
+) -> list[Cost]:
     """Empty where every pair has been judged."""
     reach = Reach(ranking, ranking.scored_at)
     left = max(ranking.pairs_in_scope - reach.count(results), 0)
     outside = min(ranking.pairs_in_scope - ranking.candidates, left)
-    found, pace = reach.count(results.aligned()), pace_of(ranking.project)["seconds_per_pair"]
+    found = reach.count(results.aligned())
     return [
-        Cost(size, size * pace, best_possible_bound(plan_audit(left - outside, outside, size), found))
+        Cost(
+            size,
+            size * seconds_per_pair,
+            best_possible_bound(plan_audit(left - outside, outside, size), found),
+        )
         for size in sorted({min(size, left) for size in sizes} - {0})
     ]
 

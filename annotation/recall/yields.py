@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Case, When
+from django.db.models import BigIntegerField, Case, F, When
 
 from annotation.models import Origin, PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
@@ -33,11 +33,14 @@ class Yield:
 
 
 def yield_of(project: Project, results: PairQuerySet, pairs_in_scope: int) -> Yield:
-    is_ranked = Case(When(origin=Origin.RANKED, then=1), default=0)
-    ids, ranked, aligned = columns(results.exclude(ballot=""), "pk", is_ranked, IS_ALIGNED)
+    # One number for each: twice its id, plus one if it is aligned; or zero, if no ranking proposed it.
+    code = Case(
+        When(origin=Origin.RANKED, then=F("pk") * 2 + IS_ALIGNED), default=0, output_field=BigIntegerField()
+    )
+    (codes,) = columns(results.exclude(ballot=""), code)
     # A pair's row is made when it is proposed, so ids follow the ranking, whoever finished the pair when.
-    found = np.append(0, aligned[ranked == 1][np.argsort(ids[ranked == 1])].cumsum())
-    count, pace, every = len(found) - 1, pace_of(project), len(ids)
+    found = np.append(0, np.cumsum(np.sort(codes[codes > 0]) % 2))
+    count, pace, every = len(found) - 1, pace_of(project), len(codes)
     recent = min(max(_LEAST_RECENT, round(_RECENT_SHARE * count)), count)
     recent_found = int(found[-1] - found[count - recent])
     places = np.unique(np.linspace(0, count, _POINTS).round().astype(int))

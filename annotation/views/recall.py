@@ -36,7 +36,9 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
         "yield": found,
         "plot": LinePlot(found.points),
         "report": latest_audit(project, results),
-        "costs": costs_of(ranking, results, [*AUDIT_SIZES, own_size]) if ranking else [],
+        "costs": costs_of(ranking, results, [*AUDIT_SIZES, own_size], found.seconds_per_pair)
+        if ranking
+        else [],
         "max_size": MAX_AUDIT_PAIRS,
     }
     return render(request, "annotation/recall.html", context)
