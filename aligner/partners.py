@@ -4,17 +4,16 @@ import threading
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from aligner import kernel
 from aligner.cores import in_threads
+from aligner.scan import LANES, Best, confirm, sift
 from aligner.scope import UNPAIRED, oriented
 from aligner.scoring import DECIMALS, SparseScorer
 from aligner.selection import WHOLE, Candidates, Progress, Share, best_overall, joined, scored_blocks
 
-# Segments in a block. Fewer read the topic more often, and more push the table out of the cache.
-LANES = 128
 FIRST_LOOK = 20
+_LINE_BYTES = 64
 
 
 def best_partners(
@@ -28,8 +27,8 @@ def best_partners(
 ) -> Candidates:
     """The pairs among either segment's best `count`, best first. The threshold can't be negative."""
     search = _Search(scorer, groups, threshold, count)
-    starts = np.arange(0, len(search.order), LANES)[share.number :: share.of]
-    # A block meets the segments after it, so later blocks are less work.
+    # A block meets the segments after it. With the last block first, those have high bars already.
+    starts = np.arange(0, len(search.order), LANES)[share.number :: share.of][::-1]
     work = np.cumsum(len(search.order) - starts)
     for done, _ in zip(work, in_threads(search.scan_block, starts.tolist()), strict=True):
         if progress:
@@ -64,12 +63,10 @@ def best_pairs(
 
 @dataclass(frozen=True)
 class _Desk:
-    """What one thread writes to: room for a block, and a heap of partners for every segment."""
+    """What one thread writes to: room for a block."""
 
     spread: np.ndarray
     table: np.ndarray
-    scores: np.ndarray
-    partners: np.ndarray
 
 
 class _Search:
@@ -83,13 +80,18 @@ class _Search:
         self.order = rows[np.argsort(-widths[rows], kind="stable")].astype(np.int32)
         self._widths, self._groups = widths[self.order], groups[self.order]
         self._scorer, self._threshold = scorer, float(threshold)
-        self._count = max(min(count, len(rows) - 1), 1)
-        self._vectors = _in_fours(vectors[self.order])
+        self._vectors = kernel.rows_of(vectors[self.order])
         self._expansion = kernel.rows_of(scorer.expansion())
         # No score is negative, so a sum's relative error is at most a rounding for each step of it.
         self._slack = 1 - float(np.finfo(np.float32).eps) * (int(sizes.max(initial=0)) + 8)
         least = np.clip((threshold - 10.0**-DECIMALS) * self._slack, 0, np.finfo(np.float32).max)
-        self._bars = np.full(len(rows), least, np.float32)
+        heaps = len(rows), max(min(count, len(rows) - 1), 1)
+        self._best = Best(
+            scores=np.full(heaps, -np.inf),
+            partners=np.zeros(heaps, np.int32),
+            bars=np.full(len(rows), least, np.float32),
+            in_use=np.zeros(len(rows), np.uint8),
+        )
         self._desks: dict[int, _Desk] = {}
 
     def scan_block(self, start: int) -> None:
@@ -99,46 +101,25 @@ class _Search:
         queries = kernel.rows_of(self._scorer.queries(self.order[start : start + LANES]))
         kernel.spread_rows(queries, self._expansion, spread)
         kernel.lay_table(spread, table)
-        kernel.scan(
-            start,
-            spread,
-            table,
-            self._vectors,
-            self._groups,
-            self.order,
-            self._threshold,
-            self._slack,
-            self._bars,
-            desk.scores,
-            desk.partners,
-        )
+        other, vectors, best, slack = start + 1, self._vectors, self._best, self._slack
+        while other < len(self.order):
+            other, notes = sift(start, other, table, vectors, self._groups, best, slack)
+            confirm(start, notes, spread, vectors, self.order, self._threshold, best, slack)
 
     def results(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        first, *others = list(self._desks.values()) or [self._desk()]
         self._desks.clear()
-        for other in others:
-            kernel.merge(first.scores, first.partners, other.scores, other.partners)
-        row, place = np.nonzero(first.scores > -np.inf)
-        return self.order[row], first.partners[row, place], first.scores[row, place]
+        row, place = np.nonzero(self._best.scores > -np.inf)
+        return self.order[row], self._best.partners[row, place], self._best.scores[row, place]
 
     def _desk(self) -> _Desk:
         thread = threading.get_ident()
         if thread not in self._desks:
-            cells, heaps = LANES * self._widths.max(initial=0), (len(self.order), self._count)
-            self._desks[thread] = _Desk(
-                np.empty(cells),
-                np.empty(cells, np.float32),
-                np.full(heaps, -np.inf),
-                np.zeros(heaps, np.int32),
-            )
+            cells = LANES * self._widths.max(initial=0)
+            self._desks[thread] = _Desk(np.empty(cells), _on_cache_lines(cells))
         return self._desks[thread]
 
 
-def _in_fours(vectors: sparse.csr_array) -> kernel.Rows:
-    """Each row's entries in groups of four, filled up with weights of zero."""
-    sizes = np.diff(vectors.indptr)
-    ends = np.concatenate([[0], np.cumsum((sizes + 3) // 4)])
-    places = np.arange(vectors.nnz) + np.repeat(4 * ends[:-1] - vectors.indptr[:-1], sizes)
-    terms, weights = np.zeros(4 * ends[-1], np.uint32), np.zeros(4 * ends[-1])
-    terms[places], weights[places] = vectors.indices, vectors.data
-    return ends.astype(np.uint64), terms.reshape(-1, 4), weights.reshape(-1, 4)
+def _on_cache_lines(cells: int) -> np.ndarray:
+    """A vector that straddles two lines takes twice as long to load."""
+    room = np.empty(cells + _LINE_BYTES // 4, np.float32)
+    return room[-room.ctypes.data % _LINE_BYTES // 4 :]

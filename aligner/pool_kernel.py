@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from aligner.cores import in_threads
-from aligner.kernel import Rows, compiled, offer, rows_as_stored
+from aligner.kernel import Rows, compiled, rows_as_stored
+from aligner.scan import offer
 from aligner.scope import UNPAIRED
 
 _SEGMENTS_AT_ONCE = 1000
@@ -65,7 +66,7 @@ def _match(
                 sums[other] += query_weights[entry] * weights[posting]
         for other in met[:count]:
             if sums[other] >= scores[row, 0] and groups[other] != groups[own] and groups[other] != UNPAIRED:
-                offer(scores[row], partners[row], np.float64(sums[other]), np.int32(other))
+                offer(scores, partners, row, np.float64(sums[other]), int(other))
             sums[other] = 0
 
 

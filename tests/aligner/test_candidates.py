@@ -23,9 +23,8 @@ def listed(candidates):
     return list(zip(candidates.a.tolist(), candidates.b.tolist(), strict=True))
 
 
-def compile_always(patch, lanes=partners.LANES):
+def compile_always(patch):
     patch.setattr(scoring, "LEAST_SEGMENTS_TO_COMPILE", 0)
-    patch.setattr(partners, "LANES", lanes)
     patch.setattr(partners, "FIRST_LOOK", 3)
 
 
@@ -86,7 +85,7 @@ def test_svsm_gives_the_worked_example():
 @pytest.mark.parametrize("method", ["svsm", "cosine", "overlap"])
 @pytest.mark.parametrize(("vocabulary", "longest"), [(12, 6), (80, 15), (900, 400)])
 def test_the_kernel_s_scores_equal_the_literal_formula(method, vocabulary, longest, monkeypatch):
-    compile_always(monkeypatch, lanes=8)
+    compile_always(monkeypatch)
     topic = random_topic(0, 20, vocabulary, longest)
     found = rank_topic(topic, Criteria(method, "all", per_segment=19))
     expected = np.array(literal_scores(topic.texts, method))
@@ -107,6 +106,25 @@ def test_the_kernel_equals_plain_blocks_on_many_copies_and_near_ties(method, thr
     assert np.array_equal(found.score, plain.score)
 
 
+def test_the_kernel_finds_the_same_when_a_block_has_more_ties_than_it_can_note_at_once(monkeypatch):
+    topic = make_topic(["w1 w2"] * 900 + random_topic(3, 200, 30, 8).texts)
+    plain = rank_topic(topic, Criteria(scope="all", per_segment=4))
+    compile_always(monkeypatch)
+    resumed, sift = [], partners.sift
+    monkeypatch.setattr(partners, "sift", lambda *given: resumed.append(given[1] - given[0]) or sift(*given))
+    assert listed(rank_topic(topic, Criteria(scope="all", per_segment=4))) == listed(plain)
+    assert max(resumed) > 1
+
+
+def test_the_kernel_s_shares_join_to_the_plain_whole(monkeypatch):
+    topic, criteria = random_topic(2, 700, 60, 10), Criteria(per_segment=5)
+    plain = rank_topic(topic, criteria)
+    compile_always(monkeypatch)
+    shares = [rank_topic(topic, criteria, share=Share(number, 3)) for number in range(3)]
+    assert all(len(share) and listed(share) != listed(plain) for share in shares)
+    assert listed(join_shares(shares, criteria)) == listed(plain)
+
+
 def test_a_small_corpus_does_not_start_the_compiler(tmp_path):
     for name, text in enumerate(WORKED_EXAMPLE):
         (tmp_path / f"{name}.txt").write_text(text)
@@ -116,7 +134,7 @@ def test_a_small_corpus_does_not_start_the_compiler(tmp_path):
 
 
 def test_a_cancelled_search_stops_within_a_few_blocks(monkeypatch):
-    compile_always(monkeypatch, lanes=4)
+    compile_always(monkeypatch)
     monkeypatch.setattr(cores, "thread_count", lambda: 2)
     started, scan_block = [], partners._Search.scan_block
     monkeypatch.setattr(partners._Search, "scan_block", lambda *given: started.append(scan_block(*given)))
@@ -125,7 +143,7 @@ def test_a_cancelled_search_stops_within_a_few_blocks(monkeypatch):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        rank_topic(random_topic(0, 400), Criteria(per_segment=3), cancel)
+        rank_topic(random_topic(0, 2000), Criteria(per_segment=3), cancel)
     assert len(started) <= 5
 
 
@@ -161,7 +179,7 @@ def test_selection_equals_brute_force(seed, block_cells, compiled, shares, crite
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scoring, "BLOCK_CELLS", block_cells)
         if compiled:
-            compile_always(patch, lanes=8)
+            compile_always(patch)
         found = [rank_topic(topic, criteria, share=Share(number, shares)) for number in range(shares)]
     whole = found[0] if shares == 1 else join_shares(found, criteria)
     assert listed(whole) == literal_ranking(topic, criteria)
