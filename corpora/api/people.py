@@ -14,6 +14,7 @@ from accounts.links import server_address
 from corpora import projects
 from corpora.access import LeadAPIView
 from corpora.api.projects import ProjectReply, shown_project
+from corpora.archiving import require_not_archived
 from corpora.models import Invitation, Member, Role
 
 
@@ -57,6 +58,8 @@ class MembersView(LeadAPIView):
 
 
 class MemberView(LeadAPIView):
+    while_archived = True
+
     def named(self) -> Member:
         return get_object_or_404(self.member.project.members, pk=self.kwargs["member_id"])
 
@@ -68,6 +71,7 @@ class MemberView(LeadAPIView):
     @described(MemberReply, body=MemberChange)
     def patch(self, request: Request, project_id: int, member_id: int) -> Response:
         """Change a member's role, or whether they judge pairs. A project keeps at least one lead."""
+        require_not_archived(self.member.project)
         changed = self.named()
         present = {"role": changed.role, "annotates": changed.annotates}
         projects.change_member(member=changed, **present | self.given(MemberChange))  # type: ignore[arg-type]
@@ -106,6 +110,8 @@ class InvitationsView(_InvitationsBase):
 
 
 class InvitationView(_InvitationsBase):
+    while_archived = True
+
     @described(InvitationReply)
     def get(self, request: Request, project_id: int, invitation_id: int) -> Response:
         """An invitation that still works."""

@@ -1,5 +1,6 @@
 import pytest
 
+from corpora.archiving import set_archived
 from corpora.models import Project
 from jobs.running import run_ready_jobs
 from tests.support.people import Person
@@ -55,6 +56,16 @@ def test_inviting_joining_changing_and_removing(api, project, lead):
     assert api.listed("invitations/", "link") == [second["link"]]
     api("DELETE", f"invitations/{second['id']}/")
     assert api.listed("invitations/", "link") == []
+
+
+def test_people_can_be_shut_out_of_an_archived_project_but_not_let_in(api, project, ann):
+    invitation, member = api("POST", "invitations/"), f"members/{ann.member.pk}/"
+    set_archived(project=project, archived=True)
+    assert api.refused("POST", "invitations/") == (409, "archived")
+    assert api.refused("PATCH", member, role="lead") == (409, "archived")
+    api("DELETE", member)
+    api("DELETE", f"invitations/{invitation['id']}/")
+    assert (api.listed("members/", "role"), api.listed("invitations/", "id")) == (["lead"], [])
 
 
 def test_documents_and_segments_are_found_by_each_filter(api, lead):
