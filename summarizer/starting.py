@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
+from corpora.archiving import require_not_archived
 from corpora.errors import InputError, Refused
 from corpora.models import Document, Project, Topic
 from corpora.projects import lock_project
@@ -46,6 +47,7 @@ def draft_summary(
     options: Mapping[str, Any] | None = None,
 ) -> SummaryJob:
     """The job, checked but not saved. Only the argument that goes with the source is read."""
+    require_not_archived(project)
     settings = Settings.from_json({**(options or {}), "language": project.language})
     if not Document.objects.of(project).exists():
         raise InputError(_("There are no documents to summarise yet. Add some first."))

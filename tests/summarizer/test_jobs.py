@@ -1,5 +1,6 @@
 import pytest
 
+from corpora.archiving import set_archived
 from corpora.readers import ReadOptions, read_paths
 from jobs.models import Job
 from jobs.running import run_next_job, run_ready_jobs
@@ -155,6 +156,15 @@ def test_the_form_starts_from_an_earlier_jobs_settings(project, lead):
         f'"{chosen}" checked',
     ):
         assert shown in page
+
+
+def test_the_django_admin_starts_no_summary_in_an_archived_project(project, lead):
+    upload_stories(lead)
+    set_archived(project=project, archived=True)
+    form = FORM | {"project": project.pk, "topic_name": "chess"}
+    reply = Person("root", project, admin=True).client.post("/admin/summarizer/summaryjob/add/", form)
+    assert not SummaryJob.objects.exists()
+    assert "is archived" in reply.text
 
 
 def test_an_admin_starts_and_steers_jobs_in_the_django_admin(project, lead):
