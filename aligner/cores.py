@@ -36,7 +36,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
 def in_threads_if_many(
     pairs: int, function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
-    """A page's few pairs are scored in its own thread, which doesn't give way to anything."""
+    """Few pairs don't repay starting threads, and a page that waits for them must not give way."""
     return in_threads(function, items) if pairs >= _LEAST_PAIRS_FOR_THREADS else map(function, items)
 
 

@@ -17,40 +17,33 @@ _TEMPERATURE = 0.06
 
 
 def pair_features(topic: Topic, a: np.ndarray, b: np.ndarray, embeddings: np.ndarray | None) -> Columns:
-    """Named columns, a few at a time to keep memory low. The pairs must be sorted by a and then by b.
+    """Named columns in half precision. The pairs must be sorted by a and then by b.
 
     Names that start with `signed_` change sign when a and b are swapped; all others stay the same.
     """
     layout = Layout(topic.documents)
     measures = similarities(topic, a, b)
-    for name, values in measures.items():
-        yield name, values
-    for name in ("characters", "terms", "phrases"):
-        yield f"root_{name}", np.sqrt(measures[name])
     score = np.sqrt(0.75 * measures["characters"] + 0.25 * measures["terms"])
     in_document = _Rivals(pair_keys(a, layout.document[b]), pair_keys(b, layout.document[a]))
     in_topic = _Rivals(a, b)
     share = np.sqrt(np.prod(in_document.shares(score), axis=0))
-    yield "share", share
     families = (
+        _likeness(measures, share),
         _rivalry("document", in_document, score),
         _rivalry("topic", in_topic, score),
         _neighbourhood(layout, a, b, {"score": score, "share": share}),
         _landmarks(layout, a, b, share * score),
         _documents(layout, a, b, score, share),
         _places(layout, a, b),
+        _lengths(topic, a, b),
+        _meaning(embeddings, in_document, a, b),
     )
     for columns in in_threads_if_many(len(a), _in_half_precision, families):
         yield from columns
-    yield from both_ends("length", *np.log1p([len(text) for text in topic.texts])[np.stack([a, b])])
-    yield from both_ends("words", *np.log1p(topic.content_words)[np.stack([a, b])])
-    meaning = np.zeros(len(a)) if embeddings is None else dense_dot_products(embeddings, a, b)
-    yield "semantic", meaning
-    yield "semantic_margin", meaning - in_document.best(meaning).mean(axis=0)
 
 
 def _in_half_precision(columns: Columns) -> list[tuple[str, np.ndarray]]:
-    """As the pool keeps them, so that a whole family waits in little memory."""
+    """Each as soon as it is made, so that a whole family waits in little memory."""
     return [(name, values.astype(np.float16)) for name, values in columns]
 
 
@@ -79,6 +72,13 @@ def both_ends(name: str, of_a: np.ndarray, of_b: np.ndarray) -> Columns:
     yield f"{name}_low", np.minimum(of_a, of_b)
     yield f"{name}_high", np.maximum(of_a, of_b)
     yield f"signed_{name}", of_a - of_b
+
+
+def _likeness(measures: dict[str, np.ndarray], share: np.ndarray) -> Columns:
+    yield from measures.items()
+    for name in ("characters", "terms", "phrases"):
+        yield f"root_{name}", np.sqrt(measures[name])
+    yield "share", share
 
 
 def _rivalry(name: str, rivals: _Rivals, score: np.ndarray) -> Columns:
@@ -122,11 +122,8 @@ def _landmarks(layout: Layout, a: np.ndarray, b: np.ndarray, confidence: np.ndar
 def _documents(layout: Layout, a: np.ndarray, b: np.ndarray, score: np.ndarray, share: np.ndarray) -> Columns:
     """How much the two documents have in common."""
     couples = np.unique(pair_keys(layout.document[a], layout.document[b]), return_inverse=True)[1]
-
-    yield (
-        "documents_match",
-        np.bincount(couples, score * share)[couples] / np.sqrt(layout.size[a] * layout.size[b]),
-    )
+    in_common = np.bincount(couples, score * share)[couples]
+    yield "documents_match", in_common / np.sqrt(layout.size[a] * layout.size[b])
 
 
 def _places(layout: Layout, a: np.ndarray, b: np.ndarray) -> Columns:
@@ -138,3 +135,14 @@ def _places(layout: Layout, a: np.ndarray, b: np.ndarray) -> Columns:
     yield "place", relative[a] + relative[b]
     yield from both_ends("from_start", np.log1p(index[a]), np.log1p(index[b]))
     yield from both_ends("opening", 1 / (1 + index[a]), 1 / (1 + index[b]))
+
+
+def _lengths(topic: Topic, a: np.ndarray, b: np.ndarray) -> Columns:
+    yield from both_ends("length", *np.log1p([len(text) for text in topic.texts])[np.stack([a, b])])
+    yield from both_ends("words", *np.log1p(topic.content_words)[np.stack([a, b])])
+
+
+def _meaning(embeddings: np.ndarray | None, rivals: _Rivals, a: np.ndarray, b: np.ndarray) -> Columns:
+    meaning = np.zeros(len(a)) if embeddings is None else dense_dot_products(embeddings, a, b)
+    yield "semantic", meaning
+    yield "semantic_margin", meaning - rivals.best(meaning).mean(axis=0)

@@ -52,9 +52,9 @@ class Pool:
     def weighted_sum(self, coefficients: Mapping[str, float]) -> np.ndarray:
         """For each pair. Summed feature by feature, so that equal features give exactly equal sums."""
         total = np.zeros(len(self), np.float32)
-        for row, coefficient in (
-            zip(self.rows_of(list(coefficients)), coefficients.values(), strict=True) if len(self) else ()
-        ):
+        if not len(self):  # It has no features either.
+            return total
+        for row, coefficient in zip(self.rows_of(list(coefficients)), coefficients.values(), strict=True):
             total += self.features[row] * np.float32(coefficient)
         return total
 
@@ -85,7 +85,7 @@ def build_pool(
     report(0.3)
     columns = {}
     for name, values in pair_features(topic, a, b, embeddings) if len(a) else ():
-        columns[name] = values.astype(np.float16)
+        columns[name] = values
         report(1 - 0.4 * 0.95 ** len(columns))
     features = np.array(list(columns.values()), np.float16).reshape(len(columns), len(a))
     report(1.0)
