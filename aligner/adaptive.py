@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import expit
 
 from aligner.evidence import Evidence
+from aligner.keys import pair_keys
 from aligner.logistic import fit_logistic
 from aligner.pool import Pool
 from aligner.pools import Labels, Pairs, Pools, Ranking
-from aligner.selection import pair_keys
 from aligner.weights import Weights, default_weights
 from corpora.errors import InputError
 

@@ -10,12 +10,12 @@ from aligner.adaptive import Learner, refit_interval
 from aligner.candidates import Criteria, merge_topics, rank_topic
 from aligner.embeddings import Embedder
 from aligner.gold import Gold
-from aligner.layout import find
+from aligner.keys import find, pair_keys
 from aligner.methods import method_named
 from aligner.pool import build_pool
 from aligner.pools import Labels, Pairs
 from aligner.scope import count_pairs, pairing_groups
-from aligner.selection import Progress, pair_keys
+from aligner.selection import Progress
 from aligner.shortlist import every_pair
 from aligner.topics import Topic
 from aligner.weights import Weights

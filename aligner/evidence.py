@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.linalg import block_diag
 
 from aligner.features import Columns, both_ends
-from aligner.layout import Anchors, Layout, find
-from aligner.selection import pair_keys
+from aligner.keys import find, pair_keys
+from aligner.layout import Anchors, Layout
 
 # Steps along the two documents; each counts backwards too.
 _ACCEPTED_STEPS = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from aligner.cores import in_threads_if_many
-from aligner.layout import Anchors, Layout, find
-from aligner.selection import pair_keys
+from aligner.keys import find, pair_keys
+from aligner.layout import Anchors, Layout
 from aligner.similarity import dense_dot_products, similarities
 from aligner.topics import Topic
 

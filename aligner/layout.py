@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aligner.selection import pair_keys
+from aligner.keys import pair_keys
 
 
 class Layout:
@@ -30,14 +30,6 @@ class Layout:
             & (to_b <= self.last[b])
         )
         return to_a, to_b, inside
-
-
-def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Each key's index in `sorted_keys`, or -1."""
-    if not len(sorted_keys):
-        return np.full(len(keys), -1)
-    places = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
-    return np.where(sorted_keys[places] == keys, places, -1)
 
 
 class Anchors:

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from aligner.layout import Layout, find
+from aligner.keys import find, pair_keys, pairs_of
+from aligner.layout import Layout
 from aligner.pool import Pool
 from aligner.scope import UNPAIRED, in_scope, oriented
-from aligner.selection import pair_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +114,7 @@ class Pools:
             drawn = self._draw_in_scope(max(4 * count, 10_000), random)
             keys = np.concatenate([keys, drawn[(find(self._keys, drawn) < 0) & ~np.isin(drawn, barred)]])
             keys = keys[np.sort(np.unique(keys, return_index=True)[1])]
-        return self.pairs((keys[:count] >> 32).astype(np.int32), (keys[:count] & 0xFFFFFFFF).astype(np.int32))
+        return self.pairs(*pairs_of(keys[:count]))
 
     def _groups(self) -> np.ndarray:
         return _chained([pool.groups for pool in self.each])
@@ -133,7 +133,8 @@ class Pools:
         order = np.argsort(keys, kind="stable")
         segments, keys = segments[order], keys[order]
         # In this order a segment's partners are its topic's run, less its own group's run.
-        topic_start, topic_end = (np.searchsorted(keys >> 32, keys >> 32, side) for side in ("left", "right"))
+        topics = self.topic_of[segments]
+        topic_start, topic_end = (np.searchsorted(topics, topics, side) for side in ("left", "right"))
         group_start, group_end = (np.searchsorted(keys, keys, side) for side in ("left", "right"))
         partners = (topic_end - topic_start) - (group_end - group_start)
         one = random.choice(len(segments), count, p=partners / partners.sum())

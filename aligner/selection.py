@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from aligner.cores import in_threads
+from aligner.keys import pair_keys
 from aligner.scope import UNPAIRED, in_scope, oriented
 from aligner.scoring import DECIMALS, Scorer, row_blocks
 
@@ -42,11 +43,6 @@ class Candidates:
 
     def distinct(self) -> Self:
         return self[np.unique(pair_keys(self.a, self.b), return_index=True)[1]]
-
-
-def pair_keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """One integer for each pair, which sorts by a and then by b."""
-    return np.asarray(a, np.int64) << 32 | np.asarray(b, np.int64)
 
 
 def joined(parts: Iterable[Candidates]) -> Candidates:

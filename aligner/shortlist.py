@@ -3,10 +3,11 @@
 import numpy as np
 from scipy import sparse
 
+from aligner.keys import pair_keys, pairs_of
 from aligner.layout import Layout
 from aligner.scope import UNPAIRED, in_scope, oriented
 from aligner.scoring import presence, row_blocks
-from aligner.selection import pair_keys, places_within
+from aligner.selection import places_within
 from aligner.similarity import tf_idf
 from aligner.topics import Topic
 
@@ -46,8 +47,7 @@ def likely_pairs(topic: Topic, groups: np.ndarray, per_segment: int) -> tuple[np
 
 def _sorted_pairs(topic: Topic, one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     keys = np.sort(pair_keys(*oriented(topic.sides, one, other)))
-    keys = keys[np.diff(keys, prepend=-1) > 0]
-    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+    return pairs_of(keys[np.diff(keys, prepend=-1) > 0])
 
 
 def _best_matches(topic: Topic, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from aligner.layout import find
+from aligner.keys import find, pair_keys
 from aligner.pool import LEAST_PER_SEGMENT, build_pool
-from aligner.selection import pair_keys
 from aligner.topics import Topic
 from benchmarks.gold_sets import GoldSet, data_parser, gold_sets
 
