@@ -26,18 +26,6 @@ from aligner.topics import Topic
 from aligner.weights import Weights, default_weights
 from corpora.errors import InputError
 
-__all__ = [
-    "Candidates",
-    "Criteria",
-    "blend",
-    "count_pairs",
-    "join_shares",
-    "merge_topics",
-    "rank_topic",
-    "select",
-    "why_no_candidates",
-]
-
 
 @dataclass(frozen=True)
 class Criteria:

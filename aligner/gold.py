@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from aligner.topics import Topic
 from corpora.errors import InputError
 from corpora.readers.files import SourceFile
-from corpora.readers.tables import Row, Table, read_table
+from corpora.readers.rows import Row, Table
+from corpora.readers.tables import read_table
 
 # A topic's index, and two of its segments' indexes in either order.
 GoldPair = tuple[int, int, int]

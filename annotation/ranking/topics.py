@@ -5,10 +5,11 @@ from collections import defaultdict
 import numpy as np
 from django.conf import settings
 
-from aligner.candidates import Criteria, blend, count_pairs, join_shares, rank_topic, select
+from aligner.candidates import Criteria, blend, join_shares, rank_topic, select
 from aligner.embeddings import Embedder, FolderCache
 from aligner.methods import method_named
 from aligner.pool import build_pool
+from aligner.scope import count_pairs
 from aligner.selection import WHOLE, Candidates, Progress, Share
 from aligner.topics import Topic
 from annotation.models import PARTNERS_KEPT, Ranking, TopicCandidates

@@ -11,9 +11,7 @@ from corpora.readers.files import SourceFile, refuse_unreadable, split_extension
 from corpora.readers.json_tables import json_table
 from corpora.readers.limits import DEFAULT_LIMITS, Limits
 from corpora.readers.options import check_encoding
-from corpora.readers.rows import Row, Table
-
-__all__ = ["Row", "Table", "read_table"]
+from corpora.readers.rows import Table
 
 _JSON_EXTENSIONS = ("json", "jsonl", "ndjson")
 _SPREADSHEET_EXTENSIONS = ("xlsx", "xlsm")

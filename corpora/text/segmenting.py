@@ -1,12 +1,10 @@
-"""Paragraphs and sentences, as trimmed offsets into the text as given."""
+"""Sentences, as trimmed offsets into the text as given."""
 
 import re
 
 import sentencex
 
 from corpora.text.paragraphs import paragraph_spans
-
-__all__ = ["paragraph_spans", "sentence_spans"]
 
 _LINE_ENDS_AS_SPACES = str.maketrans("\r\n", "  ")
 # sentencex takes the French "M." for the end of a sentence.

@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Iterator
 from functools import cache
 
-from aligner.candidates import Candidates, Criteria, merge_topics, rank_topic, why_no_candidates
+from aligner.candidates import Criteria, merge_topics, rank_topic, why_no_candidates
 from aligner.methods import METHODS
 from aligner.scope import SCOPES
+from aligner.selection import Candidates
 from aligner.topics import Topic, topics_of
 from corpora.tsv import tsv_cell
 from monalign.cli.inputs import add_input_arguments, read_inputs

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aligner import cores, partners, scoring
-from aligner.candidates import Criteria, count_pairs, join_shares, merge_topics, rank_topic, why_no_candidates
-from aligner.scope import SCOPES
+from aligner.candidates import Criteria, join_shares, merge_topics, rank_topic, why_no_candidates
+from aligner.scope import SCOPES, count_pairs
 from aligner.selection import Share
 from corpora.errors import InputError
 from tests.aligner.corpus import make_topic, random_topic

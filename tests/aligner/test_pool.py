@@ -10,10 +10,10 @@ from scipy.stats import chisquare
 
 from aligner import cores, pool_kernel, scoring, similarity
 from aligner import pool as pool_module
-from aligner.candidates import Criteria, blend, count_pairs, rank_topic, select
+from aligner.candidates import Criteria, blend, rank_topic, select
 from aligner.pool import Pool, build_pool
 from aligner.pools import Pairs, Pools
-from aligner.scope import SCOPES
+from aligner.scope import SCOPES, count_pairs
 from tests.aligner.corpus import make_topic, random_topic, retold_topic, triples
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.text.paragraphs import RULES, unwrap
-from corpora.text.segmenting import paragraph_spans, sentence_spans
+from corpora.text.paragraphs import RULES, paragraph_spans, unwrap
+from corpora.text.segmenting import sentence_spans
 
 BODY = (
     "The river rose two metres overnight, and the council met at dawn with Mayor Dubois and Dr. Lee "
