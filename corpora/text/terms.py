@@ -12,16 +12,18 @@ import stopwordsiso
 
 from corpora.text.languages import STEMMERS, stop_list_code
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+# The scripts that are written without spaces.
+UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+UNSPACED_RUN = regex.compile(rf"[{UNSPACED_SCRIPTS}&&[\p{{L}}\p{{M}}]]+", regex.VERSION1)
 _WORD = regex.compile(
-    rf"(?P<unspaced>[{_UNSPACED}&&[\p{{L}}\p{{M}}]]+)"
+    rf"(?P<unspaced>{UNSPACED_RUN.pattern})"
     r"|\d+(?:[.,]\d+)+"
-    rf"|[[\p{{L}}\p{{N}}]--{_UNSPACED}][[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{_UNSPACED}]*",
+    rf"|[[\p{{L}}\p{{N}}]--{UNSPACED_SCRIPTS}]"
+    rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{UNSPACED_SCRIPTS}]*",
     regex.VERSION1,
 )
 # The same words in ASCII text, found several times as fast.
 _ASCII_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)+|[A-Za-z0-9]+")
-UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}&&[\p{{L}}\p{{M}}]]+", regex.VERSION1)
 _CHARACTER = regex.compile(r"\X")
 # In these, the lower case of I is ı.
 _DOTLESS_I = frozenset({"tr", "az"})
@@ -38,6 +40,13 @@ class Token(NamedTuple):
 
 def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", word).translate(_INVISIBLE).replace("İ", "i").lower()
+
+
+def stem_of(word: str, language: str) -> str:
+    if language not in STEMMERS:
+        return word
+    # A stemmer keeps state, so threads must not share one; making one is cheap beside a cache.
+    return snowballstemmer.stemmer(STEMMERS[language]).stemWord(word) or word
 
 
 class Analyzer:
@@ -71,10 +80,7 @@ class Analyzer:
             return word, True
         if word in self._stop_words:
             return word, False
-        if self.language not in STEMMERS:
-            return word, True
-        # A stemmer keeps state, so threads must not share one; making one is cheap beside the cache.
-        return snowballstemmer.stemmer(STEMMERS[self.language]).stemWord(word) or word, True
+        return stem_of(word, self.language), True
 
 
 @cache

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-import snowballstemmer
 from numpy.typing import NDArray
 
-from corpora.text.languages import STEMMERS
-from corpora.text.terms import UNSPACED_RUN, analyzer_for, fold
+from corpora.text.terms import UNSPACED_RUN, analyzer_for, fold, stem_of
 
 _CODE_POINT = np.dtype("<u4")
+# The analyser leaves stop words whole, but "problem" should find "problems".
+_stop_stem = lru_cache(maxsize=2**14)(stem_of)
 
 
 class _Stream:
@@ -103,11 +103,3 @@ def stems_of(text: str, language: str) -> list[str]:
 
 def _spaced_part(text: str) -> str:
     return text if text.isascii() else UNSPACED_RUN.sub(" ", text)
-
-
-@lru_cache(maxsize=2**14)
-def _stop_stem(word: str, language: str) -> str:
-    """The analyser leaves stop words whole, but "problem" should find "problems"."""
-    if language not in STEMMERS:
-        return word
-    return snowballstemmer.stemmer(STEMMERS[language]).stemWord(word) or word

@@ -4,7 +4,9 @@ import math
 
 import regex
 
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+from corpora.text.terms import UNSPACED_SCRIPTS
+
+UNSPACED = regex.compile(UNSPACED_SCRIPTS)
 _IDEOGRAPHIC = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]")
 # Rough lengths of a word in the scripts that don't mark where words end.
 _IDEOGRAPHS_A_WORD = 2
