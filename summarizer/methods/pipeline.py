@@ -71,24 +71,16 @@ def summarize(
     return summary
 
 
-def summarize_topics(
-    documents: Sequence[SourceDocument], settings: Settings, progress: Progress | None = None
-) -> Iterator[TopicResult]:
+def summarize_topics(documents: Sequence[SourceDocument], settings: Settings) -> Iterator[TopicResult]:
     """A result for each topic, in input order, with the other topics as its background."""
     topics: dict[str, list[SourceDocument]] = defaultdict(list)
     for document in documents:
         topics[document.topic].append(document)
     whole = Background.of(documents, settings.language) if len(topics) > 1 else None
-    for done, (topic, own) in enumerate(topics.items()):
-
-        def report(share: float, done: int = done) -> None:
-            if progress:
-                progress((done + share) / len(topics))
-
+    for topic, own in topics.items():
         try:
-            yield TopicResult(topic, summarize(own, settings, whole.without(own) if whole else None, report))
+            yield TopicResult(topic, summarize(own, settings, whole.without(own) if whole else None))
         except InputError as error:
-            report(1.0)
             yield TopicResult(topic, None, str(error))
 
 

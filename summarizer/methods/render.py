@@ -1,17 +1,16 @@
 """Summaries as text, Markdown and JSON Lines, for the command and the downloads alike."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
 import regex
 
+from corpora.json_lines import json_line
 from summarizer.methods.results import Section, SummarySentence, TopicResult
 
 # Control characters would act on a terminal, and a line break would start a new Markdown block.
 _BLANKS = regex.compile(r"[\s\p{Cc}]+")
 _MARKUP = regex.compile(r"[\\`*_\[\]<>#|~&$@]|^[-+=]|(?<=^\d+)[.)]|:(?=//)|(?<=\bwww)\.", regex.IGNORECASE)
-_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def as_text(results: Sequence[TopicResult], notes: Sequence[str] = ()) -> str:
@@ -23,9 +22,7 @@ def as_markdown(results: Sequence[TopicResult], notes: Sequence[str] = ()) -> st
 
 
 def as_json_lines(results: Sequence[TopicResult]) -> str:
-    """A line for each topic. Some readers end a line at Unicode's own separators, so those are escaped."""
-    lines = (json.dumps(result.to_json(), ensure_ascii=False) for result in results)
-    return "".join(line.translate(_LINE_SEPARATORS) + "\n" for line in lines)
+    return "".join(json_line(result.to_json()) for result in results)
 
 
 def _blocks(

@@ -139,9 +139,3 @@ class TopicResult:
         if self.summary is None:
             return {"topic": self.topic, "sections": [], "error": self.error}
         return {"topic": self.topic} | self.summary.to_json()
-
-    @classmethod
-    def from_json(cls, data: Json) -> Self:
-        if "error" in data:
-            return cls(data["topic"], None, data["error"])
-        return cls(data["topic"], Summary.from_json({key: data[key] for key in data if key != "topic"}))

@@ -193,17 +193,14 @@ def test_a_background_counts_only_where_it_outnumbers_the_documents():
 
 
 def test_a_topic_that_fails_does_not_stop_the_others():
-    shares = []
     mixed = documents(FLOOD, "flood") + documents(["It is."], "empty") + documents(CHESS, "chess")
-    results = list(summarize_topics(mixed, Settings(), shares.append))
+    results = list(summarize_topics(mixed, Settings()))
     assert [(result.topic, bool(result.summary)) for result in results] == [
         ("flood", True),
         ("empty", False),
         ("chess", True),
     ]
     assert "only stop words" in results[1].error
-    assert shares == sorted(shares)
-    assert (shares[0], shares[-1]) == (0, 1)
 
 
 @pytest.mark.parametrize("limit", ["MAX_DOCUMENTS", "MAX_CHARACTERS"])

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from summarizer.methods import Settings, TopicResult
+from summarizer.methods import Settings, Summary, TopicResult
 from summarizer.methods.pipeline import summarize
 from summarizer.methods.render import as_json_lines, as_markdown, as_text
 from tests.summarizer.methods.stories import document
@@ -22,9 +22,9 @@ def test_several_topics_are_named_and_a_failure_keeps_its_place():
     assert as_markdown(results) == (
         "# sky\n\n## comet, bright\n\n- The comet is bright. (report)\n\n# void\n\nNo summary. It is empty.\n"
     )
-    assert [
-        TopicResult.from_json(json.loads(line)) for line in as_json_lines(results).splitlines()
-    ] == results
+    sky, void = map(json.loads, as_json_lines(results).splitlines())
+    assert (sky.pop("topic"), Summary.from_json(sky)) == ("sky", results[0].summary)
+    assert void == {"topic": "void", "sections": [], "error": "It is empty."}
 
 
 @pytest.mark.parametrize(
