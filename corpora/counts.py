@@ -1,3 +1,6 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.db.models import Count, Q
 
 from corpora.models import Document, Project, Segment
@@ -11,3 +14,13 @@ def corpus_counts(project: Project) -> dict[str, int]:
         "documents": Document.objects.filter(upload__in=project.uploads.exclude(published_at=None)).count(),
         **Segment.objects.of(project).current().aggregate(segments=Count("*"), short=short),
     }
+
+
+def with_segment_counts(documents: Iterable[Document]) -> list[Any]:
+    """Each gets a `segment_count`, by one query for all."""
+    listed: list[Any] = list(documents)
+    segments = Segment.objects.current().filter(document__in=listed)
+    counts = dict(segments.values_list("document").annotate(Count("pk")))
+    for document in listed:
+        document.segment_count = counts.get(document.pk, 0)
+    return listed

@@ -1,6 +1,5 @@
 """Topics, documents and segments."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -12,6 +11,7 @@ from rest_framework.response import Response
 from accounts.api.describing import described
 from accounts.api.fields import Id
 from corpora.access import ProjectAPIView, require_lead
+from corpora.counts import with_segment_counts
 from corpora.models import Document, Project, Segment, Topic
 from corpora.restricting import documents_matching, restrict_documents
 from corpora.search import MAX_QUERY_CHARACTERS, search_documents, search_segments
@@ -98,19 +98,9 @@ def _topics(project: Project) -> QuerySet[Topic]:
     return project.topics.published().annotate(document_count=published)
 
 
-def _counted(documents: Iterable[Document]) -> list[Any]:
-    listed: list[Any] = list(documents)
-    sizes = dict(
-        Segment.objects.current().filter(document__in=listed).values_list("document").annotate(Count("pk"))
-    )
-    for document in listed:
-        document.segment_count = sizes.get(document.pk, 0)
-    return listed
-
-
 def listed_documents(ids: list[int]) -> Any:
     documents = Document.objects.filter(pk__in=ids).select_related("topic").defer("text", "extra")
-    return ListedDocument(_counted(documents.order_by("pk")), many=True).data
+    return ListedDocument(with_segment_counts(documents.order_by("pk")), many=True).data
 
 
 class TopicsView(ProjectAPIView):
@@ -142,8 +132,8 @@ class DocumentsView(ProjectAPIView):
 
 class StoredDocumentView(ProjectAPIView):
     def shown(self, document_id: int) -> Response:
-        (document,) = _counted([get_object_or_404(Document.objects.of(self.member.project), pk=document_id)])
-        return Response(DocumentReply(document).data)
+        document = get_object_or_404(Document.objects.of(self.member.project), pk=document_id)
+        return Response(DocumentReply(with_segment_counts([document])[0]).data)
 
     @described(DocumentReply)
     def get(self, request: Request, project_id: int, document_id: int) -> Response:

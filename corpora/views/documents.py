@@ -1,10 +1,10 @@
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from corpora.access import member_view
-from corpora.counts import corpus_counts
-from corpora.models import Document, Member, Segment
+from corpora.counts import corpus_counts, with_segment_counts
+from corpora.models import Document, Member
 from corpora.pages import number_in, page_of
 from corpora.readers import Limits
 from corpora.uploads.forms import PasteForm, UploadForm
@@ -21,14 +21,12 @@ def documents(request: HttpRequest, member: Member) -> HttpResponse:
     if query := request.GET.get("q", "").replace("\0", "").strip():
         listed = listed.filter(Q(name__icontains=query) | Q(title__icontains=query) | Q(topic__name=query))
     page = page_of(request, listed)
-    sizes = Segment.objects.current().filter(document__in=list(page)).values_list("document")
-    segment_counts = dict(sizes.annotate(Count("pk")))
     uploads = project.uploads.of_documents().to_show() if member.is_lead else []
     context = {
         "counts": corpus_counts(project),
         "page": page,
         "query": query,
-        "rows": [(document, segment_counts.get(document.pk, 0)) for document in page],
+        "documents": with_segment_counts(page),
         "uploads": uploads,
         "working": any(upload.job and upload.job.is_active for upload in uploads),
         "form": UploadForm(),

@@ -21,6 +21,14 @@ def test_documents_and_segments_are_shown(project, lead, ann):
     assert not UploadChunk.objects.exists()
 
 
+def test_the_list_counts_each_documents_segments_and_is_filtered(lead, ann):
+    lead.upload({"cafe.txt": PROSE, "ferry.txt": "The ferry sank."})
+    listed = ann.get("documents", q="caf").text
+    assert '<td class="number">2</td>' in listed and "ferry" not in listed
+    assert "No document has that name" not in listed
+    assert "No document has that name" in ann.get("documents", q="wall").text
+
+
 def test_the_projects_unit_and_the_leads_rule_are_used(project, lead):
     project.unit = "sentence"
     project.save()
