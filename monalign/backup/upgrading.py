@@ -4,8 +4,7 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError
 
 from corpora.errors import InputError
 from corpora.indexing import update_index
@@ -28,8 +27,7 @@ def migrate() -> None:
 def bring_up_to_date() -> None:
     """Never under a running server, whose code may be older."""
     with suppress(DatabaseError):
-        executor = MigrationExecutor(connection)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not schema.is_behind():
             return
     if guards.database_file():
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
