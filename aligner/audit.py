@@ -137,9 +137,8 @@ def _interval(counts: list[tuple[Stratum, int]], estimates: list[float]) -> tupl
 
     low = math.floor(sum(estimates) - math.dist(estimates, limits(fewest_positives, ALPHA / 4)))
     high = math.ceil(sum(estimates) + math.dist(estimates, limits(most_positives, ALPHA / 4)))
-    return max(low, sum(limits(fewest_positives, ALPHA / 2))), min(
-        high, sum(limits(most_positives, ALPHA / 2))
-    )
+    lowest, highest = sum(limits(fewest_positives, ALPHA / 2)), sum(limits(most_positives, ALPHA / 2))
+    return max(low, lowest), min(high, highest)
 
 
 def best_possible_bound(strata: Sequence[Stratum], found_before: int) -> float | None:

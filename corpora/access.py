@@ -97,10 +97,11 @@ class ProjectAPIView(AccountAPIView):
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
-        if not self.member.is_lead and self.leads_only:
-            require_lead(self.member)
+        member = self.member  # Looked up for every request, as that is what turns a stranger away.
+        if self.leads_only:
+            require_lead(member)
         if request.method not in SAFE_METHODS and not self.while_archived:
-            require_not_archived(self.member.project)
+            require_not_archived(member.project)
 
 
 class LeadAPIView(ProjectAPIView):

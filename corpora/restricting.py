@@ -24,8 +24,7 @@ def restrict_documents(*, project: Project, document_ids: Collection[int], restr
     """Marks all of them or none, and returns their number."""
     wanted = set(document_ids)
     documents = Document.objects.of(project)
-    if sum(documents.filter(pk__in=batch).update(restricted=restricted) for batch in batches(wanted)) < len(
-        wanted
-    ):
+    marked = sum(documents.filter(pk__in=batch).update(restricted=restricted) for batch in batches(wanted))
+    if marked < len(wanted):
         raise InputError(_("This project has no such document. A lead may have deleted it."))
-    return len(wanted)
+    return marked

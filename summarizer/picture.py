@@ -68,10 +68,8 @@ def picture_of(stored: StoredSummary) -> Picture:
         if branch.children:
             branch.y = (branch.children[0].y + branch.children[-1].y) // 2
         else:
-            branch.y, branch.quoted = (
-                _MARGIN + _ROW * next(rows),
-                not quoted.isdisjoint(node.document_indexes),
-            )
+            branch.y = _MARGIN + _ROW * next(rows)
+            branch.quoted = not quoted.isdisjoint(node.document_indexes)
         return branch
 
     root = place(tree, _MARGIN)

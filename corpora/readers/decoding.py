@@ -13,12 +13,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the encoding taken."""
-    encoding = (
-        encoding
-        or chardet.detect(content, encoding_era=_ERAS, max_bytes=len(content) + 1, prefer_superset=True)[
-            "encoding"
-        ]
-    )
+    if not encoding:
+        guess = chardet.detect(content, encoding_era=_ERAS, max_bytes=len(content) + 1, prefer_superset=True)
+        encoding = guess["encoding"]
     if encoding is None:
         raise InputError("It looks like a binary file. If it is text, name its encoding.")
     try:
