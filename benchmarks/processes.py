@@ -1,10 +1,12 @@
 """Running a Python module as a user would, and measuring it. Needs Linux or macOS."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,12 @@ class Run:
     @property
     def cost(self) -> str:
         return f"{self.cpu_seconds:6.1f} s of CPU {self.peak_megabytes:5.0f} MB"
+
+
+def compile_packages() -> None:
+    """As installing does. Where Python is told to write no bytecode, every start would compile them."""
+    for package in Path(__file__).parents[1].glob("*/__init__.py"):
+        compileall.compile_dir(package.parent, quiet=1)
 
 
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.

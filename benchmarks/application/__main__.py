@@ -15,6 +15,7 @@ from pathlib import Path
 from benchmarks.application.commands import time_commands
 from benchmarks.application.figures import print_table
 from benchmarks.application.installation import measure_on
+from benchmarks.processes import compile_packages
 
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 # In the order in which they run.
@@ -36,6 +37,7 @@ def parse() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse()
+    compile_packages()
     if "commands" in arguments.only:
         print_table("Commands", {"": time_commands(arguments.data)})
     if set(arguments.only) == {"commands"}:

@@ -25,7 +25,7 @@ def time_pages(installation: Installation, large: LargeProject) -> list[Figure]:
         return Figure(name, milliseconds, "ms", baseline, BASELINE, _TARGET)
 
     first_searches = [
-        timed(f"first search of the {kind}, which indexes them", address, large.lead, 1)
+        timed(f"first search of the {kind}", address, large.lead, 1)
         for kind in ("segments", "documents")
         for address in [f"{large.lead.url(f'api-{kind}')}?search=wheat"]
     ]

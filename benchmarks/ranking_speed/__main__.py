@@ -16,7 +16,7 @@ from aligner.cores import thread_count
 from aligner.topics import topics_of
 from benchmarks.application.figures import Figure, print_table
 from benchmarks.gold_sets import data_parser
-from benchmarks.processes import measured
+from benchmarks.processes import compile_packages, measured
 from benchmarks.ranking_speed.scorers import BEST
 from benchmarks.ranking_speed.server import on_a_server
 from corpora.readers import ReadOptions, read_paths
@@ -96,6 +96,7 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
+    compile_packages()
     parts = {
         "peers": (f"Best {BEST}, scoring alone, {thread_count()} threads", 90_003, _against_peers),
         "formula": ("The same, against the formula", 10_000, _against_formula),
