@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
 
-from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
@@ -14,6 +13,7 @@ from rest_framework.views import APIView
 
 from accounts.api.fields import PageQuery
 from accounts.models import User
+from accounts.permissions import require_admin
 
 
 class AccountAPIView(APIView):
@@ -27,8 +27,8 @@ class AccountAPIView(APIView):
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
-        if self.admins_only and not self.user.is_superuser:
-            raise PermissionDenied(_("Only an admin can do that."))
+        if self.admins_only:
+            require_admin(self.user)
 
     def given(self, kind: type[Serializer]) -> dict[str, Any]:
         """The request's body. A PATCH need hold only what changes."""

@@ -8,7 +8,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from corpora.access import signed_in_user
+from accounts.permissions import require_admin
 from corpora.models import Project
 from corpora.pages import page_of
 from jobs import control
@@ -31,8 +30,7 @@ _SENDING_TAKES = timedelta(seconds=5)
 def _for_admins(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if not signed_in_user(request).is_superuser:
-            raise PermissionDenied(_("Only an admin can do that."))
+        require_admin(request.user)
         return view(request, **arguments)
 
     return never_cache(login_required(wrapper))
