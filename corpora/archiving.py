@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from corpora.errors import Refused
 from corpora.models import Project
 from corpora.projects import lock_project
+from jobs import control
+from jobs.models import Job
 
 
 @transaction.atomic
@@ -26,3 +28,11 @@ def require_not_archived(project: Project) -> None:
         raise Refused(
             _("This project is archived, so nothing in it changes. A lead can restore it."), "archived"
         )
+
+
+def retry_unless_archived(job: Job) -> bool:
+    """For an admin, who reaches a job without going through its project."""
+    for project in Project.objects.exclude(archived_at=None).only("archived_at"):
+        if project.job_subject in (job.subject, job.lane):
+            require_not_archived(project)
+    return control.retry(job)

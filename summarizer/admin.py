@@ -73,7 +73,10 @@ class SummaryJobAdmin(admin.ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
 
-    has_add_permission = has_delete_permission = has_view_permission
+    has_add_permission = has_view_permission
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_superuser and not (obj and obj.project.archived_at)
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

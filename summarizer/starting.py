@@ -100,6 +100,7 @@ def cancel_summary(*, summary_job: SummaryJob) -> None:
 
 
 def retry_summary(*, summary_job: SummaryJob) -> None:
+    require_not_archived(summary_job.project)
     if not (summary_job.job and control.retry(summary_job.job)):
         raise Refused(_("Only a job that failed or was cancelled can be tried again."), "job_not_stopped")
 

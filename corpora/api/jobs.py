@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from accounts.api.base import AccountAPIView
 from accounts.api.describing import described
 from corpora.access import ProjectAPIView
+from corpora.archiving import retry_unless_archived
 from corpora.errors import Refused
 from jobs import control
 from jobs.models import Job, Process, State
@@ -92,7 +93,7 @@ class _Retry(_Jobs):
     @described(JobReply)
     def post(self, request: Request, **ids: int) -> Response:
         """Queue a failed or cancelled job again."""
-        if not control.retry(self.job()):
+        if not retry_unless_archived(self.job()):
             raise Refused(_("Only a job that failed or was cancelled can be tried again."), "not_failed")
         return Response(JobReply(self.job()).data)
 

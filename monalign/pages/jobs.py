@@ -17,8 +17,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import require_admin
+from corpora.archiving import retry_unless_archived
 from corpora.models import Project
-from corpora.pages import page_of
+from corpora.pages import errors_as_messages, page_of
 from jobs import control
 from jobs.models import ACTIVE, Duty, Job, Process, State
 
@@ -71,6 +72,7 @@ def cancel_job(request: HttpRequest, job_id: int) -> HttpResponse:
 @_for_admins
 @require_POST
 def retry_job(request: HttpRequest, job_id: int) -> HttpResponse:
-    if not control.retry(get_object_or_404(Job, pk=job_id, parent=None)):
-        messages.warning(request, _("Only a job that failed or was cancelled can be tried again."))
+    with errors_as_messages(request):
+        if not retry_unless_archived(get_object_or_404(Job, pk=job_id, parent=None)):
+            messages.warning(request, _("Only a job that failed or was cancelled can be tried again."))
     return redirect("all-jobs")

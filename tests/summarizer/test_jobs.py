@@ -167,6 +167,26 @@ def test_the_django_admin_starts_no_summary_in_an_archived_project(project, lead
     assert "is archived" in reply.text
 
 
+def test_no_admin_retries_or_deletes_a_job_of_an_archived_project(project, lead):
+    upload_stories(lead)
+    admin, base = Person("root", project, admin=True), "/admin/summarizer/summaryjob/"
+    admin.client.post(f"{base}add/", FORM | {"project": project.pk, "topic_name": "chess"})
+    summary_job = SummaryJob.objects.get()
+    chosen, retry = {"_selected_action": summary_job.pk}, f"/jobs/{summary_job.job_id}/retry/"
+    admin.client.post(base, chosen | {"action": "cancel"})
+    set_archived(project=project, archived=True)
+
+    assert "is archived" in admin.client.post(base, chosen | {"action": "retry"}, follow=True).text
+    assert "is archived" in admin.client.post(retry, follow=True).text
+    assert admin.client.post(f"/api/v1{retry}").json()["error"]["code"] == "archived"
+    admin.client.post(base, chosen | {"action": "delete_selected", "post": "yes"})
+    assert admin.client.post(f"{base}{summary_job.pk}/delete/", {"post": "yes"}).status_code == 403
+    assert SummaryJob.objects.get().job.state == "cancelled"
+
+    set_archived(project=project, archived=False)
+    assert admin.client.post(f"/api/v1{retry}").json()["state"] == "queued"
+
+
 def test_an_admin_starts_and_steers_jobs_in_the_django_admin(project, lead):
     upload_stories(lead)
     admin, base = Person("root", project, admin=True), "/admin/summarizer/summaryjob/"
