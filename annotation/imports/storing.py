@@ -6,10 +6,10 @@ from uuid import uuid4
 
 from django.utils.translation import gettext as _
 
+from annotation.adding import add_pairs
 from annotation.imports.plans import Plan, PlannedPair, author_key, author_name
 from annotation.labels import fold_name
 from annotation.models import Annotator, Origin, Pair, Standing, Verdict, VerdictKind, Vote
-from annotation.ranking.filling import add_pairs
 from annotation.settling import take_as_imported
 from corpora.errors import InputError
 from corpora.models import UploadKind

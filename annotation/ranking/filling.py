@@ -10,15 +10,14 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from aligner.reading_order import reading_order
+from annotation.adding import add_pairs, check_room
 from annotation.models import Pair, Ranking, Selection
-from annotation.planning.rule import Rule
 from annotation.progress import pace_of
 from annotation.ranking.arrays import CANDIDATE, candidates_by_topic
 from annotation.ranking.curves import Curve
 from annotation.ranking.refits import start_refit
-from annotation.sidebyside.carrying import carry_over
 from corpora.errors import InputError, Refused
-from corpora.models import Project, Segment
+from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
 from jobs.control import enqueue
@@ -91,18 +90,6 @@ def fill_queue(claim: Claim, selection_id: int) -> None:
             start_refit(ranking.project, ranking)
 
 
-def add_pairs(project: Project, pairs: list[Pair]) -> None:
-    """Skips those that are pairs already, and those with a segment that has gone since it was scored."""
-    lock_project(project.pk)
-    ids = {end for pair in pairs for end in (pair.a_id, pair.b_id)}
-    current = set(Segment.objects.current().filter(pk__in=ids).values_list("pk", flat=True))
-    Rule.of(project).apply(pairs)
-    Pair.objects.bulk_create(
-        [pair for pair in pairs if {pair.a_id, pair.b_id} <= current], ignore_conflicts=True
-    )
-    carry_over(project.pk, Pair.objects.filter(a__in={pair.a_id for pair in pairs}, begun=False))
-
-
 def withdraw_unbegun(*, project: Project) -> int:
     """Takes out of the queue the ranked pairs that nobody has been shown."""
     unbegun = project.pairs.withdrawable()
@@ -155,9 +142,3 @@ def _choose(selection: Selection) -> np.ndarray:
 def _best(parts: list[np.ndarray], count: int | None) -> np.ndarray:
     every = np.concatenate(parts)
     return every[np.argsort(-every["score"], kind="stable")[:count]]
-
-
-def check_room(project: Project, more: int) -> None:
-    if project.pairs.count() + more > settings.MAX_QUEUE_PAIRS:
-        message = _("The queue would hold more than %s pairs, the limit set by MONALIGN_MAX_QUEUE_PAIRS.")
-        raise Refused(message % f"{settings.MAX_QUEUE_PAIRS:,}", "queue_too_long")

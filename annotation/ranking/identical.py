@@ -8,10 +8,10 @@ from itertools import combinations, product
 from django.utils.translation import gettext as _
 
 from aligner.scope import UNPAIRED, count_group_pairs, pairing_groups
+from annotation.adding import add_pairs, check_room
 from annotation.labels import SIMILAR
 from annotation.models import Pair, Ranking, Verdict, VerdictKind
 from annotation.ranking.arrays import load_topic
-from annotation.ranking.filling import add_pairs, check_room
 from annotation.settling import settle
 from jobs.claims import Claim
 from jobs.database import batches

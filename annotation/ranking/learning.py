@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from aligner.adaptive import model_name, rank_unasked, refit_interval
 from aligner.pools import Ranking as RankedPairs
 from aligner.reading_order import reading_order
+from annotation.adding import add_pairs
 from annotation.models import Pair, Ranking, SettledBy
 from annotation.ranking.arrays import retired_ids
-from annotation.ranking.filling import add_pairs
 from annotation.ranking.pools import Numbering, load_pools
 from annotation.ranking.refits import learning_places, refits_of
 from corpora.models import Project

@@ -12,9 +12,9 @@ from aligner.adaptive import rank_unasked
 from aligner.audit import best_possible_bound, draw_audit, plan_audit
 from aligner.pool import Pool
 from aligner.pools import Pairs, Pools
+from annotation.adding import add_pairs, check_room
 from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Ranking
 from annotation.ranking.arrays import candidates_by_topic
-from annotation.ranking.filling import add_pairs, check_room
 from annotation.ranking.pools import Numbering, load_pools
 from annotation.recall.estimates import latest_audit
 from annotation.recall.scope import Reach, has_changed

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from annotation.adding import check_room
 from annotation.models import Annotator, Origin, Pair, Proposal
 from annotation.planning.rule import Rule
-from annotation.ranking.filling import check_room
 from annotation.sidebyside.carrying import carry_over
 from corpora.errors import InputError, Refused
 from corpora.models import Member, Project, Segment

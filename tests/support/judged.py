@@ -4,8 +4,8 @@ import uuid
 
 from django.db import transaction
 
+from annotation.adding import add_pairs
 from annotation.models import Annotator, Pair
-from annotation.ranking.filling import add_pairs
 from annotation.voting import cast_vote
 
 
