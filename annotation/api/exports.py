@@ -9,10 +9,10 @@ from accounts.api.describing import described
 from accounts.api.fields import Id
 from annotation.api.replies import Outcomes
 from annotation.exports import formats
+from annotation.exports.downloads import attachment
 from annotation.exports.options import CHOICES, HELP
 from annotation.project_agreement import count_waiting
 from annotation.results import count_outcomes, open_results
-from annotation.views.exports import attachment
 from corpora.access import FileAPIView, LeadAPIView, ProjectAPIView
 from corpora.api.documents import ListedDocument, listed_documents
 from corpora.models import Document

@@ -1,32 +1,27 @@
 """The files that a lead can download. docs/exports.md defines them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from annotation.exports import background, groups, methods, shared_tasks, spreadsheets, tables, training
+from annotation.exports import archive, groups, methods, shared_tasks, spreadsheets, tables, training
 from annotation.exports.contents import Contents
-from annotation.exports.datasheet import datasheet_files
+from annotation.exports.downloads import ZIP, Download, file_name
 from annotation.exports.options import Options
 from annotation.exports.unpartnered import unpartnered_rows
 from annotation.exports.zipping import encoded, zipped
 from annotation.models import Pair
-from annotation.results import open_results, retired_results
+from annotation.results import open_results
 from corpora.errors import Refused, check_choice
 from corpora.json_lines import json_line
 from corpora.models import Member, Project
 from corpora.tsv import tsv_lines
 from jobs.database import snapshot
-from jobs.reading_aside import snapshot_reading_aside
 
-ZIP = "application/zip"
 _TSV = "text/tab-separated-values; charset=utf-8"
-_Files = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -40,13 +35,6 @@ class Format:
     takes_own_snapshot: bool = False
 
 
-@dataclass(frozen=True)
-class Download:
-    file_name: str
-    content_type: str
-    content: Iterator[bytes]
-
-
 def export(*, project: Project, taker: Member | None, name: str, options: Mapping[str, Any]) -> Download:
     """Makes the taker's votes final. Only the command line may name no taker."""
     check_choice("format", name, FORMATS)
@@ -58,41 +46,10 @@ def export(*, project: Project, taker: Member | None, name: str, options: Mappin
     return Download(file_name(project, chosen.suffix), chosen.content_type, content)
 
 
-def file_name(project: Project, suffix: str) -> str:
-    return (slugify(project.name, allow_unicode=True) or "corpus") + suffix
-
-
 def _streamed(chosen: Format, contents: Contents) -> Iterator[bytes]:
     """The files agree with each other, even while people vote."""
     with nullcontext() if chosen.takes_own_snapshot else snapshot():
         yield from chosen.write(contents)
-
-
-def _archive(contents: Contents) -> Iterator[bytes]:
-    # The figures are mostly the database's work, and the tables Python's.
-    with snapshot_reading_aside(partial(_figures, contents)) as figures:
-        yield from zipped(_archive_files(contents, figures))
-
-
-def _figures(contents: Contents) -> _Files:
-    return {"coverage.tsv": list(tsv_lines(tables.coverage_rows(contents))), **datasheet_files(contents)}
-
-
-def _archive_files(contents: Contents, figures: Callable[[], _Files]) -> Iterator[tuple[str, Iterable[str]]]:
-    yield "documents.jsonl", map(json_line, tables.document_records(contents))
-    yield "segments.tsv", tsv_lines(tables.segment_rows(contents))
-    yield "alignments.tsv", tsv_lines(tables.alignment_rows(contents))
-    yield "judged.tsv", tsv_lines(tables.judged_rows(contents))
-    yield "votes.tsv", tsv_lines(tables.vote_rows(contents))
-    yield "verdicts.tsv", tsv_lines(tables.verdict_rows(contents))
-    yield "guidelines.jsonl", map(json_line, background.guideline_records(contents))
-    yield "discussions.tsv", tsv_lines(background.discussion_rows(contents))
-    yield "recuts.tsv", tsv_lines(background.recut_rows(contents))
-    yield "retired_votes.tsv", tsv_lines(tables.vote_rows(contents, retired_results(contents.project)))
-    yield "retired_verdicts.tsv", tsv_lines(tables.verdict_rows(contents, retired_results(contents.project)))
-    if contents.finished_couples:
-        yield "unpartnered.tsv", tsv_lines(unpartnered_rows(contents))
-    yield from figures().items()
 
 
 def _jsonl(contents: Contents) -> Iterator[bytes]:
@@ -114,7 +71,7 @@ def _check_fits_a_sheet(contents: Contents) -> None:
 
 
 FORMATS = {
-    "archive": Format(".zip", ZIP, _archive, "judged", takes_own_snapshot=True),
+    "archive": Format(".zip", ZIP, archive.write, "judged", takes_own_snapshot=True),
     "tsv": Format("-alignments.tsv", _TSV, lambda contents: encoded(tsv_lines(tables.pair_rows(contents)))),
     "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl),
     "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv),

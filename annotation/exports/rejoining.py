@@ -5,20 +5,17 @@ import hashlib
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
 from annotation.exports.archive_layout import FORMAT, FORMAT_VERSION
-from annotation.exports.zipping import zipped
+from annotation.exports.zipping import ZIP_ERRORS, zipped
 from corpora.documents import SourceDocument
 from corpora.errors import InputError
 from corpora.json_lines import json_line
 from corpora.readers import Limits
 from corpora.tsv import tsv_lines
-
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
 @contextmanager

@@ -2,9 +2,12 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+# What reading a damaged or encrypted zip raises.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 _PIECE_CHARACTERS = 2**20
 
 

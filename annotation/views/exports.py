@@ -1,11 +1,11 @@
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation.exports import formats
+from annotation.exports.downloads import attachment
 from annotation.project_agreement import count_waiting
 from annotation.results import count_outcomes, open_results
 from corpora.access import lead_view, while_archived
@@ -34,11 +34,6 @@ def download(request: HttpRequest, member: Member, name: str) -> HttpResponseBas
             formats.export(project=member.project, taker=member, name=name, options=request.GET)
         )
     return redirect("export", member.project_id)
-
-
-def attachment(file: formats.Download) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, file.file_name)}
-    return StreamingHttpResponse(file.content, file.content_type, headers=headers)
 
 
 @lead_view

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 
 from accounts.api.base import AccountAPIView
 from accounts.api.describing import described
+from annotation.exports.downloads import attachment
 from annotation.exports.options import CHOICES
-from annotation.views.exports import attachment
 from corpora.access import FileAPIView, LeadAPIView, signed_in_user
 from jobs.models import State
 from workspace.models import Arrival

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from annotation.exports.formats import ZIP, Download, file_name
+from annotation.exports.downloads import ZIP, Download, file_name
 from annotation.exports.options import Options
 from annotation.models import Annotator, Comparison, Pair, PairQuerySet, Sighting, Vote
 from annotation.queue import release

@@ -13,7 +13,7 @@ from django.db import DataError, IntegrityError, OperationalError
 from django.db.models import Field, Model
 from django.utils.translation import gettext as _
 
-from annotation.exports.rejoining import ZIP_ERRORS
+from annotation.exports.zipping import ZIP_ERRORS
 from corpora.errors import InputError
 from corpora.readers import Limits
 from jobs.database import BATCH_ROWS

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.views.exports import attachment
+from annotation.exports.downloads import attachment
 from corpora.access import lead_view, signed_in_user, while_archived
 from corpora.errors import InputError
 from corpora.models import Document, Member

@@ -18,7 +18,7 @@ from annotation.exports.sections.section import Section
 SECTIONS: list[Callable[[Contents], Section]] = [
     corpus.counts,
     corpus.omissions,
-    guidance.recuts,
+    corpus.recuts,
     candidates.selections,
     candidates.other_origins,
     judging.votes,
@@ -33,5 +33,5 @@ SECTIONS: list[Callable[[Contents], Section]] = [
     judging.settlement,
     recall.effort,
     recall.recall,
-    corpus.guidelines,
+    guidance.guidelines,
 ]

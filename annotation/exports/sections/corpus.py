@@ -3,10 +3,10 @@
 import json
 
 from annotation.exports.contents import Contents
-from annotation.exports.markup import fenced, markdown_table
+from annotation.exports.markup import markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import decisive_labels
-from annotation.results import count_outcomes
+from annotation.results import count_outcomes, retired_results
 from corpora.counts import corpus_counts
 
 _COUNT_NAMES = {
@@ -90,9 +90,17 @@ def omissions(contents: Contents) -> Section:
     )
 
 
-def guidelines(contents: Contents) -> Section:
-    text = None if contents.withheld else contents.project.guidelines
-    return Section(heading="Guidelines", blocks=[fenced(text)] if text else [], data={"guidelines": text})
+def recuts(contents: Contents) -> Section:
+    segments = contents.project.segments.filter(retired=True).count()
+    pairs = retired_results(contents.project).count()
+    sentence = (
+        f"We split, joined or excluded {counted(segments, 'badly cut segment')}, and left out "
+        f"{counted(pairs, 'pair')} that had been judged with them."
+    )
+    sentences = [sentence] if segments else []
+    return Section(
+        blocks=sentences, data={"retired": {"segments": segments, "pairs": pairs}}, sentences=sentences
+    )
 
 
 def _ways_of_reading(contents: Contents) -> list[dict]:

@@ -9,7 +9,6 @@ from annotation.exports.markup import fenced, markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.guidelines.tagging import labels_of
 from annotation.project_agreement import agreement_of
-from annotation.results import retired_results
 
 
 def labels_and_tags(contents: Contents) -> Section:
@@ -55,19 +54,6 @@ def calibration(contents: Contents) -> Section:
     )
 
 
-def recuts(contents: Contents) -> Section:
-    segments = contents.project.segments.filter(retired=True).count()
-    pairs = retired_results(contents.project).count()
-    sentence = (
-        f"We split, joined or excluded {counted(segments, 'badly cut segment')}, and left out "
-        f"{counted(pairs, 'pair')} that had been judged with them."
-    )
-    sentences = [sentence] if segments else []
-    return Section(
-        blocks=sentences, data={"retired": {"segments": segments, "pairs": pairs}}, sentences=sentences
-    )
-
-
 def guideline_versions(contents: Contents) -> Section:
     by_version = Counter[int]()
     for each in contents.vote_counts:
@@ -83,3 +69,8 @@ def guideline_versions(contents: Contents) -> Section:
         data={"guidelines_version": latest, "votes_by_guidelines_version": votes},
         sentences=sentences,
     )
+
+
+def guidelines(contents: Contents) -> Section:
+    text = None if contents.withheld else contents.project.guidelines
+    return Section(heading="Guidelines", blocks=[fenced(text)] if text else [], data={"guidelines": text})

@@ -1,0 +1,43 @@
+"""The corpus archive: its files, in their order."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from annotation.exports import background, tables
+from annotation.exports.contents import Contents
+from annotation.exports.datasheet import datasheet_files
+from annotation.exports.unpartnered import unpartnered_rows
+from annotation.exports.zipping import zipped
+from annotation.results import retired_results
+from corpora.json_lines import json_line
+from corpora.tsv import tsv_lines
+from jobs.reading_aside import snapshot_reading_aside
+
+_Files = dict[str, list[str]]
+
+
+def write(contents: Contents) -> Iterator[bytes]:
+    # The figures are mostly the database's work, and the tables Python's.
+    with snapshot_reading_aside(partial(_figures, contents)) as figures:
+        yield from zipped(_files(contents, figures))
+
+
+def _figures(contents: Contents) -> _Files:
+    return {"coverage.tsv": list(tsv_lines(tables.coverage_rows(contents))), **datasheet_files(contents)}
+
+
+def _files(contents: Contents, figures: Callable[[], _Files]) -> Iterator[tuple[str, Iterable[str]]]:
+    yield "documents.jsonl", map(json_line, tables.document_records(contents))
+    yield "segments.tsv", tsv_lines(tables.segment_rows(contents))
+    yield "alignments.tsv", tsv_lines(tables.alignment_rows(contents))
+    yield "judged.tsv", tsv_lines(tables.judged_rows(contents))
+    yield "votes.tsv", tsv_lines(tables.vote_rows(contents))
+    yield "verdicts.tsv", tsv_lines(tables.verdict_rows(contents))
+    yield "guidelines.jsonl", map(json_line, background.guideline_records(contents))
+    yield "discussions.tsv", tsv_lines(background.discussion_rows(contents))
+    yield "recuts.tsv", tsv_lines(background.recut_rows(contents))
+    yield "retired_votes.tsv", tsv_lines(tables.vote_rows(contents, retired_results(contents.project)))
+    yield "retired_verdicts.tsv", tsv_lines(tables.verdict_rows(contents, retired_results(contents.project)))
+    if contents.finished_couples:
+        yield "unpartnered.tsv", tsv_lines(unpartnered_rows(contents))
+    yield from figures().items()
