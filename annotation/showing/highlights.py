@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain, pairwise
 
 from corpora.text.terms import Token, analyzer_for
 
@@ -23,6 +24,19 @@ def highlights(language: str, one: str, other: str) -> list[dict[str, Spans]]:
     """For each text, spans in code points: `shared` and `own` content words, and `telling` ones."""
     first, second = (_tokens(language, text) for text in (one, other))
     return [_against(language, one, first, second), _against(language, other, second, first)]
+
+
+def spans_shared_with(text: str, other: str, language: str) -> Spans:
+    """The content words of a text that the other has too."""
+    analyzer = analyzer_for(language)
+    shared = set(analyzer.terms(other))
+    return _joined(token for token in analyzer.tokens(text) if token.is_content and token.term in shared)
+
+
+def marked_parts(text: str, other: str, language: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is shared."""
+    cuts = [0, *chain.from_iterable(spans_shared_with(text, other, language)), len(text)]
+    return [(text[start:end], place % 2 == 1) for place, (start, end) in enumerate(pairwise(cuts))]
 
 
 def _tokens(language: str, text: str) -> list[Token]:
@@ -46,9 +60,9 @@ def _against(language: str, text: str, tokens: list[Token], others: list[Token])
     every = {token.term for token in others}
     names = _names(language, text, tokens)
     return {
-        "shared": joined(token for token in tokens if token.is_content and token.term in content),
-        "own": joined(token for token in tokens if token.is_content and token.term not in content),
-        "telling": joined(
+        "shared": _joined(token for token in tokens if token.is_content and token.term in content),
+        "own": _joined(token for token in tokens if token.is_content and token.term not in content),
+        "telling": _joined(
             token
             for token in tokens
             if token.term not in every and (token in names or token.term[:1].isdigit())
@@ -56,7 +70,7 @@ def _against(language: str, text: str, tokens: list[Token], others: list[Token])
     }
 
 
-def joined(tokens: Iterable[Token]) -> Spans:
+def _joined(tokens: Iterable[Token]) -> Spans:
     """Spans that touch or overlap, as bigrams do, become one."""
     spans: Spans = []
     for token in tokens:

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from annotation.models import Annotator
-from annotation.sidebyside.highlights import marked_parts
+from annotation.showing.highlights import marked_parts
 from annotation.sidebyside.nearest import nearest, others_in_topic
 from annotation.sidebyside.proposals import propose_pair, proposed_with
 from corpora.access import member_view

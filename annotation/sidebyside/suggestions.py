@@ -8,8 +8,8 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from aligner.topics import Topic
+from annotation.showing.highlights import spans_shared_with
 from annotation.sidebyside.couples import Couple, segments_of
-from annotation.sidebyside.highlights import spans_shared_with
 from annotation.sidebyside.suggesting import Suggester
 from corpora.errors import InputError
 
