@@ -22,7 +22,7 @@ from corpora.errors import InputError
 from corpora.models import Member, Project
 from corpora.pages import errors_as_messages, errors_on, page_of, posted
 from workspace.controls.forms import RuleForm, SetAsideForm, as_fields
-from workspace.dashboard.views import results_page, vote_rows
+from workspace.dashboard.pages import results_page, vote_rows
 
 
 @lead_view

@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.defaultfilters import date, floatformat
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.timezone import localtime
@@ -20,24 +20,19 @@ from annotation.insight.habits import habits_of
 from annotation.insight.pair_table import PairTable
 from annotation.insight.quick_votes import LEAST_MS, MOST_MS, quick_votes
 from annotation.insight.trends import LEAST_BLOCK, Block, trends_of
-from annotation.models import Assignment, PairQuerySet, SetAside, Vote
-from annotation.results import count_unseen, known_results, open_results
-from annotation.settling import read_ballot
+from annotation.models import SetAside, Vote
+from annotation.results import known_results, open_results
 from corpora.access import lead_view, member_view, while_archived
 from corpora.errors import InputError
 from corpora.models import Document, Member, Project, Segment
 from corpora.pages import number_in, page_of, require_valid
 from workspace.dashboard.charts import BlockPlot, Grid, bar
 from workspace.dashboard.forms import PairFilters
+from workspace.dashboard.pages import results_page, vote_rows
 
 _DOCUMENTS_ON_THE_MAP = 24
 _TOPICS_TO_CHOOSE_FROM = 1000
 PAIRS_ON_A_PAGE = 50
-
-
-def results_page(request: HttpRequest, member: Member, name: str, context: dict[str, Any]) -> HttpResponse:
-    shared = {"project": member.project, "labels": member.project.label_names, "unseen": count_unseen(member)}
-    return render(request, f"workspace/{name}.html", shared | context)
 
 
 @member_view
@@ -133,25 +128,6 @@ def quick(request: HttpRequest, member: Member) -> HttpResponse:
         "most": MOST_MS // 1000,
     }
     return results_page(request, member, "quick_votes", context)
-
-
-def vote_rows(project: Project, results: PairQuerySet, slot_ids: list[int]) -> list[dict[str, Any]]:
-    """For templates/workspace/parts/votes.html: these votes on the results, each beside the others'."""
-    slots = Assignment.objects.select_related("vote", "annotator").in_bulk(slot_ids)
-    pairs = results.with_passages().in_bulk({slot.pair_id for slot in slots.values()})
-    names = dict(project.annotators.values_list("pk", "name"))
-    return [
-        {
-            "slot": slot,
-            "pair": pair,
-            "passages": pair.passages(project),
-            "others": [
-                (names[pk], label) for pk, label in read_ballot(pair.ballot) if pk != slot.annotator_id
-            ],
-        }
-        for pk in slot_ids
-        if (slot := slots.get(pk)) and (pair := pairs.get(slot.pair_id))
-    ]
 
 
 @lead_view

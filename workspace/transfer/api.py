@@ -11,7 +11,7 @@ from accounts.api.base import AccountAPIView
 from accounts.api.describing import described
 from annotation.exports.downloads import attachment
 from annotation.exports.options import CHOICES
-from corpora.access import FileAPIView, LeadAPIView, signed_in_user
+from corpora.access import FileAPIView, LeadAPIView
 from jobs.models import State
 from workspace.models import Arrival
 from workspace.transfer.arriving import discard_arrival, start_arrival
@@ -81,23 +81,19 @@ class ArrivalsView(AccountAPIView):
     def post(self, request: Request) -> Response:
         """Bring in a project file, as a job. You become the new project's lead."""
         file = self.given(ArrivalRequest)["file"]
-        return Response(
-            _arrival(start_arrival(user=signed_in_user(request), name=file.name, file=file)), status=202
-        )
+        return Response(_arrival(start_arrival(user=self.user, name=file.name, file=file)), status=202)
 
 
 class ArrivalView(AccountAPIView):
     @described(ArrivalReply)
     def get(self, request: Request, arrival_id: int) -> Response:
         """How far a project file has come. `project` is set once the project is there."""
-        return Response(
-            _arrival(get_object_or_404(Arrival.objects.of(signed_in_user(request)), pk=arrival_id))
-        )
+        return Response(_arrival(get_object_or_404(Arrival.objects.of(self.user), pk=arrival_id)))
 
     @described()
     def delete(self, request: Request, arrival_id: int) -> Response:
         """Stop, and forget the file. A project that has arrived stays."""
-        discard_arrival(arrival=get_object_or_404(Arrival.objects.of(signed_in_user(request)), pk=arrival_id))
+        discard_arrival(arrival=get_object_or_404(Arrival.objects.of(self.user), pk=arrival_id))
         return Response(status=204)
 
 

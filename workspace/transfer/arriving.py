@@ -23,8 +23,8 @@ from jobs.database import let_others_write
 from workspace.deletion import delete_project
 from workspace.models import Arrival
 from workspace.transfer.checking import check_project
-from workspace.transfer.leaving import note_votes_seen
 from workspace.transfer.reading import ProjectFile
+from workspace.transfer.sightings import note_votes_seen
 
 
 def start_arrival(*, user: User | None, name: str, file: IO[bytes]) -> Arrival:

@@ -9,7 +9,7 @@ from annotation.queue import release
 from corpora.errors import Refused
 from corpora.models import Member
 from corpora.projects import lock_project
-from workspace.transfer.leaving import note_sightings
+from workspace.transfer.sightings import note_sightings
 
 
 @transaction.atomic

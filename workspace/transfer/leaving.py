@@ -4,21 +4,17 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from annotation.exports.downloads import ZIP, Download, file_name
 from annotation.exports.options import Options
-from annotation.models import Annotator, Comparison, Pair, PairQuerySet, Sighting, Vote
-from annotation.queue import release
-from annotation.results import open_results
+from annotation.models import Comparison
 from corpora.errors import Refused
 from corpora.models import Member, Project
-from corpora.projects import lock_project
 from jobs.chunks import pieces
-from jobs.database import batches, let_others_write, snapshot
+from jobs.database import snapshot
 from workspace.transfer.layout import SUFFIX
+from workspace.transfer.sightings import note_votes_seen
 from workspace.transfer.writing import project_file
 
 
@@ -59,32 +55,6 @@ def obstacle_for(member: Member) -> str:
             "Ask an admin, or a lead who doesn't judge pairs, to take it."
         )
     return ""
-
-
-def open_with_votes(member: Member) -> PairQuerySet:
-    return _with_votes(member).open()
-
-
-def note_votes_seen(member: Member) -> None:
-    """Also for a lead who doesn't annotate, as they may start to."""
-    open_results(member)
-    reader = Annotator.objects.of(member)
-    note_sightings(reader, _with_votes(member).exclude(completed_at__lte=reader.results_seen_at))
-
-
-def note_sightings(annotator: Annotator, pairs: PairQuerySet) -> None:
-    unseen = pairs.exclude(Exists(annotator.sightings.filter(pair=OuterRef("pk"))))
-    for batch in batches(list(unseen.values_list("pk", flat=True))):
-        with transaction.atomic():
-            lock_project(annotator.project_id)
-            sightings = (Sighting(pair_id=pk, annotator=annotator) for pk in batch)
-            Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
-            release(annotator.assignments.reserved().filter(pair__in=batch))
-        let_others_write()
-
-
-def _with_votes(member: Member) -> PairQuerySet:
-    return Pair.with_retired.filter(Exists(Vote.objects.filter(pair=OuterRef("pk"))), project=member.project)
 
 
 def _sent(spool: IO[bytes]) -> Iterator[bytes]:

@@ -14,7 +14,8 @@ from corpora.pages import errors_as_messages, page_of
 from workspace.models import Arrival
 from workspace.transfer.arriving import discard_arrival, start_arrival
 from workspace.transfer.continuing import continue_as
-from workspace.transfer.leaving import obstacle_for, open_with_votes, take_project
+from workspace.transfer.leaving import obstacle_for, take_project
+from workspace.transfer.sightings import open_with_votes
 
 
 @lead_view
