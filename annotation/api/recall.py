@@ -17,7 +17,7 @@ from annotation.models import Audit, Pilot
 from annotation.progress import pace_of
 from annotation.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, Cost, costs_of, start_audit
 from annotation.recall.estimates import Estimate, report_on
-from annotation.recall.pilots import evaluate_pilot, evaluations_of
+from annotation.recall.pilots import evaluations_of, start_pilot
 from annotation.recall.yields import Yield, yield_of
 from annotation.results import open_results
 from corpora.access import LeadAPIView
@@ -145,7 +145,7 @@ class PilotsView(LeadAPIView):
     @described(ListedPilot, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Measure the ranking methods against the settled alignments. Makes your votes on them final."""
-        return Response(ListedPilot(evaluate_pilot(member=self.member)).data, status=202)
+        return Response(ListedPilot(start_pilot(member=self.member)).data, status=202)
 
 
 class PilotView(LeadAPIView):

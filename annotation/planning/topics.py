@@ -31,7 +31,7 @@ class TopicStanding:
     short_handed: bool
 
 
-def standing_of(project: Project, topics: list[Topic]) -> list[TopicStanding]:
+def topic_standings(project: Project, topics: list[Topic]) -> list[TopicStanding]:
     people, judges = people_by_topic(project), {judge.pk for judge in judges_of(project)}
     counted = Pair.objects.filter(topic__in=topics).values_list("topic")
     needed = Max("votes_needed", filter=Q(free_slots__gt=0), default=0)

@@ -17,7 +17,7 @@ from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Rank
 from annotation.ranking.arrays import candidates_by_topic
 from annotation.ranking.pools import Numbering, load_pools
 from annotation.recall.estimates import latest_audit
-from annotation.recall.scope import Reach, has_changed
+from annotation.recall.reach import Reach, has_changed
 from corpora.errors import InputError, Refused
 from corpora.models import Project
 from corpora.projects import lock_project

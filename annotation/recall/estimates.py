@@ -10,7 +10,7 @@ from django.db.models import Count, Q
 from aligner.audit import Stratum, audit_result
 from annotation.labels import POSITIVE
 from annotation.models import DISPUTED, Audit, PairQuerySet
-from annotation.recall.scope import Reach, has_changed
+from annotation.recall.reach import Reach, has_changed
 from corpora.models import Project
 
 

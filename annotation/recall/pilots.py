@@ -26,7 +26,7 @@ COMPARED = ("svsm", "cosine", "overlap", "blend")
 
 
 @transaction.atomic
-def evaluate_pilot(*, member: Member) -> Pilot:
+def start_pilot(*, member: Member) -> Pilot:
     project, now = member.project, timezone.now()
     if not _gold_among(open_results(member)).exists():
         raise Refused(_("There is no settled alignment yet to measure the methods against."), "no_alignments")

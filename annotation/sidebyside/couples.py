@@ -161,5 +161,5 @@ def count_awaiting(annotator: Annotator) -> int:
     return rows.filter(done__lt=finishes_needed(annotator.project), own=0).count()
 
 
-def next_couples(annotator: Annotator, count: int) -> list[Couple]:
-    return couples_of(annotator.project, list(islice(keys_needing(annotator), count)))
+def next_couple(annotator: Annotator) -> Couple | None:
+    return next(iter(couples_of(annotator.project, list(islice(keys_needing(annotator), 1)))), None)

@@ -27,7 +27,7 @@ def upcoming_keys(member: Member) -> list[Key]:
     return list(islice((key for key in couples.every_key(member.project) if key not in begun), _UPCOMING))
 
 
-def standing_of(member: Member, listed: list[Couple]) -> list[dict[str, Any]]:
+def couple_standings(member: Member, listed: list[Couple]) -> list[dict[str, Any]]:
     """Who has finished, which tells of no link."""
     firsts, seconds = ({couple.key[end] for couple in listed} for end in (0, 1))
     found = Comparison.objects.filter(a__in=firsts, b__in=seconds).order_by("finished_at")

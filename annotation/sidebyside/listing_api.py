@@ -12,7 +12,7 @@ from accounts.api.fields import Id
 from annotation.models import Annotator
 from annotation.sidebyside import couples
 from annotation.sidebyside.couples import Key
-from annotation.sidebyside.listing import begun_keys, standing_of, upcoming_keys
+from annotation.sidebyside.listing import begun_keys, couple_standings, upcoming_keys
 from annotation.sidebyside.nearest import nearest
 from annotation.sidebyside.proposals import proposed_with
 from corpora.access import ProjectAPIView
@@ -39,7 +39,7 @@ class NearSegment(TypedDict):
 
 class _CoupleList(ProjectAPIView):
     def shown(self, keys: list[Key]) -> list[dict[str, Any]]:
-        rows = standing_of(self.member, couples.couples_of(self.member.project, keys))
+        rows = couple_standings(self.member, couples.couples_of(self.member.project, keys))
         return [{"documents": [each.pk for each in row.pop("couple").documents], **row} for row in rows]
 
 

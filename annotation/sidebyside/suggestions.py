@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from aligner.topics import Topic
 from annotation.showing.highlights import spans_shared_with
 from annotation.sidebyside.couples import Couple, segments_of
-from annotation.sidebyside.suggesting import Suggester
+from annotation.sidebyside.suggester import Suggester
 from corpora.errors import InputError
 
 

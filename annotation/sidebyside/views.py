@@ -10,7 +10,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotation.queue import judging_annotator
 from annotation.sidebyside import couples
 from annotation.sidebyside.couples import Couple
-from annotation.sidebyside.listing import begun_keys, standing_of, upcoming_keys
+from annotation.sidebyside.listing import begun_keys, couple_standings, upcoming_keys
 from corpora.access import member_view
 from corpora.models import Member
 from corpora.pages import number_in, page_of
@@ -35,8 +35,8 @@ def comparisons(request: HttpRequest, member: Member) -> HttpResponse:
 
 @member_view
 def next_comparison(request: HttpRequest, member: Member) -> HttpResponse:
-    following = couples.next_couples(judging_annotator(member), 1)
-    return redirect(following[0].url) if following else redirect("comparisons", member.project_id)
+    following = couples.next_couple(judging_annotator(member))
+    return redirect(following.url) if following else redirect("comparisons", member.project_id)
 
 
 @member_view
@@ -56,4 +56,4 @@ def _rows(member: Member, listed: list[Couple]) -> list[dict[str, Any]]:
         "finished": _("Finished"),
         "reopened": _("Reopened"),
     }
-    return [row | {"own": names[row["own"]]} for row in standing_of(member, listed)]
+    return [row | {"own": names[row["own"]]} for row in couple_standings(member, listed)]

@@ -12,7 +12,7 @@ from annotation.ranking.curves import Curve
 from annotation.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.ranking.refits import refits_of
 from annotation.ranking.scoring import start_paper_protocol, start_ranking
-from annotation.recall.scope import has_changed
+from annotation.recall.reach import has_changed
 from corpora.access import lead_view
 from corpora.counts import corpus_counts
 from corpora.models import Member

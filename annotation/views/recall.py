@@ -10,7 +10,7 @@ from annotation.plots import LinePlot
 from annotation.progress import pace_of
 from annotation.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, costs_of, start_audit
 from annotation.recall.estimates import latest_audit
-from annotation.recall.pilots import evaluate_pilot, evaluations_of
+from annotation.recall.pilots import evaluations_of, start_pilot
 from annotation.recall.yields import yield_of
 from annotation.results import open_results
 from corpora.access import lead_view
@@ -56,7 +56,7 @@ def audit(request: HttpRequest, member: Member) -> HttpResponse:
 def pilot(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         with errors_as_messages(request):
-            evaluate_pilot(member=member)
+            start_pilot(member=member)
         return redirect("pilot", member.project_id)
     job = _to_watch(member, "pilot")
     # The figures come from other people's votes, whoever asked for them.

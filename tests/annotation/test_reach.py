@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.models import Pair, Ranking
-from annotation.recall.scope import Reach
+from annotation.recall.reach import Reach
 from annotation.recuts.recutting import split_segment
 from corpora.models import Scope
 

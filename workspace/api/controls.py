@@ -21,7 +21,13 @@ from annotation.planning.setting_aside import (
     consequences_of,
     set_votes_aside,
 )
-from annotation.planning.topics import TopicStanding, give_topics, order_topics, share_out_topics, standing_of
+from annotation.planning.topics import (
+    TopicStanding,
+    give_topics,
+    order_topics,
+    share_out_topics,
+    topic_standings,
+)
 from annotation.planning.votes_needed import Effect, effect_of, set_votes_needed
 from corpora.access import LeadAPIView
 
@@ -106,7 +112,7 @@ class TopicPlanView(LeadAPIView):
         """The topics in their order, with their people and progress."""
         project = self.member.project
         topics = in_turn(project.topics.published())
-        return self.page(topics, lambda page: list(map(asdict, standing_of(project, page))))
+        return self.page(topics, lambda page: list(map(asdict, topic_standings(project, page))))
 
     @described(body=TopicsRequest)
     def post(self, request: Request, project_id: int) -> Response:

@@ -13,7 +13,7 @@ from annotation.planning.rule import MOST_VOTES, Rule
 from annotation.planning.scope import in_turn, people_by_topic
 from annotation.planning.setting_aside import consequences_of, set_votes_aside, slots_of
 from annotation.planning.team import judges_of
-from annotation.planning.topics import give_topics, order_topics, share_out_topics, standing_of
+from annotation.planning.topics import give_topics, order_topics, share_out_topics, topic_standings
 from annotation.planning.votes_needed import effect_of, set_votes_needed
 from annotation.results import known_results, known_until
 from corpora.access import lead_view, while_archived
@@ -54,7 +54,7 @@ def topics(request: HttpRequest, member: Member) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "").strip()
     page = page_of(request, in_turn(project.topics.published().filter(name__icontains=words)), 50)
     context = {"project": project, "page": page, "words": words, "rule": Rule.of(project)}
-    context |= {"rows": standing_of(project, list(page)), "judges": judges_of(project)}
+    context |= {"rows": topic_standings(project, list(page)), "judges": judges_of(project)}
     return render(request, "workspace/topics.html", context)
 
 

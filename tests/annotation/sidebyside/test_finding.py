@@ -5,7 +5,8 @@ import pytest
 
 from aligner.topics import Topic
 from annotation.models import Pair
-from annotation.sidebyside import couples, nearest, suggesting
+from annotation.sidebyside import couples, nearest
+from annotation.sidebyside.suggester import Suggester
 from tests.support.rewrites import STORM_LINKS, TEXTS, Two
 
 
@@ -28,14 +29,14 @@ def test_the_true_partner_is_suggested_first_and_an_added_passage_has_none_ticke
 
 @pytest.mark.parametrize("most_pairs", [100_000, 10])
 def test_own_links_tell_twin_passages_apart(monkeypatch, most_pairs):
-    monkeypatch.setattr(suggesting, "_MOST_PAIRS", most_pairs)
+    monkeypatch.setattr("annotation.sidebyside.suggester._MOST_PAIRS", most_pairs)
     first = [
         text
         for name in ("Ada", "Bea", "Cy", "Di")
         for text in (f"{name} came in.", "The crowd cheered loudly.")
     ]
     documents = np.repeat([0, 1], [8, 2])
-    suggester = suggesting.Suggester(
+    suggester = Suggester(
         Topic("", "en", [*first, "Someone arrived.", "The crowd cheered."], documents, documents)
     )
     after_bea, after_di = (

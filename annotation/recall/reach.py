@@ -1,3 +1,5 @@
+"""What a ranking covered, and whether the corpus has changed since."""
+
 from datetime import datetime
 
 import numpy as np
