@@ -78,7 +78,7 @@ class NewSegments(TypedDict):
     results: list[NamedSegment]
 
 
-def _named(segment: Segment) -> dict[str, Any]:
+def named_segment(segment: Segment) -> dict[str, Any]:
     return {"segment": segment.pk, "name": segment.name, "text": segment.text}
 
 
@@ -113,7 +113,7 @@ class FlagsView(LeadAPIView):
 
 def _with_flags(segment: Segment) -> dict[str, Any]:
     flags = [{"author": flag.author.name, "note": flag.note} for flag in segment.flags.all()]
-    return _named(segment) | {"flags": flags}
+    return named_segment(segment) | {"flags": flags}
 
 
 class RecutView(_SegmentView):
@@ -136,4 +136,6 @@ class RecutView(_SegmentView):
             case _:
                 close_flags(segment=subject["segment"])
                 return Response({"results": []})
-        return Response({"results": [_named(each) for each in recut.new.order_by("start")]}, status=201)
+        return Response(
+            {"results": [named_segment(each) for each in recut.new.order_by("start")]}, status=201
+        )

@@ -36,7 +36,7 @@ def open_report(member: Member, calibration: CalibrationRound) -> dict[str, Any]
     return facts | {
         "agreement": agreement_of(member.project, results, calibration=calibration),
         "complete": len(pairs),
-        "leanings": leanings_in(calibration, results),
+        "leanings": _leanings(calibration, results),
         "differences": sorted(differences, key=_dissent, reverse=True),
     }
 
@@ -46,11 +46,11 @@ def _dissent(pair: dict[str, Any]) -> int:
     return labels.total() - max(labels.values(), default=0)
 
 
-def leanings_in(calibration: CalibrationRound, results: PairQuerySet) -> list[dict[str, Any]]:
+def _leanings(calibration: CalibrationRound, results: PairQuerySet) -> list[dict[str, Any]]:
     """For each person: their positive and unsure votes, and how often nobody else gave their label."""
     names = dict(calibration.project.annotators.values_list("pk", "name"))
     counts: dict[str, Counter[str]] = {}
-    for ballot in results.filter(calibration=calibration).values_list("ballot", flat=True):
+    for ballot in results.values_list("ballot", flat=True):
         votes = read_ballot(ballot)
         given = Counter(label for _author, label in votes)
         for author, label in votes:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.disputes.decisions import shown_verdicts
-from annotation.disputes.verdicts import give_verdict, standing_verdicts
+from annotation.disputes.verdicts import give_verdict, require_not_adjudicated, standing_verdicts
 from annotation.labels import decisive_labels
 from annotation.models import Annotator, Pair, Post, VerdictKind
 from annotation.results import open_result
@@ -59,8 +59,8 @@ def propose(*, member: Member, pair_id: int, uuid: UUID, label: str, text: str =
     voters = set(Annotator.objects.filter(assignments__pair=pair))
     if author not in voters:
         raise PermissionDenied(_("Only those who voted on a pair can propose its joint verdict."))
-    if label and pair.settled_by == VerdictKind.ADJUDICATED:
-        raise Refused(_("A lead has decided this pair, and only a lead can change that."), "decided_by_lead")
+    if label:
+        require_not_adjudicated(pair)
     is_new = _add(Post(pair=pair, author=author, uuid=uuid, is_proposal=True, label=label, text=text))
     if is_new and _proposals(pair) == dict.fromkeys(voters, label):
         give_verdict(member=member, pair_id=pair_id, label=label, kind=VerdictKind.JOINT, reason=text)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.labels import decisive_labels
-from annotation.models import Annotator, Pair, PairQuerySet, Verdict, VerdictKind
+from annotation.models import Annotator, Pair, PairQuerySet, SettledBy, Verdict, VerdictKind
 from annotation.settling import settle
 from annotation.voting import check_label, pair_in, require_not_retired
 from corpora.errors import Refused
@@ -38,8 +38,8 @@ def give_verdict(
     require_not_retired(pair)
     if pair.completed_at is None:
         raise Refused(_("This pair is still waiting for a vote, so it can't be decided yet."), "not_complete")
-    if not member.is_lead and pair.settled_by == VerdictKind.ADJUDICATED:
-        raise Refused(_("A lead has decided this pair, and only a lead can change that."), "decided_by_lead")
+    if not member.is_lead:
+        require_not_adjudicated(pair)
     latest = _teams_verdicts(pair).last()
     sent = (author.pk, label, kind, reason, False)
     if latest and (latest.author_id, latest.label, latest.kind, latest.reason, latest.is_undo) == sent:
@@ -51,6 +51,11 @@ def give_verdict(
     verdict = Verdict.objects.create(pair=pair, author=author, label=label, kind=kind, reason=reason)
     settle(pair)
     return verdict
+
+
+def require_not_adjudicated(pair: Pair) -> None:
+    if pair.settled_by == SettledBy.ADJUDICATED:
+        raise Refused(_("A lead has decided this pair, and only a lead can change that."), "decided_by_lead")
 
 
 def _teams_verdicts(pair: Pair) -> QuerySet[Verdict]:

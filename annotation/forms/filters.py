@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.api.fields import LARGEST_ID
 from annotation.guidelines.tagging import labels_of
 from annotation.history import MAX_QUERY
 from annotation.models import Standing
@@ -47,7 +48,7 @@ class HistoryFilters(_SearchForm):
 
 
 class DisputeFilters(_SearchForm):
-    pair = forms.IntegerField(required=False, min_value=1, max_value=2**53 - 1)
+    pair = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)

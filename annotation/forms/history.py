@@ -1,10 +1,11 @@
 from django import forms
 
+from accounts.api.fields import LARGEST_ID
 from annotation.voting import MAX_NOTE_CHARACTERS
 
 
 class RevisionForm(forms.Form):
     uuid = forms.UUIDField()
-    sequence = forms.IntegerField(min_value=0, max_value=2**53 - 1)
+    sequence = forms.IntegerField(min_value=0, max_value=LARGEST_ID)
     label = forms.CharField(max_length=20)
     note = forms.CharField(max_length=MAX_NOTE_CHARACTERS, required=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
-from annotation.models import Assignment, Pair, PairQuerySet, SettledBy, Verdict
+from annotation.models import Assignment, Pair, PairQuerySet, SettledBy, Verdict, VerdictKind
 from annotation.planning.rule import Rule
 from annotation.planning.scope import open_rounds
 from annotation.queue import release
@@ -63,7 +63,7 @@ def set_votes_needed(*, project: Project, rule: Rule, ask_again: bool = False) -
 
 def _under(project: Project, rule: Rule) -> PairQuerySet:
     """A calibration round sets its own number, and a verdict closes the matter."""
-    undecided = ~Exists(Verdict.objects.filter(pair=OuterRef("pk")).exclude(kind=SettledBy.IMPORTED))
+    undecided = ~Exists(Verdict.objects.filter(pair=OuterRef("pk")).exclude(kind=VerdictKind.IMPORTED))
     pairs = Pair.objects.filter(project=project).exclude(calibration__in=open_rounds(project.pk))
     return pairs.filter(Q(completed_at=None) | undecided).annotate(wanted=rule.in_sql())
 

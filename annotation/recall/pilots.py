@@ -20,6 +20,7 @@ from corpora.errors import Refused
 from corpora.models import Member
 from jobs.claims import Claim
 from jobs.control import enqueue
+from jobs.models import State
 
 # Not adaptive: simulating it would take every pair that nobody judged for a negative.
 COMPARED = ("svsm", "cosine", "overlap", "blend")
@@ -53,7 +54,7 @@ def compare_methods(claim: Claim, pilot_id: int) -> None:
         pilot.evaluations.append(asdict(result) | {"found_at": result.found_at.tolist()})
     with claim.publishing():
         pilot.save(update_fields=["evaluations"])
-        project.pilots.filter(pk__lt=pilot.pk, job__state="done").delete()
+        project.pilots.filter(pk__lt=pilot.pk, job__state=State.DONE).delete()
 
 
 def evaluations_of(pilot: Pilot) -> list[Evaluation]:

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from accounts.api.fields import LARGEST_ID
 from annotation.models import Annotator
 from annotation.showing.highlights import marked_parts
 from annotation.sidebyside.nearest import nearest, others_in_topic
@@ -24,7 +25,7 @@ _HITS_ON_A_PAGE = 30
 
 
 class _ProposalForm(Form):
-    partner = IntegerField(min_value=1, max_value=2**53 - 1)
+    partner = IntegerField(min_value=1, max_value=LARGEST_ID)
 
 
 @member_view

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from accounts.api.describing import described
 from accounts.api.fields import Id, Number
 from annotation.api.replies import Label, Outcome
-from annotation.api.segments import NamedSegment
+from annotation.api.segments import NamedSegment, named_segment
 from annotation.insight.pair_table import PairTable, Row
 from annotation.models import Origin, SettledBy
 from corpora.access import LeadAPIView
@@ -68,6 +68,6 @@ class PairsView(LeadAPIView):
 
 def _pair(row: Row) -> dict[str, Any]:
     facts = dict(vars(row))
-    a, b = ({"segment": each.pk, "name": each.name, "text": each.text} for each in facts.pop("passages"))
+    a, b = map(named_segment, facts.pop("passages"))
     votes = None if row.votes is None else [{"annotator": name, "label": label} for name, label in row.votes]
     return facts | {"a": a, "b": b, "votes": votes}

@@ -118,7 +118,11 @@ def _sentence(project: Project, alike: list[dict[str, Any]]) -> str:
     length = f", each of at least {counted(last['min_words'], 'content word')}," if last["min_words"] else ""
     scores = [each["lowest_score"] for each in alike if each["lowest_score"] is not None]
     # A model that is refitted has no one scale of scores.
-    lowest = f", down to a score of {min(scores):.3g}" if scores and last["method"] != "adaptive" else ""
+    lowest = (
+        f", down to a score of {min(scores):.3g}"
+        if scores and last["method"] != Ranking.LEARNING_METHOD
+        else ""
+    )
     return (
         f"The {last['pairs_in_scope']:,} pairs of {project.unit}s {_SCOPES[last['scope']]}{length} "
         "were ranked by "
