@@ -25,6 +25,7 @@ class Finished:
     annotators: list[int]
     # Each document's segments that all of them judged.
     segments: tuple[list[int], list[int]]
+    # How many of the pairs between those are rows.
     rows: int
     # Whether every row is among the results and undisputed, and no segment has been cut since.
     settled: bool
@@ -52,7 +53,8 @@ def finished_couples(project: Project, results: PairQuerySet) -> list[Finished]:
         whole = len(one) + len(other) == len(segments[key[0]]) + len(segments[key[1]])
         if not rows[key]["hidden"]:
             settled = whole and not rows[key]["unsettled"]
-            found.append(Finished(key, annotators, (one, other), rows[key]["rows"], settled))
+            judged = rows[key]["rows"] - (0 if whole else _count_uncovered(key, covered))
+            found.append(Finished(key, annotators, (one, other), judged, settled))
     return found
 
 
@@ -85,6 +87,12 @@ def _finishers(project: Project) -> Iterator[tuple[Key, tuple[list[int], int]]]:
     for key, group in groupby(rows, lambda row: (row[0], row[1])):
         if len(first := list(group)[:needed]) == needed:
             yield key, ([row[2] for row in first], min(row[3] for row in first))
+
+
+def _count_uncovered(key: Key, covered: int) -> int:
+    """The rows with a segment that was cut after the finish. `b` is the newer of a pair's two."""
+    later = Segment.objects.filter(document__in=key, pk__gt=covered)
+    return Pair.objects.filter(b__in=later, a__document__in=key).exclude(a__document=F("b__document")).count()
 
 
 def _count_rows(project: Project, results: PairQuerySet) -> dict[Key, Counter[str]]:

@@ -79,3 +79,14 @@ def test_a_segment_cut_since_leaves_the_documents_unsettled(two, project, lead, 
         project=project, document_id=two.documents[1], name="new", start=0, end=1, content_words=0, text="A"
     )
     assert (changes(lead), lead.agreement()["items"]) == ([], 16)
+
+
+def test_a_pair_of_a_segment_cut_since_takes_no_agreed_negative_away(two, project, lead, ann, ben):
+    two.finish(ann), two.finish(ben)
+    new = Segment.objects.create(
+        project=project, document_id=two.documents[1], name="new", start=0, end=1, content_words=0, text="A"
+    )
+    assert lead.call("api-proposed-pairs", a=two.first[0], b=new.pk).status_code == 204
+    assert lead.agreement()["items"] == 16
+    ann.judge(["not"]), ben.judge(["not"])
+    assert lead.agreement()["items"] == 17
