@@ -34,7 +34,7 @@ class EarlierVote(TypedDict):
 
 class HistoryEntry(EarlierVote):
     pair: ShownPair
-    state: Literal["revisable", "retired", "set_aside", "surplus", "side_by_side", "final"]
+    state: Literal["revisable", "retired", "set_aside", "surplus", "final"]
     earlier: list[EarlierVote]
 
 

@@ -47,7 +47,7 @@ def revise(request: HttpRequest, member: Member, pair_id: int) -> HttpResponse:
         data = require_valid(RevisionForm(request.POST))
         tags = request.POST.getlist("tags") if data["label"] in POSITIVE else []
         vote, _new = cast_vote(project=project, annotator=annotator, pair_id=pair_id, tags=tags, **data)
-        if own_votes(annotator).get(pair=pair_id) == vote:
+        if own_votes(annotator).filter(pk=vote.pk).exists():
             messages.success(request, _("Your vote is now “%s”.") % project.label_names[vote.label])
         else:
             messages.error(

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
@@ -154,6 +155,14 @@ def test_a_vote_in_the_queue_is_shown_and_changes_only_on_request(two, lead, ann
     two.finish(ann, change_votes=True)
     assert counted(two) == {(0, 0): {"ann": "similar"}, (1, 1): {"ann": "unsure"}}
     assert Vote.objects.filter(note="zebra").exists()
+
+
+def test_a_revision_from_a_page_older_than_the_finish_is_told_that_it_came_late(two, lead, ann):
+    pair = queue_pair(two, lead, 0, 0)
+    ann.vote(pair, "not")
+    two.finish(ann, change_votes=True)
+    assert "that vote stands" in ann.submit("revise-vote", pair, label="unsure", uuid=uuid4(), sequence=0)
+    assert counted(two) == {(0, 0): {"ann": "similar"}}
 
 
 def test_a_final_vote_in_the_queue_holds(two, lead, ann, ben):
