@@ -43,7 +43,7 @@ class Overview(TypedDict):
 
 
 class LossReply(deletion.Loss):
-    judgments: Annotated[int, "The votes and verdicts together: the number to confirm."]
+    judgments: Annotated[int, "The votes, verdicts and comparisons together: the number to confirm."]
 
 
 class Confirmation(serializers.Serializer):
@@ -51,7 +51,7 @@ class Confirmation(serializers.Serializer):
         required=False,
         min_value=0,
         max_value=LARGEST_ID,
-        help_text="As `loss/` gives it. Needed where votes or verdicts would go.",
+        help_text="As `loss/` gives it. Needed where votes, verdicts or comparisons would go.",
     )
 
 
@@ -81,7 +81,8 @@ class _Deletable(ProjectAPIView):
         if confirmed is None and (loss := deletion.loss_of(documents)).judgments:
             message = _(
                 "This deletes judged work. Documents: %(documents)d, pairs: %(pairs)d, votes: %(votes)d, "
-                "verdicts: %(verdicts)d. To confirm, add ?judgments=%(judgments)d."
+                "verdicts: %(verdicts)d, comparisons: %(comparisons)d. "
+                "To confirm, add ?judgments=%(judgments)d."
             )
             raise Refused(message % _figures(loss), "unconfirmed")
         return confirmed or 0

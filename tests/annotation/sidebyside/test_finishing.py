@@ -263,6 +263,7 @@ def test_deleting_a_document_states_that_finished_work_goes(two, project, lead, 
     two.finish(ann)
     lead.submit("delete-document", two.documents[0], judgments=0)
     assert Comparison.objects.exists()
+    assert "comparisons: 1" in lead.client.delete(lead.url("api-document", two.documents[0])).text
     two.finish(ben)
     lead.submit("delete-project", judgments=8)
     assert not (Project.objects.exists() or Finish.objects.exists())
