@@ -7,20 +7,22 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from accounts.models import User
 from annotation.insight.contradictions import contradictions_in
 from annotation.insight.forecast import WHY_NO_DATE
 from annotation.insight.quick_votes import quick_votes
 from annotation.insight.workload import Workload, workload_of
-from annotation.models import Annotator
+from annotation.models import Annotator, Pair
 from annotation.planning.rule import Rule
 from annotation.progress import pace_of, progress_of, why_empty
 from annotation.recuts.flags import flagged_segments
 from annotation.recuts.recutting import awaits_ranking
 from annotation.results import count_outcomes, is_blind, known_results
 from annotation.sidebyside.couples import count_awaiting
-from annotation.sidebyside.outcomes import countable_pairs
+from annotation.sidebyside.outcomes import countable_pairs, unseen_links
 from corpora.counts import corpus_counts
-from corpora.models import Member
+from corpora.models import Member, Project
+from jobs.database import snapshot
 
 # With more complete pairs than this, the checks are counted on their own pages alone.
 _CHECKED_AT_A_GLANCE = 10_000
@@ -55,6 +57,19 @@ def overview_of(member: Member) -> dict[str, Any]:
     elif member.annotates:
         facts["own"] = progress_of(Annotator.objects.of(member))
     return facts | {"steps": [] if project.archived_at else _next_steps(member, facts)}
+
+
+def progress_by_project(user: User, projects: list[Project]) -> dict[int, dict[str, int]]:
+    """For the list of projects: the pairs that this user may count, where there are any."""
+    pairs = Pair.objects.filter(project__in=projects).values_list("project")
+    with snapshot():
+        hidden = unseen_links(user, projects)
+        counts = list(pairs.annotate(Count("pk"), Count("completed_at")))
+    return {
+        pk: {"pairs": total - hidden[pk], "complete": complete - hidden[pk]}
+        for pk, total, complete in counts
+        if total > hidden[pk]
+    }
 
 
 def _outlook(member: Member) -> dict[str, Any]:

@@ -2,27 +2,25 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from annotation.models import Pair
 from corpora.access import lead_view, member_view, projects_of, signed_in_user, while_archived
 from corpora.errors import InputError
 from corpora.models import Document, Member
 from corpora.pages import errors_as_messages, page_of
 from workspace import deletion
-from workspace.overview import overview_of
+from workspace.overview import overview_of, progress_by_project
 
 
 @login_required
 def projects(request: HttpRequest) -> HttpResponse:
-    own, in_archive = projects_of(signed_in_user(request)), "archived" in request.GET
+    user = signed_in_user(request)
+    own, in_archive = projects_of(user), "archived" in request.GET
     page = page_of(request, own.filter(archived_at__isnull=not in_archive).order_by("-pk"), 50)
-    pairs = Pair.objects.filter(project__in=list(page)).values("project")
-    counted = pairs.annotate(pairs=Count("pk"), complete=Count("pk", filter=Q(completed_at__isnull=False)))
-    progress = {row["project"]: row for row in counted}
+    progress = progress_by_project(user, list(page))
     rows = [(project, progress.get(project.pk)) for project in page]
     archive = {"in_archive": in_archive, "archived": own.exclude(archived_at=None).count()}
     return render(request, "workspace/projects.html", {"page": page, "rows": rows} | archive)

@@ -7,8 +7,9 @@ from itertools import groupby
 
 from django.db.models import Count, Exists, F, OuterRef, Q
 
+from accounts.models import User
 from annotation.labels import NOT
-from annotation.models import DISPUTED, Annotator, Pair, PairQuerySet
+from annotation.models import DISPUTED, Annotator, Comparison, Pair, PairQuerySet
 from annotation.settling import write_ballot
 from annotation.sidebyside.couples import Key, finishes_needed
 from corpora.models import Member, Project, Segment
@@ -68,15 +69,29 @@ def implied_ballots(finished: list[Finished]) -> Counter[str]:
 
 def countable_pairs(member: Member) -> PairQuerySet:
     """The pairs that a count may show this member. The rest would tell how many links the others made."""
-    pairs, reader = Pair.objects.filter(project=member.project_id), Annotator.objects.of(member)
+    pairs = Pair.objects.filter(project=member.project_id)
     if not member.annotates:
         return pairs
+    reader = Annotator.objects.of(member)
     if reader.results_seen_at is None:
         return pairs.exclude(method=LINKED)
     # The method comes last, as the index answers the rest.
     return pairs.filter(
         Q(completed_at=None) | Q(completed_at__lte=reader.results_seen_at) | ~Q(method=LINKED)
     )
+
+
+def unseen_links(user: User, projects: list[Project]) -> Counter[int]:
+    """By project, the complete pairs that `countable_pairs` keeps from this user."""
+    compared = Exists(Comparison.objects.filter(project=OuterRef("project"), finished_at__isnull=False))
+    judging = Member.objects.filter(compared, user=user, project__in=projects, annotates=True)
+    seen = Annotator.objects.filter(
+        project=OuterRef("project"), user=user, results_seen_at__gte=OuterRef("completed_at")
+    )
+    links = Pair.objects.complete().filter(
+        ~Exists(seen), project__in=judging.values("project"), method=LINKED
+    )
+    return Counter(dict(links.values_list("project").annotate(Count("pk"))))
 
 
 def _finishers(project: Project) -> Iterator[tuple[Key, tuple[list[int], int]]]:

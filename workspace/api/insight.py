@@ -22,6 +22,7 @@ from annotation.insight.workload import Workload, workload_of
 from annotation.models import SetAside
 from annotation.planning.team import judges_of
 from annotation.results import known_results, open_results
+from annotation.sidebyside.outcomes import countable_pairs
 from corpora.access import LeadAPIView, ProjectAPIView
 
 
@@ -98,7 +99,7 @@ class StatusView(LeadAPIView):
     @described(Status)
     def get(self, request: Request, project_id: int) -> Response:
         """How far the work has come, who waits on whom, and the estimate of its end."""
-        counts = self.member.project.pairs.aggregate(pairs=Count("*"), complete=Count("completed_at"))
+        counts = countable_pairs(self.member).aggregate(pairs=Count("*"), complete=Count("completed_at"))
         return Response(counts | asdict(workload_of(self.member.project)))
 
 

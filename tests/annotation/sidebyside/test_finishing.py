@@ -100,6 +100,8 @@ def test_what_one_can_fetch_short_of_results_is_the_same_whatever_the_other_link
         overview = other.get("project").context
         return [
             [overview[name] for name in ("pairs", "complete", "outcomes", "own", "steps")],
+            other.client.get("/").context["rows"],
+            [other.get("api-status").json().get(name) for name in ("pairs", "complete")],
             two.work(other),
             other.get("api-votes").json(),
             own_votes(Annotator.objects.of(other.member)).count(),
@@ -117,6 +119,16 @@ def test_what_one_can_fetch_short_of_results_is_the_same_whatever_the_other_link
             return before, fetched()
 
     assert world({}) == world(MORE)
+
+
+def test_the_list_of_projects_counts_links_for_those_who_may_know_of_them(two, project, ann, ben):
+    def listed(person):
+        ((_project, progress),) = person.client.get("/").context["rows"]
+        return progress and (progress["complete"], progress["pairs"])
+
+    watcher = Person("watcher", project, "lead", annotates=False)
+    two.finish(ann, MORE), two.finish(ben), ann.agreement()
+    assert [listed(person) for person in (ann, ben, watcher)] == [(4, 4), None, (4, 4)]
 
 
 def test_finishing_fills_the_queues_slots_and_later_pairs_take_the_judgment(two, lead, ann, ben):
