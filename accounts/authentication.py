@@ -10,7 +10,7 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from accounts.models import ApiToken, User
 from accounts.tokens import use_token
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 
 @prepared

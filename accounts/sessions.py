@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 
 @prepared

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import ApiToken, User
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 # Noting every use would turn each read into a write.
 _USE_NOTED_EVERY = timedelta(minutes=10)

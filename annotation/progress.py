@@ -14,8 +14,8 @@ from annotation.planning.rule import Rule
 from annotation.planning.scope import barred_from, within_scope
 from annotation.slots import reservations_of
 from corpora.models import Project
-from jobs.database import snapshot
-from jobs.prepared import prepared
+from storage.prepared import prepared
+from storage.transactions import snapshot
 
 # The SVSM paper's annotators took about 21 seconds a pair between the two of them.
 PAPER_SECONDS_PER_VOTE = 10.5

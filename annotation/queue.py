@@ -20,8 +20,8 @@ from annotation.sidebyside.carrying import carry_over_to
 from annotation.slots import reservations_of, reserve
 from corpora.models import Member, Project, Topic
 from corpora.projects import lock_project
-from jobs.database import batches
-from jobs.prepared import prepared
+from storage.prepared import prepared
+from storage.transactions import batches
 
 MAX_HAND = 200
 PUT_OFF_FOR = timedelta(minutes=30)

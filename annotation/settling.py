@@ -21,8 +21,8 @@ from annotation.models import (
     VerdictKind,
     Vote,
 )
-from jobs.database import batches
-from jobs.prepared import prepared
+from storage.prepared import prepared
+from storage.transactions import batches
 
 
 def write_ballot(votes: Iterable[tuple[int, str]]) -> str:

@@ -13,7 +13,7 @@ from aligner.reading_order import reading_order
 from annotation.models import Pair, Ranking
 from annotation.models.pairs import SHUFFLED_FROM
 from annotation.slots import pairs_with
-from jobs.prepared import Ready, prepared
+from storage.prepared import Ready, prepared
 
 _ANYWHERE = Cast(Random() * SHUFFLED_FROM, BigIntegerField()) + SHUFFLED_FROM
 

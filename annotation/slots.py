@@ -7,8 +7,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation.models import Annotator, Assignment, Pair
-from jobs.inserts import insert_rows
-from jobs.prepared import prepared
+from storage.inserts import insert_rows
+from storage.prepared import prepared
 
 _ONE_FEWER = F("free_slots") - 1
 

@@ -19,8 +19,8 @@ from annotation.slots import reserve
 from corpora.errors import InputError, Refused
 from corpora.models import Project
 from corpora.projects import lock_project
-from jobs.inserts import insert
-from jobs.prepared import prepared
+from storage.inserts import insert
+from storage.prepared import prepared
 
 MAX_NOTE_CHARACTERS = 5000
 

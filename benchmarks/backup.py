@@ -22,7 +22,7 @@ def add_project(votes: int) -> None:
     """Two annotators' votes on pairs of one document's segments."""
     from annotation.models import Assignment, Pair, Vote
     from corpora.models import Project, Segment
-    from jobs.database import batches
+    from storage.transactions import batches
 
     project = Project.objects.create(name="Benchmark")
     topic, upload = project.topics.create(name="topic"), project.uploads.create()

@@ -19,7 +19,7 @@ from accounts.models import User
 from corpora.archiving import require_not_archived
 from corpora.errors import Refused
 from corpora.models import Member, Project, Role
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from corpora.models import Document, IndexBlock, Project, Segment
 from corpora.text.word_index import Indexer, WordIndex
-from jobs.columns import as_subquery, columns, looked_up
-from jobs.database import batches, snapshot
+from storage.columns import as_subquery, columns, looked_up
+from storage.transactions import batches, snapshot
 
 # Raise it with any change to a block's form, or to the stems of any text.
 _FORMAT = 2

@@ -13,7 +13,7 @@ from corpora.errors import Refused
 from corpora.guidelines import starting_guidelines
 from corpora.models import Invitation, Member, Project, Role
 from corpora.text.languages import check_language
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 
 @transaction.atomic

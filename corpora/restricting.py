@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from corpora.errors import InputError
 from corpora.models import Document, Project
-from jobs.database import batches
+from storage.transactions import batches
 
 
 def documents_matching(project: Project, query: str) -> QuerySet[Document]:

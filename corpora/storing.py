@@ -17,8 +17,8 @@ from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
 from corpora.text.terms import analyzer_for
 from jobs.claims import Claim
-from jobs.database import batches
-from jobs.inserts import insert_rows
+from storage.inserts import insert_rows
+from storage.transactions import batches
 
 # Names are indexed, and PostgreSQL limits the size of an index entry.
 _MAX_NAME_BYTES = 2000

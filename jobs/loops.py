@@ -12,11 +12,11 @@ from django.db import connection
 
 from jobs.endings import give_back_own_jobs
 from jobs.models import Duty
-from jobs.outages import is_outage, summary
 from jobs.presence import sign_in
 from jobs.registry import Urgency, load_job_kinds
 from jobs.running import run_ready_jobs
 from jobs.sweeping import Sweeper
+from storage.outages import is_outage, summary
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from django.db import Error, connection
 from filelock import FileLock, Timeout
 
 from corpora.errors import InputError
-from jobs.outages import summary
+from storage.outages import summary
 
 _MIGRATION_LOCK = int.from_bytes(b"monalign")
 

@@ -15,8 +15,8 @@ from waitress.task import ThreadedTaskDispatcher
 from waitress.utilities import RequestEntityTooLarge
 
 from corpora.readers import Limits
-from jobs.outages import is_disk_full
 from monalign import refusals
+from storage.outages import is_disk_full
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from corpora.models import Document, Project
 from corpora.text.terms import fold
-from jobs.database import batches
+from storage.transactions import batches
 from summarizer.methods import Summary
 from summarizer.methods.results import TreeNode
 from summarizer.models import StoredSummary

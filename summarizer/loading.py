@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from corpora.documents import SourceDocument, Span
 from corpora.models import Document, Project, Segment
-from jobs.database import batches
+from storage.transactions import batches
 from summarizer.methods.background import Background
 
 _BATCH_DOCUMENTS = 200

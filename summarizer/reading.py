@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotation.results import known_results
 from corpora.models import Document, Member, Segment
-from jobs.database import batches
+from storage.transactions import batches
 from summarizer.methods.results import Section, SummarySentence
 from summarizer.models import StoredSummary
 

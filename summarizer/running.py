@@ -14,7 +14,7 @@ from corpora.errors import InputError
 from corpora.models import Document, Topic
 from corpora.search import search_documents
 from jobs.claims import Claim, ClaimLost
-from jobs.database import batches
+from storage.transactions import batches
 from summarizer.loading import background_of, load_documents
 from summarizer.methods.background import Background
 from summarizer.methods.pipeline import summarize

@@ -3,8 +3,8 @@ from django.db import models
 
 from accounts.models import User
 from corpora.models import Project
-from jobs.chunks import Chunk
 from jobs.models import Job
+from storage.chunks import Chunk
 
 
 class ArrivalQuerySet(models.QuerySet["Arrival"]):

@@ -22,7 +22,7 @@ from annotation.sidebyside.couples import count_awaiting
 from annotation.sidebyside.outcomes import countable_pairs, unseen_links
 from corpora.counts import corpus_counts
 from corpora.models import Member, Project
-from jobs.database import snapshot
+from storage.transactions import snapshot
 
 # With more complete pairs than this, the checks are counted on their own pages alone.
 _CHECKED_AT_A_GLANCE = 10_000

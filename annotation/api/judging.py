@@ -27,7 +27,7 @@ from annotation.showing.passages import SHOWN, shown_pair
 from annotation.voting import cast_vote
 from corpora.access import membership
 from corpora.models import Member
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 
 class DealRequest(serializers.Serializer):

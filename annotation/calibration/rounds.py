@@ -19,7 +19,7 @@ from annotation.slots import reserve
 from corpora.errors import InputError, Refused
 from corpora.models import Project
 from corpora.projects import lock_project
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 USUAL_SIZE = 30
 MAX_SIZE = 200

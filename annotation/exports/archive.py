@@ -11,7 +11,7 @@ from annotation.exports.zipping import zipped
 from annotation.results import retired_results
 from corpora.json_lines import json_line
 from corpora.tsv import tsv_lines
-from jobs.reading_aside import snapshot_reading_aside
+from storage.reading_aside import snapshot_reading_aside
 
 _Files = dict[str, list[str]]
 

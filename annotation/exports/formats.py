@@ -19,7 +19,7 @@ from corpora.errors import Refused, check_choice
 from corpora.json_lines import json_line
 from corpora.models import Member, Project
 from corpora.tsv import tsv_lines
-from jobs.database import snapshot
+from storage.transactions import snapshot
 
 _TSV = "text/tab-separated-values; charset=utf-8"
 

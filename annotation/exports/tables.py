@@ -14,7 +14,7 @@ from annotation.exports.contents import Contents, few_on
 from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind
 from annotation.settling import read_ballot
 from corpora.models import Document, Segment
-from jobs.columns import columns
+from storage.columns import columns
 
 Rows = Iterator[tuple[Any, ...]]
 

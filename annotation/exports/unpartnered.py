@@ -5,7 +5,7 @@ from typing import Any
 
 from annotation.exports.contents import Contents, Source
 from corpora.models import Segment
-from jobs.database import batches
+from storage.transactions import batches
 
 
 def unpartnered_rows(contents: Contents) -> Iterator[tuple[Any, ...]]:

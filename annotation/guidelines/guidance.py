@@ -13,7 +13,7 @@ from corpora.errors import InputError, Refused
 from corpora.guidelines import add_version
 from corpora.models import GuidelineVersion, Member, Project
 from corpora.projects import lock_project
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 MAX_EXAMPLES = 50
 

@@ -24,7 +24,7 @@ from corpora.uploads.lifecycle import (
     without_command_options,
 )
 from jobs.claims import Claim
-from jobs.database import batches
+from storage.transactions import batches
 
 
 def start_import(

@@ -14,8 +14,8 @@ from annotation.settling import take_as_imported
 from corpora.errors import InputError
 from corpora.models import UploadKind
 from corpora.projects import lock_project
-from jobs.database import BATCH_ROWS, batches
-from jobs.inserts import insert_rows
+from storage.inserts import insert_rows
+from storage.transactions import BATCH_ROWS, batches
 
 # Pairs and labels together. A larger table in one transaction would keep votes waiting.
 MOST_ROWS_AT_ONCE = 5000

@@ -8,8 +8,8 @@ import numpy as np
 from annotation.models import PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
 from corpora.models import Project
-from jobs.columns import columns, looked_up
-from jobs.database import snapshot
+from storage.columns import columns, looked_up
+from storage.transactions import snapshot
 
 
 @dataclass(frozen=True)

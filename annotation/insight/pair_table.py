@@ -18,7 +18,7 @@ from annotation.settling import read_ballot
 from corpora.errors import InputError
 from corpora.models import Member, Segment
 from corpora.search import search_segments
-from jobs.columns import as_subquery
+from storage.columns import as_subquery
 
 OPEN, ALIGNED = "open", "aligned"
 MOST_PASSAGES = 10_000

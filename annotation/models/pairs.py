@@ -10,7 +10,7 @@ from corpora.models import Project, Segment, Topic
 DISPUTED = "disputed"
 # Positions from here on are random; see `annotation.shuffling`.
 SHUFFLED_FROM = 2**40
-# As 1 or 0, for `jobs.columns`.
+# As 1 or 0, for `storage.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 
 

@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from corpora.models import Project, Scope, Topic
-from jobs.chunks import Chunk
 from jobs.models import Job
+from storage.chunks import Chunk
 
 # For each segment of a topic whose candidates are bounded.
 PARTNERS_KEPT = 20

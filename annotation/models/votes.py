@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models.pairs import Pair
 from corpora.models import Member, Project
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 
 @prepared

@@ -25,7 +25,7 @@ from annotation.sidebyside.carrying import carry_over_to
 from corpora.errors import InputError, Refused
 from corpora.models import Member
 from corpora.projects import lock_project
-from jobs.database import batches
+from storage.transactions import batches
 
 MAX_REASON_CHARACTERS = 1000
 _HAS_VERDICT = ~Q(settled_by__in=("", SettledBy.VOTES))

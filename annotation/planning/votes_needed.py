@@ -14,7 +14,7 @@ from annotation.settling import reopen_all, settle_all
 from annotation.sidebyside.carrying import carry_over_to
 from corpora.models import Project
 from corpora.projects import lock_project
-from jobs.database import batches, let_others_write
+from storage.transactions import batches, let_others_write
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import numpy as np
 from aligner.topics import NO_SIDE, Topic
 from annotation.models import CandidateChunk, Pair, PairQuerySet, PoolChunk, Ranking, TopicCandidates
 from corpora.models import Project, Segment
-from jobs.chunks import joined, pieces
 from jobs.claims import Claim
-from jobs.database import batches
+from storage.chunks import joined, pieces
+from storage.transactions import batches
 
 # Segment ids with a < b, as in a stored pair.
 CANDIDATE = np.dtype([("a", "<i8"), ("b", "<i8"), ("score", "<f8")])

@@ -21,7 +21,7 @@ from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
 from jobs.control import enqueue
-from jobs.database import BATCH_ROWS, batches, let_others_write
+from storage.transactions import BATCH_ROWS, batches, let_others_write
 
 _CHOSEN = np.dtype([*CANDIDATE.descr, ("topic", "<i8")])
 

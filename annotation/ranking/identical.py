@@ -14,7 +14,7 @@ from annotation.models import Pair, Ranking, Verdict, VerdictKind
 from annotation.ranking.arrays import load_topic
 from annotation.settling import settle
 from jobs.claims import Claim
-from jobs.database import batches
+from storage.transactions import batches
 
 
 def accept_identical(claim: Claim, ranking: Ranking, author_id: int) -> None:

@@ -18,7 +18,7 @@ from annotation.ranking.refits import learning_places, refits_of
 from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
-from jobs.database import batches, snapshot
+from storage.transactions import batches, snapshot
 
 # Enough to last until the next refit, even if that is slow to come.
 _LEAST_PLACES = 150

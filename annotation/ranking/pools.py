@@ -13,7 +13,7 @@ from aligner.topics import Topic
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, PairQuerySet, Ranking, TopicCandidates
 from annotation.ranking.arrays import CANDIDATE, load_topic
-from jobs.chunks import joined
+from storage.chunks import joined
 
 _ID = np.dtype("<i8")
 _DECISIVE = (*POSITIVE, NOT)

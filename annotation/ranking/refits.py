@@ -10,7 +10,7 @@ from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.control import enqueue
 from jobs.models import Job, JobQuerySet, State
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 
 def learning_places(project: Project) -> PairQuerySet:

@@ -31,7 +31,7 @@ from corpora.errors import InputError
 from corpora.models import Document, Project, Scope, Segment
 from jobs.claims import Claim
 from jobs.control import enqueue
-from jobs.database import batches
+from storage.transactions import batches
 
 PAPER_THRESHOLD = 0.3
 # "More than 10 content words."

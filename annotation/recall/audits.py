@@ -23,7 +23,7 @@ from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
 from jobs.control import enqueue
-from jobs.database import batches, snapshot
+from storage.transactions import batches, snapshot
 
 MAX_AUDIT_PAIRS = 20_000
 # Those whose cost is stated unasked.

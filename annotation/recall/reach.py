@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.models import PairQuerySet, Ranking, Recut
 from corpora.models import Document, Project, Scope, Segment
-from jobs.columns import MISSING, columns, looked_up
+from storage.columns import MISSING, columns, looked_up
 
 
 def has_changed(ranking: Ranking, since: datetime) -> bool:

@@ -9,7 +9,7 @@ from annotation.models import Origin, PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
 from annotation.progress import pace_of
 from corpora.models import Project
-from jobs.columns import columns
+from storage.columns import columns
 
 _LEAST_RECENT = 50
 _RECENT_SHARE = 0.1

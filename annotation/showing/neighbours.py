@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from corpora.models import Project, Segment
-from jobs.prepared import prepared
+from storage.prepared import prepared
 
 # In characters on either side: a few sentences, or the near part of a paragraph.
 REACH = 450

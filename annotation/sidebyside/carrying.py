@@ -9,8 +9,8 @@ from annotation.labels import NOT
 from annotation.models import Assignment, Comparison, Pair, PairQuerySet, Sighting
 from annotation.slots import reserve
 from annotation.voting import cast_side_by_side
-from jobs.database import batches
-from jobs.prepared import prepared
+from storage.prepared import prepared
+from storage.transactions import batches
 
 
 def carry_over(project_id: int, pairs: PairQuerySet) -> int:

@@ -22,7 +22,7 @@ from annotation.sidebyside.outcomes import LINKED
 from annotation.voting import cast_side_by_side
 from corpora.errors import Refused
 from corpora.projects import lock_project
-from jobs.database import batches
+from storage.transactions import batches
 
 
 @dataclass(frozen=True)

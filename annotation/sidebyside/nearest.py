@@ -8,7 +8,7 @@ from aligner.topics import NO_SIDE, Topic
 from corpora.indexing import ProjectIndex
 from corpora.models import Document, Project, Scope, Segment
 from corpora.text.terms import UNSPACED_RUN, analyzer_for
-from jobs.columns import columns
+from storage.columns import columns
 
 NEAREST = 20
 _MOST_COMPARED = 1000

@@ -14,7 +14,7 @@ from annotation.models.pairs import SHUFFLED_FROM
 from annotation.settling import outcome_of, write_ballot
 from corpora.models import Project
 from corpora.projects import create_project
-from jobs.inserts import insert_rows
+from storage.inserts import insert_rows
 from tests.monalign.route_world import arguments_in
 from tests.support.people import Person
 

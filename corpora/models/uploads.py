@@ -4,8 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from corpora.models.projects import Project
-from jobs.chunks import Chunk
 from jobs.models import Job, State
+from storage.chunks import Chunk
 
 
 class UploadKind(models.TextChoices):

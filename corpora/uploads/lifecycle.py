@@ -16,10 +16,10 @@ from corpora.models import Project, Upload, UploadChunk, UploadKind
 from corpora.projects import lock_project
 from corpora.readers import Limits, ReadOptions, SourceFile
 from corpora.readers.files import is_litter, tidy_path
-from jobs.chunks import CHUNK_BYTES, joined, pieces
 from jobs.claims import Claim
 from jobs.control import cancel, enqueue
-from jobs.database import let_others_write
+from storage.chunks import CHUNK_BYTES, joined, pieces
+from storage.transactions import let_others_write
 
 # A path, and the open file.
 Files = Sequence[tuple[str, IO[bytes]]]

@@ -12,10 +12,10 @@ from django.db.models import Model
 from django.utils import timezone
 
 from corpora.errors import InputError, Refused
-from jobs.database import snapshot
 from monalign import __version__
 from monalign.backup import archive, rows, schema
 from monalign.backup.guards import is_demo
+from storage.transactions import snapshot
 
 
 def require_known_schema(migrations: list[schema.Migration]) -> None:

@@ -1,6 +1,7 @@
 import http.cookies
 import re
 import stat
+import tomllib
 from contextlib import ExitStack
 from urllib.parse import urlencode, urlsplit
 
@@ -112,3 +113,10 @@ def test_secrets_are_made_once_and_differ_between_installations(tmp_path):
 )
 def test_a_password_joins_its_url(url, result):
     assert with_password(url, "a/@b") == result
+
+
+def test_the_image_is_built_from_all_that_the_wheel_holds():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+    wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
+    let_in = set(re.findall(r"(?m)^!(.+)", (CHECKOUT / ".dockerignore").read_text()))
+    assert {*wheel["packages"], *wheel["force-include"]} - let_in == set()

@@ -16,10 +16,10 @@ from corpora.errors import InputError
 from corpora.indexing import update_index
 from corpora.models import Member, Project, Role
 from corpora.readers import Limits
-from jobs.chunks import pieces
 from jobs.claims import Claim, ClaimLost
 from jobs.control import cancel, enqueue
-from jobs.database import let_others_write
+from storage.chunks import pieces
+from storage.transactions import let_others_write
 from workspace.deletion import delete_project
 from workspace.models import Arrival
 from workspace.transfer.checking import check_project

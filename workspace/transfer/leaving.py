@@ -11,8 +11,8 @@ from annotation.exports.options import Options
 from annotation.models import Comparison
 from corpora.errors import Refused
 from corpora.models import Member, Project
-from jobs.chunks import pieces
-from jobs.database import snapshot
+from storage.chunks import pieces
+from storage.transactions import snapshot
 from workspace.transfer.layout import SUFFIX
 from workspace.transfer.sightings import note_votes_seen
 from workspace.transfer.writing import project_file

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from annotation.exports.zipping import ZIP_ERRORS
 from corpora.errors import InputError
 from corpora.readers import Limits
-from jobs.database import BATCH_ROWS
+from storage.transactions import BATCH_ROWS
 from workspace.transfer.layout import FORMAT, FORMAT_VERSION, MANIFEST, PROJECT, Table, tables, target_of
 from workspace.transfer.values import BAD, Reader, reader_for, required
 

@@ -8,7 +8,7 @@ from annotation.queue import release
 from annotation.results import open_results
 from corpora.models import Member
 from corpora.projects import lock_project
-from jobs.database import batches, let_others_write
+from storage.transactions import batches, let_others_write
 
 
 def open_with_votes(member: Member) -> PairQuerySet:

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.models import Segment
-from jobs.columns import MISSING, as_subquery, columns, looked_up
+from storage.columns import MISSING, as_subquery, columns, looked_up
 
 
 def test_columns_hold_the_rows_that_a_plain_query_gives(project, lead):

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, connections
 
-from jobs import reading_aside
 from jobs.models import Job
-from jobs.reading_aside import snapshot_reading_aside
+from storage import reading_aside
+from storage.reading_aside import snapshot_reading_aside
 
 
 def add_a_job_elsewhere():

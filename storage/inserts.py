@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.db import connections, models, router
 from django.db.models.options import Options
 
-from jobs.database import batches
+from storage.transactions import batches
 
 # The most that every SQLite takes.
 _VALUES_IN_A_STATEMENT = 999

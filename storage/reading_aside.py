@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db import connection, connections
 
-from jobs.database import snapshot
+from storage.transactions import snapshot
 
 T = TypeVar("T")
 

@@ -22,7 +22,7 @@ from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 from django.db.models.sql import UpdateQuery
 
-from jobs.statements import Placeholder, Statement
+from storage.statements import Placeholder, Statement
 
 P = ParamSpec("P")
 Row = TypeVar("Row")

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from annotation.models import Pair, Vote
 from corpora.models import Project, Segment
-from jobs.inserts import insert
-from jobs.prepared import prepared
+from storage.inserts import insert
+from storage.prepared import prepared
 
 QUERIES = {
     "a list of ids": (
