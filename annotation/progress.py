@@ -1,8 +1,5 @@
 """How far an annotator has come, and what follows when nothing is left. None of it tells of a label."""
 
-from statistics import fmean
-from typing import Any
-
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.timesince import timeuntil
@@ -13,16 +10,8 @@ from annotation.models import Annotator, Assignment, CalibrationRound, Pair, Pai
 from annotation.planning.rule import Rule
 from annotation.planning.scope import barred_from, within_scope
 from annotation.slots import reservations_of
-from corpora.models import Project
 from storage.prepared import prepared
 from storage.transactions import snapshot
-
-# The SVSM paper's annotators took about 21 seconds a pair between the two of them.
-PAPER_SECONDS_PER_VOTE = 10.5
-_VOTES_FOR_A_PACE = 30
-# Longer than this was a break, not a judgment.
-LONGEST_JUDGMENT_MS = 120_000
-
 
 _barred = prepared(barred_from)
 
@@ -140,13 +129,3 @@ def why_empty(annotator: Annotator) -> dict[str, str]:
 
 def _reason(code: str, message: str) -> dict[str, str]:
     return {"code": code, "message": message}
-
-
-def pace_of(project: Project) -> dict[str, Any]:
-    """Seconds of work for a pair, all its votes together: the team's own of late, or else the paper's."""
-    timed = Vote.objects.filter(author__in=project.annotators.all(), duration_ms__lte=LONGEST_JUDGMENT_MS)
-    recent = list(timed.exclude(label="").order_by("-pk").values_list("duration_ms", flat=True)[:1000])
-    measured = len(recent) >= _VOTES_FOR_A_PACE
-    per_vote = max(fmean(ms or 0 for ms in recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
-    per_pair = per_vote * Rule.of(project).mean
-    return {"seconds_per_vote": per_vote, "seconds_per_pair": per_pair, "measured": measured}

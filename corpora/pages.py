@@ -10,6 +10,7 @@ from django.forms import BaseForm
 from django.http import HttpRequest
 
 from corpora.errors import InputError
+from storage.ids import is_id
 
 
 def posted(request: HttpRequest) -> Any:
@@ -23,7 +24,7 @@ def page_of(request: HttpRequest, items: Any, size: int = 100) -> Page:
 
 def number_in(request: HttpRequest, name: str) -> int | None:
     value = request.GET.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 19 else None
+    return int(value) if is_id(value) else None
 
 
 @contextmanager

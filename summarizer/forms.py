@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from corpora.errors import InputError
 from corpora.models import Project, Topic
 from corpora.search import MAX_QUERY_CHARACTERS
+from storage.ids import is_id
 from summarizer.methods import Settings
 from summarizer.models import Source, SummaryJob
 
@@ -75,7 +76,7 @@ class _Ids(forms.TypedMultipleChoiceField):
     """Any whole numbers: a project may have too many documents to list as choices."""
 
     def valid_value(self, value: Any) -> bool:
-        return str(value).isdecimal() and len(str(value)) < 19
+        return is_id(str(value))
 
 
 class SummaryForm(RequestForm):

@@ -13,8 +13,9 @@ from annotation.insight.forecast import WHY_NO_DATE
 from annotation.insight.quick_votes import quick_votes
 from annotation.insight.workload import Workload, workload_of
 from annotation.models import Annotator, Pair
+from annotation.pace import pace_of
 from annotation.planning.rule import Rule
-from annotation.progress import pace_of, progress_of, why_empty
+from annotation.progress import progress_of, why_empty
 from annotation.recuts.flags import flagged_segments
 from annotation.recuts.recutting import awaits_ranking
 from annotation.results import count_outcomes, is_blind, known_results

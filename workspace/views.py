@@ -11,6 +11,7 @@ from corpora.access import lead_view, member_view, projects_of, signed_in_user, 
 from corpora.errors import InputError
 from corpora.models import Document, Member
 from corpora.pages import errors_as_messages, page_of
+from storage.ids import is_id
 from workspace import deletion
 from workspace.overview import overview_of, progress_by_project
 
@@ -70,7 +71,7 @@ def _confirm(
     if request.method == "POST":
         with errors_as_messages(request):
             confirmed = request.POST.get("judgments", "")
-            if not confirmed.isdecimal() or len(confirmed) > 18:
+            if not is_id(confirmed):
                 raise InputError(_("Tick the box to confirm that the judged work goes too."))
             response = delete(int(confirmed))
             messages.success(request, _("“%s” has been deleted.") % name)

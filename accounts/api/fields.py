@@ -6,8 +6,8 @@ from typing import Any
 from django.forms import BaseForm
 from rest_framework import serializers
 
-# The largest whole number that JavaScript holds exactly.
-LARGEST_ID = 2**53 - 1
+from storage.ids import LARGEST_ID
+
 DEFAULT_LIMIT, MAX_LIMIT = 100, 1000
 
 

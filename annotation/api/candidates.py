@@ -8,16 +8,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.describing import described
-from accounts.api.fields import LARGEST_ID, Id, Number
+from accounts.api.fields import Id, Number
 from accounts.api.shapes import shape
 from aligner.methods import METHODS
 from annotation.models import Annotator, Ranking, Selection
-from annotation.progress import pace_of
+from annotation.pace import pace_of
 from annotation.ranking.curves import Curve
 from annotation.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.ranking.scoring import start_paper_protocol, start_ranking
 from corpora.access import LeadAPIView
 from corpora.models import Scope
+from storage.ids import LARGEST_ID
 
 
 class RankingRequest(serializers.Serializer):

@@ -5,19 +5,17 @@ from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils.decorators import method_decorator
-from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import AccountAPIView
 from accounts.api.describing import described
-from accounts.api.fields import LARGEST_ID, Id
+from accounts.api.fields import Id
 from annotation import queue
 from annotation.api import replies
-from annotation.api.fields import note_field, version_field
+from annotation.api.fields import OwnRequest, as_own, note_field, version_field
 from annotation.calibration.rounds import deal_round_first
 from annotation.guidelines.guidance import guidelines_news
 from annotation.models import Annotator, Pair, Standing, Vote
@@ -27,10 +25,11 @@ from annotation.showing.passages import SHOWN, shown_pair
 from annotation.voting import cast_vote
 from corpora.access import membership
 from corpora.models import Member
+from storage.ids import LARGEST_ID
 from storage.prepared import prepared
 
 
-class DealRequest(serializers.Serializer):
+class DealRequest(OwnRequest):
     count = serializers.IntegerField(min_value=1, max_value=queue.MAX_HAND, default=20)
     have = serializers.ListField(
         child=Id(),
@@ -42,16 +41,10 @@ class DealRequest(serializers.Serializer):
         default=True,
         help_text="False leaves out the progress, which takes the longer the longer the queue is.",
     )
-    user = Id(required=False, help_text="If given, the call is refused under any other account.")
 
 
-class OwnVotesQuery(serializers.Serializer):
-    user = Id(required=False, help_text="If given, the call is refused under any other account.")
-
-
-class PutOffRequest(serializers.Serializer):
+class PutOffRequest(OwnRequest):
     pair = Id(source="pair_id")
-    user = Id(required=False, help_text="If given, the call is refused under any other account.")
 
 
 class VoteRequest(PutOffRequest):
@@ -106,12 +99,9 @@ class _JudgingView(AccountAPIView):
         # The longer way refuses outsiders, and makes a newcomer's annotator.
         self.annotator = known or queue.judging_annotator(membership(self.user, project_id))
 
-    def read(self, shape: type[serializers.Serializer]) -> tuple[Annotator, dict[str, Any]]:
+    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
         data = self.asked(shape) if self.request.method == "GET" else self.given(shape)
-        # A page left open may outlive its sign-in, and someone else may then sign in on that browser.
-        if data.pop("user", self.user.pk) != self.user.pk:
-            raise PermissionDenied(_("Someone else is signed in now."), "other_user")
-        return self.annotator, data
+        return self.annotator, as_own(data, self.user.pk)
 
     def shown(self, annotator: Annotator, pair_ids: list[int]) -> list[dict[str, Any]]:
         """In this order, each with the highest sequence number that the annotator has used on it."""
@@ -158,10 +148,10 @@ class PutOffView(_JudgingView):
 
 
 class VotesView(_JudgingView):
-    @described(page_of=replies.OwnVote, query=OwnVotesQuery)
+    @described(page_of=replies.OwnVote, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
         """Your own votes that count, newest first, with their pairs."""
-        annotator, _query = self.read(OwnVotesQuery)
+        annotator, _query = self.read(OwnRequest)
         counted = annotator.votes.filter(assignment__isnull=False, side_by_side=False, pair__retired=False)
         return self.page(counted.order_by("-pk"), partial(self.with_pairs, annotator))
 
@@ -175,10 +165,10 @@ class VotesView(_JudgingView):
 
 
 class SurplusView(_JudgingView):
-    @described(page_of=replies.OwnVote, query=OwnVotesQuery)
+    @described(page_of=replies.OwnVote, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
         """Your own votes that came after the pair had gone to others, newest first, with their pairs."""
-        annotator, _query = self.read(OwnVotesQuery)
+        annotator, _query = self.read(OwnRequest)
         later = annotator.votes.filter(pair=OuterRef("pair"), sequence__gt=OuterRef("sequence"))
         votes = annotator.votes.filter(~Exists(later), standing=Standing.SURPLUS).order_by("-pk")
         return self.page(votes, partial(self.with_pairs, annotator))

@@ -14,7 +14,7 @@ from accounts.api.shapes import shape
 from aligner.audit import Stratum
 from aligner.evaluation import RECALL_LEVELS, Evaluation, ThresholdRow
 from annotation.models import Audit, Pilot
-from annotation.progress import pace_of
+from annotation.pace import pace_of
 from annotation.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, Cost, costs_of, start_audit
 from annotation.recall.estimates import Estimate, report_on
 from annotation.recall.pilots import evaluations_of, start_pilot

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.describing import described
-from accounts.api.fields import LARGEST_ID, Id
+from accounts.api.fields import Id
 from annotation.agreement.report import Agreement
 from annotation.api import replies
 from annotation.api.fields import SearchQuery, note_field
@@ -22,6 +22,7 @@ from annotation.models import Pair, Verdict, VerdictKind
 from annotation.project_agreement import agreement_of
 from annotation.results import open_results
 from corpora.access import ProjectAPIView
+from storage.ids import LARGEST_ID
 
 
 class VerdictRequest(serializers.Serializer):

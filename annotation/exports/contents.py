@@ -12,7 +12,7 @@ from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, PairQuerySet
-from annotation.progress import LONGEST_JUDGMENT_MS
+from annotation.pace import LONGEST_JUDGMENT_MS
 from annotation.sidebyside.outcomes import Finished, finished_couples
 from corpora.models import Document, Project, Segment
 

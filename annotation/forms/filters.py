@@ -5,11 +5,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.api.fields import LARGEST_ID
 from annotation.guidelines.tagging import labels_of
 from annotation.history import MAX_QUERY
 from annotation.models import Standing
 from corpora.models import Project
+from storage.ids import LARGEST_ID
 
 
 class _SearchForm(forms.Form):

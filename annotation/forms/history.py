@@ -1,7 +1,7 @@
 from django import forms
 
-from accounts.api.fields import LARGEST_ID
 from annotation.voting import MAX_NOTE_CHARACTERS
+from storage.ids import LARGEST_ID
 
 
 class RevisionForm(forms.Form):

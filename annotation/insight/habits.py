@@ -8,7 +8,7 @@ from django.db.models import Avg, Count
 from annotation.labels import POSITIVE, UNSURE
 from annotation.models import Annotator, PairQuerySet, Vote
 from annotation.models.pairs import voted_on_by
-from annotation.progress import LONGEST_JUDGMENT_MS
+from annotation.pace import LONGEST_JUDGMENT_MS
 from annotation.settling import read_ballot
 from corpora.models import Project
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from aligner.reading_order import reading_order
 from annotation.adding import add_pairs, check_room
 from annotation.models import Pair, Ranking, Selection
-from annotation.progress import pace_of
+from annotation.pace import pace_of
 from annotation.ranking.arrays import CANDIDATE, candidates_by_topic
 from annotation.ranking.curves import Curve
 from annotation.ranking.refits import start_refit

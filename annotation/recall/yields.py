@@ -7,7 +7,7 @@ from django.db.models import BigIntegerField, Case, F, When
 
 from annotation.models import Origin, PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
-from annotation.progress import pace_of
+from annotation.pace import pace_of
 from corpora.models import Project
 from storage.columns import columns
 

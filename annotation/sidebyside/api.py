@@ -3,14 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from django.utils.translation import gettext as _
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.describing import described
 from accounts.api.fields import Id
+from annotation.api.fields import OwnRequest, as_own
 from annotation.models import Annotator
 from annotation.queue import judging_annotator
 from annotation.results import open_results
@@ -25,12 +24,6 @@ from corpora.access import ProjectAPIView
 
 MAX_PARTNERS = 100
 MAX_CHOICES = 500
-
-
-class OwnRequest(serializers.Serializer):
-    user = serializers.IntegerField(
-        required=False, help_text="If given, the call is refused under any other account."
-    )
 
 
 class PartnerChoice(serializers.Serializer):
@@ -79,10 +72,7 @@ class _CoupleView(ProjectAPIView):
 
     def read(self, shape: type[OwnRequest]) -> tuple[Annotator, Couple, dict[str, Any]]:
         annotator, couple = judging_annotator(self.member), self.couple
-        data = self.given(shape)
-        if data.pop("user", self.member.user_id) != self.member.user_id:
-            raise PermissionDenied(_("Someone else is signed in now."), "other_user")
-        return annotator, couple, data
+        return annotator, couple, as_own(self.given(shape), self.user.pk)
 
 
 class ComparisonView(_CoupleView):

@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from accounts.api.fields import LARGEST_ID
 from annotation.models import Annotator
 from annotation.showing.highlights import marked_parts
 from annotation.sidebyside.nearest import nearest, others_in_topic
@@ -20,6 +19,7 @@ from corpora.errors import InputError
 from corpora.models import Member, Project, Segment
 from corpora.pages import errors_as_messages, page_of, require_valid
 from corpora.search import search_segments
+from storage.ids import LARGEST_ID
 
 _HITS_ON_A_PAGE = 30
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from aligner.methods import METHODS
 from annotation.forms.candidates import RankingForm, SelectionForm
 from annotation.models import PARTNERS_KEPT, Annotator
-from annotation.progress import pace_of
+from annotation.pace import pace_of
 from annotation.ranking.curves import Curve
 from annotation.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.ranking.refits import refits_of

@@ -13,6 +13,7 @@ from corpora.errors import InputError
 from corpora.models import Document, Member
 from corpora.pages import errors_as_messages, page_of
 from corpora.restricting import documents_matching, restrict_documents
+from storage.ids import is_id
 
 
 @lead_view
@@ -53,7 +54,7 @@ def restricted(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _ticked(request: HttpRequest) -> list[int]:
-    ids = [int(each) for each in request.POST.getlist("documents") if each.isdecimal() and len(each) < 19]
+    ids = [int(each) for each in request.POST.getlist("documents") if is_id(each)]
     if not ids:
         raise InputError(_("Tick at least one document."))
     return ids

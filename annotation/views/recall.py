@@ -6,8 +6,8 @@ from aligner.evaluation import RECALL_LEVELS
 from aligner.figure import recall_figure
 from aligner.methods import METHODS
 from annotation.forms.recall import AuditForm
+from annotation.pace import pace_of
 from annotation.plots import LinePlot
-from annotation.progress import pace_of
 from annotation.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, costs_of, start_audit
 from annotation.recall.estimates import latest_audit
 from annotation.recall.pilots import evaluations_of, start_pilot

@@ -10,6 +10,7 @@ from corpora.models import Project
 from corpora.projects import create_project
 from corpora.readers.reports import listing
 from corpora.text.languages import check_language
+from storage.ids import is_id
 
 
 def project_to_export(name: str | None) -> Project:
@@ -57,7 +58,7 @@ def lead_named(name: str | None) -> User | None:
 def _find(name: str | None) -> Project | None:
     found = Project.objects.all()
     if name is not None:
-        by_id = found.filter(pk=int(name)) if name.isdecimal() and len(name) < 19 else None
+        by_id = found.filter(pk=int(name)) if is_id(name) else None
         found = by_id or found.filter(name=name)
     if len(found) > 1:
         raise InputError(f"There is more than one such project. {_choices(found)}")

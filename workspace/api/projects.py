@@ -10,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.describing import described
-from accounts.api.fields import LARGEST_ID
 from accounts.api.shapes import shape
 from annotation.api.replies import Outcomes, Progress
 from corpora.access import ProjectAPIView, require_lead
@@ -20,6 +19,7 @@ from corpora.api.projects import ProjectSettingsView
 from corpora.errors import Refused
 from corpora.models import Document, Upload
 from corpora.models.documents import DocumentQuerySet
+from storage.ids import LARGEST_ID
 from workspace import deletion
 from workspace.overview import Step, overview_of
 

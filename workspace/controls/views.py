@@ -21,6 +21,7 @@ from corpora.archiving import set_archived
 from corpora.errors import InputError
 from corpora.models import Member, Project
 from corpora.pages import errors_as_messages, errors_on, page_of, posted
+from storage.ids import is_id
 from workspace.controls.forms import RuleForm, SetAsideForm, as_fields
 from workspace.dashboard.pages import results_page, vote_rows
 
@@ -61,7 +62,7 @@ def topics(request: HttpRequest, member: Member) -> HttpResponse:
 def _divide(project: Project, request: HttpRequest) -> str:
     def ids(name: str) -> list[int]:
         values = request.POST.getlist(name)
-        if not all(value.isdecimal() and len(value) < 19 for value in values):
+        if not all(map(is_id, values)):
             raise InputError(_("The form could not be read. Reload the page and try again."))
         return [int(value) for value in values]
 

@@ -8,7 +8,7 @@ from annotation.exports.contents import Contents, few_on
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import POSITIVE, UNSURE, decisive_labels
 from annotation.models import DISPUTED, SettledBy, Standing, Vote
-from annotation.progress import LONGEST_JUDGMENT_MS
+from annotation.pace import LONGEST_JUDGMENT_MS
 
 _WAYS: dict[str, str] = {
     SettledBy.VOTES: "by unanimous votes",

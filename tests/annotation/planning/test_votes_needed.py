@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 from django.db.models import F
 
+from annotation.pace import pace_of
 from annotation.planning.rule import Rule
-from annotation.progress import pace_of
 from tests.support.judged import assert_slots_add_up
 from workspace.transfer.checking import check_project
 
