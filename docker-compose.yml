@@ -21,6 +21,7 @@ x-monalign: &monalign
     MONALIGN_URL: ${MONALIGN_URL:-http://localhost:${MONALIGN_PORT:-8000}}
     # Counts only with an https address. A proxy's requests come from Docker's gateway, whose address varies.
     MONALIGN_TRUSTED_PROXY: ${MONALIGN_TRUSTED_PROXY:-*}
+    MONALIGN_WEB_PROCESSES: ${MONALIGN_WEB_PROCESSES:-2}
     MONALIGN_SECRET_KEY_FILE: /secrets/secret-key
     MONALIGN_DATABASE_PASSWORD_FILE: /secrets/database-password
     MONALIGN_REDIS_PASSWORD_FILE: /secrets/redis-password

@@ -2,7 +2,9 @@
 
 import argparse
 import gc
+import os
 import signal
+import socket
 import sys
 import threading
 import webbrowser
@@ -11,7 +13,6 @@ from contextlib import nullcontext
 from django.conf import settings
 from django.db import connection
 from django.urls import reverse
-from waitress.server import BaseWSGIServer
 
 from accounts.first_admin import issue_setup_token
 from monalign.addresses import announce_addresses, listen
@@ -20,7 +21,7 @@ from monalign.demo import ACCOUNTS, prepare_demo
 from monalign.locks import only_server_of_data_folder, turn_to_migrate
 from monalign.runner import runner_processes
 from monalign.warming import warm_up
-from monalign.web_server import web_server
+from monalign.web_processes import web_processes
 
 
 def serve(arguments: argparse.Namespace) -> None:
@@ -32,16 +33,19 @@ def serve(arguments: argparse.Namespace) -> None:
         warm_up()
         first_page = _greet(address)
         connection.close()
-        _run(web_server(listener), first_page, arguments)
+        _run(listener, first_page, arguments)
 
 
-def _run(server: BaseWSGIServer, first_page: str, arguments: argparse.Namespace) -> None:
+def _run(listener: socket.socket, first_page: str, arguments: argparse.Namespace) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with nullcontext() if settings.JOB_SENDER else runner_processes():
+    # What is loaded by now stays, and each full collection would go through all of it again.
+    gc.freeze()
+    # SQLite has one writer, and processes that wait for it are slower than threads that do.
+    count = settings.WEB_PROCESSES if connection.vendor == "postgresql" and hasattr(os, "fork") else 1
+    runners = nullcontext() if settings.JOB_SENDER else runner_processes()
+    with web_processes(listener, count) as server, runners:
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()
-        # What is loaded by now stays, and each full collection would go through all of it again.
-        gc.freeze()
         server.run()
 
 

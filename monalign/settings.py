@@ -43,6 +43,7 @@ if PUBLIC_URL:
 NETWORK_URL = ""
 SHARE_COMMAND = "monalign serve --host 0.0.0.0"
 
+WEB_PROCESSES = env.int("MONALIGN_WEB_PROCESSES", default=1)
 JOB_SENDER = "monalign.celery.send_job" if REDIS_URL else None
 JOB_TIMEOUT = timedelta(seconds=env.float("MONALIGN_JOB_TIMEOUT_SECONDS", default=30))
 JOB_MAX_ATTEMPTS = env.int("MONALIGN_JOB_MAX_ATTEMPTS", default=3)

@@ -52,6 +52,7 @@ class Installation(ExitStack):
         if database == "postgresql":
             self.database, self.for_jobs = [self.enter_context(Postgres())], [self.enter_context(Redis())]
             os.environ.update(DATABASE_URL=self.database[0].url, REDIS_URL=self.for_jobs[0].url)
+            os.environ["MONALIGN_WEB_PROCESSES"] = "2"
         django.setup()
         # For the people whom this process makes, and for its own requests and jobs before the server starts.
         settings.PASSWORD_HASHERS = ["tests.support.hashers.QuickHasher"]
@@ -67,8 +68,9 @@ class Installation(ExitStack):
         return [self.server, *self.for_jobs, *self.database]
 
     def cpu_seconds(self) -> dict[str, float]:
-        """So far. The embedded server's children run its jobs."""
-        web = sum(psutil.Process(self.server.child.pid).cpu_times()[:2])
+        """So far. The embedded server's children run its jobs; the team's serve requests."""
+        first = sum(psutil.Process(self.server.child.pid).cpu_times()[:2])
+        web = _with_children([self.server]) if self.database else first
         return {
             "web": web,
             "jobs": _with_children([self.server, *self.for_jobs]) - web,

@@ -8,7 +8,8 @@ from jobs.models import Job
 from tests.support.processes import CHECKOUT, wait_until
 
 # These bring databases of their own, so the run on PostgreSQL would only repeat them.
-collect_ignore = ["test_compose.py", "test_survival.py"] if os.environ.get("TEST_DATABASE_URL") else []
+if os.environ.get("TEST_DATABASE_URL"):
+    collect_ignore = ["test_compose.py", "test_survival.py", "test_web_processes.py"]
 
 
 @pytest.fixture
