@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ApiToken, User
-from accounts.read_only_admin import ReadOnlyAdmin
+from common.read_only_admin import ReadOnlyAdmin
 
 # Rights come from being an admin and from a project's roles.
 admin.site.unregister(Group)

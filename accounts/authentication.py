@@ -10,7 +10,7 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from accounts.models import ApiToken, User
 from accounts.tokens import use_token
-from storage.prepared import prepared
+from common.prepared import prepared
 
 
 @prepared

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from storage.prepared import prepared
+from common.prepared import prepared
 
 
 @prepared

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import ApiToken, User
-from storage.prepared import prepared
+from common.prepared import prepared
 
 # Noting every use would turn each read into a write.
 _USE_NOTED_EVERY = timedelta(minutes=10)

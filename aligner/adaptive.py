@@ -12,7 +12,7 @@ from aligner.logistic import fit_logistic
 from aligner.pool import Pool
 from aligner.pools import Labels, Pairs, Pools, Ranking
 from aligner.weights import Weights, default_weights
-from corpora.errors import InputError
+from common.errors import InputError
 
 _FIRST_BATCH = 5
 _BATCH_SHARE = 0.04

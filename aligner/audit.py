@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 # Every export imports this module, and few need scipy, which is slow to load.
 if TYPE_CHECKING:

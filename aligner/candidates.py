@@ -24,7 +24,7 @@ from aligner.selection import (
 )
 from aligner.topics import Topic
 from aligner.weights import Weights, default_weights
-from corpora.errors import InputError
+from common.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import platformdirs
 
 from aligner.scoring import inverse_root
 from aligner.selection import Progress
-from corpora.errors import InputError
+from common.errors import InputError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_VARIABLE = "MONALIGN_SEMANTIC_MODEL"

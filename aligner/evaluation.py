@@ -19,7 +19,7 @@ from aligner.selection import Progress
 from aligner.shortlist import every_pair
 from aligner.topics import Topic
 from aligner.weights import Weights
-from corpora.errors import InputError
+from common.errors import InputError
 
 RECALL_LEVELS = (80, 90, 93)
 # The paper's second phase: 3,418 pairs in about 20 hours.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from aligner.topics import Topic
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.files import SourceFile
 from corpora.readers.rows import Row, Table
 from corpora.readers.tables import read_table

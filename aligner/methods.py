@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from aligner import scoring
 from aligner.embeddings import Embedder
 from aligner.topics import Topic
-from corpora.errors import InputError
+from common.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from aligner.scope import count_group_pairs, pairing_groups
 from aligner.selection import Progress
 from aligner.shortlist import every_pair, likely_pairs
 from aligner.topics import Topic
-from corpora.errors import InputError
+from common.errors import InputError
 
 # A topic with no more pairs than this keeps them all; a larger one gets about this many.
 MOST_PAIRS = 1_000_000

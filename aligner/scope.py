@@ -3,7 +3,7 @@
 import numpy as np
 
 from aligner.topics import NO_SIDE, Topic
-from corpora.errors import InputError
+from common.errors import InputError
 
 SCOPES = ("cross-document", "cross-side", "all")
 UNPAIRED = -1

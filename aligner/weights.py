@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 DEFAULT_PATH = Path(__file__).with_name("weights.json")
 

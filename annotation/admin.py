@@ -1,12 +1,12 @@
 """An admin may also annotate, so nothing here shows a label, a note, an outcome, a score or an origin.
 
-That holds for complete pairs too: their votes come only through `annotation.results`.
+That holds for complete pairs too: their votes come only through `annotation.core.results`.
 """
 
 from django.contrib import admin
 
-from accounts.read_only_admin import ReadOnlyAdmin
 from annotation.models import Annotator, Pair, Ranking, Verdict, Vote
+from common.read_only_admin import ReadOnlyAdmin
 
 
 @admin.register(Annotator)

@@ -1,9 +1,9 @@
 """The jobs that this app runs."""
 
-from annotation.imports import importing
-from annotation.ranking import filling, learning, scoring
-from annotation.recall import audits, pilots
-from corpora.errors import InputError
+from annotation.candidates.imports import importing
+from annotation.candidates.ranking import filling, learning, scoring
+from annotation.reports.recall import audits, method_comparisons
+from common.errors import InputError
 from jobs.registry import Urgency, register
 
 register("rank", scoring.rank_project, explained=(InputError,))
@@ -13,4 +13,4 @@ register("earlier-work", importing.import_work, explained=(InputError,))
 register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
 register("audit", audits.draw, explained=(InputError,))
-register("pilot", pilots.compare_methods, explained=(InputError,))
+register("pilot", method_comparisons.compare_methods, explained=(InputError,))

@@ -36,3 +36,7 @@ def fold_label(written: str) -> str:
     if whole.lstrip("-").isdecimal() and not fraction.strip("0"):
         return whole
     return "" if label in _NO_VOTE else label
+
+
+# One item's votes, as (annotator, label) in the order of the names.
+VoteSummary = tuple[tuple[str, str], ...]

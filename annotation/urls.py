@@ -1,48 +1,38 @@
+"""Each feature lists its own `pages` and API `calls`, all under a project's address."""
+
 from django.urls import include, path
 
-from annotation.imports import urls as imports
-from annotation.sidebyside import urls as side_by_side
-from annotation.views import (
-    calibration,
-    candidates,
-    exports,
-    guidelines,
-    history,
+from annotation.candidates.imports import urls as imports
+from annotation.candidates.ranking import urls as ranking
+from annotation.disputes import urls as disputes
+from annotation.exports import urls as exports
+from annotation.judging import urls as judging
+from annotation.reports.agreement import urls as agreement
+from annotation.reports.recall import urls as recall
+from annotation.reports.statistics import urls as statistics
+from annotation.side_by_side import urls as side_by_side
+from annotation.team.calibration import urls as calibration
+from annotation.team.guidelines import urls as guidelines
+from annotation.team.planning import urls as planning
+from annotation.team.resegmenting import urls as resegmenting
+
+# Addresses are tried in order, and most requests are votes.
+_FEATURES = (
+    judging,
+    side_by_side,
+    disputes,
+    ranking,
+    imports,
+    agreement,
     recall,
-    recutting,
-    results,
-    screens,
+    statistics,
+    calibration,
+    guidelines,
+    planning,
+    resegmenting,
+    exports,
 )
+_PROJECT = "projects/<int:project_id>/"
 
-_project = [
-    *imports.pages,
-    *side_by_side.pages,
-    path("candidates/", candidates.candidates, name="candidates"),
-    path("candidates/paper/", candidates.paper_protocol, name="paper-protocol"),
-    path("candidates/select/", candidates.select, name="select"),
-    path("candidates/withdraw/", candidates.withdraw, name="withdraw"),
-    path("recall/", recall.recall, name="recall"),
-    path("recall/audits/", recall.audit, name="audit"),
-    path("recall/methods/", recall.pilot, name="pilot"),
-    path("judge/", screens.judge, name="judge"),
-    path("disputes/", screens.disputes, name="disputes"),
-    path("history/", history.history, name="history"),
-    path("history/<int:pair_id>/", history.revise, name="revise-vote"),
-    path("flags/", recutting.flags, name="flags"),
-    path("segments/<int:segment_id>/recut/", recutting.recut, name="recut"),
-    path("guidelines/", guidelines.guidelines, name="guidelines"),
-    path("guidelines/panel/", guidelines.panel, name="guidelines-panel"),
-    path("guidelines/edit/", guidelines.edit, name="edit-guidelines"),
-    path("guidelines/examples/<int:example_id>/unpin/", guidelines.unpin, name="unpin-example"),
-    path("labels/", guidelines.labels, name="labels"),
-    path("calibration/", calibration.rounds, name="calibration"),
-    path("calibration/start/", calibration.start, name="start-round"),
-    path("calibration/<int:round_id>/", calibration.report, name="calibration-round"),
-    path("calibration/<int:round_id>/close/", calibration.close, name="close-round"),
-    path("agreement/", results.agreement, name="agreement"),
-    path("export/", exports.export, name="export"),
-    path("export/restricted/", exports.restricted, name="restricted"),
-    path("export/<slug:name>/", exports.download, name="download"),
-]
-
-urlpatterns = [path("projects/<int:project_id>/", include(_project))]
+pages = [path(_PROJECT, include([page for feature in _FEATURES for page in feature.pages]))]
+calls = [path(_PROJECT, include([call for feature in _FEATURES for call in feature.calls]))]

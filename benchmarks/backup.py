@@ -21,8 +21,8 @@ SEGMENTS = 1000
 def add_project(votes: int) -> None:
     """Two annotators' votes on pairs of one document's segments."""
     from annotation.models import Assignment, Pair, Vote
+    from common.transactions import batches
     from corpora.models import Project, Segment
-    from storage.transactions import batches
 
     project = Project.objects.create(name="Benchmark")
     topic, upload = project.topics.create(name="topic"), project.uploads.create()

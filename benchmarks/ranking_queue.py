@@ -24,8 +24,8 @@ HAND, TURN = 20, 8
 
 def _ranked_project(gold_set: GoldSet, pairs: int) -> tuple[str, list[Client]]:
     from accounts.models import User
-    from annotation.ranking.filling import select_candidates
-    from annotation.ranking.scoring import start_ranking
+    from annotation.candidates.ranking.filling import select_candidates
+    from annotation.candidates.ranking.scoring import start_ranking
     from corpora.projects import create_project
     from corpora.uploads.lifecycle import start_upload
     from jobs.running import run_ready_jobs

@@ -11,7 +11,7 @@ from aligner.candidates import Criteria
 from aligner.evaluation import evaluate
 from aligner.topics import Topic
 from aligner.weights import Weights
-from annotation.sidebyside.suggester import SUGGESTIONS, Suggester, Suggestion
+from annotation.side_by_side.suggester import SUGGESTIONS, Suggester, Suggestion
 from benchmarks.fit_weights import left_out_weights
 from benchmarks.gold_sets import GoldSet, data_parser, gold_sets
 

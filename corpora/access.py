@@ -14,12 +14,12 @@ from django.views.decorators.cache import never_cache
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
-from accounts.api.base import AccountAPIView
+from accounts.access import AccountAPIView
 from accounts.models import User
+from common.errors import Refused
+from common.prepared import prepared
 from corpora.archiving import require_not_archived
-from corpora.errors import Refused
 from corpora.models import Member, Project, Role
-from storage.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 

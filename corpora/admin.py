@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts.read_only_admin import ReadOnlyAdmin
+from common.read_only_admin import ReadOnlyAdmin
 from corpora.models import Document, Invitation, Member, Project
 
 

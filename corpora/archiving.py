@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from corpora.errors import Refused
+from common.errors import Refused
 from corpora.models import Project
 from corpora.projects import lock_project
 from jobs import control

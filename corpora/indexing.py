@@ -14,10 +14,10 @@ import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from common.columns import as_subquery, columns, looked_up
+from common.transactions import batches, snapshot
 from corpora.models import Document, IndexBlock, Project, Segment
 from corpora.text.word_index import Indexer, WordIndex
-from storage.columns import as_subquery, columns, looked_up
-from storage.transactions import batches, snapshot
 
 # Raise it with any change to a block's form, or to the stems of any text.
 _FORMAT = 2

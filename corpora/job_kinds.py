@@ -1,6 +1,6 @@
 """The jobs that this app runs."""
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.uploads.documents import import_upload, preview_upload
 from corpora.uploads.leftovers import clear_leftovers
 from jobs.registry import CHORES, register

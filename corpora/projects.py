@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from corpora.errors import Refused
+from common.errors import Refused
+from common.prepared import prepared
 from corpora.guidelines import starting_guidelines
 from corpora.models import Invitation, Member, Project, Role
 from corpora.text.languages import check_language
-from storage.prepared import prepared
 
 
 @transaction.atomic

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from corpora.errors import InputError
+from common.errors import InputError
+from common.transactions import batches
 from corpora.models import Document, Project
-from storage.transactions import batches
 
 
 def documents_matching(project: Project, query: str) -> QuerySet[Document]:

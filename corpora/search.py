@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.indexing import ProjectIndex
 from corpora.models import Document, Project, Segment
 from corpora.text.word_index import WordIndex, stems_of, unspaced_runs

@@ -11,14 +11,14 @@ from itertools import count
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
+from common.errors import InputError
+from common.inserts import insert_rows
+from common.transactions import batches
 from corpora.documents import SourceDocument, Span
-from corpora.errors import InputError
 from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
 from corpora.text.terms import analyzer_for
 from jobs.claims import Claim
-from storage.inserts import insert_rows
-from storage.transactions import batches
 
 # Names are indexed, and PostgreSQL limits the size of an index entry.
 _MAX_NAME_BYTES = 2000

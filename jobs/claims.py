@@ -13,10 +13,10 @@ from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Coalesce, Now
 
+from common.outages import require_room, summary
+from common.transactions import let_others_write
 from jobs.models import Job, JobQuerySet, State
 from jobs.presence import process_name
-from storage.outages import require_room, summary
-from storage.transactions import let_others_write
 
 logger = logging.getLogger(__name__)
 

@@ -10,13 +10,13 @@ from typing import Any, NoReturn
 from django.conf import settings
 from django.db import connection
 
+from common.outages import is_outage, summary
 from jobs.endings import give_back_own_jobs
 from jobs.models import Duty
 from jobs.presence import sign_in
 from jobs.registry import Urgency, load_job_kinds
 from jobs.running import run_ready_jobs
 from jobs.sweeping import Sweeper
-from storage.outages import is_outage, summary
 
 logger = logging.getLogger(__name__)
 

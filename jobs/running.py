@@ -10,12 +10,12 @@ from django.db import Error, connection
 from django.db.models import Exists
 from django.utils.translation import gettext as _
 
+from common.outages import is_disk_full, is_outage, summary
 from jobs.claims import Claim, ClaimLost
 from jobs.control import send_ready_jobs
 from jobs.endings import fail, finish, give_back, resume_split_jobs
 from jobs.models import Job, JobQuerySet, State
 from jobs.registry import HANDLERS, Handler, Urgency, load_job_kinds
-from storage.outages import is_disk_full, is_outage, summary
 
 logger = logging.getLogger(__name__)
 

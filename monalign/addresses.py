@@ -13,7 +13,7 @@ from pathlib import Path
 from django.conf import settings
 
 from accounts.links import is_loopback
-from corpora.errors import InputError
+from common.errors import InputError
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 

@@ -9,8 +9,8 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from accounts.models import User
-from annotation.ranking.filling import select_candidates
-from annotation.ranking.scoring import start_ranking
+from annotation.candidates.ranking.filling import select_candidates
+from annotation.candidates.ranking.scoring import start_ranking
 from corpora.models import Member, Project, Role
 from corpora.projects import create_project
 from corpora.uploads.lifecycle import start_upload

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db import Error, connection
 from filelock import FileLock, Timeout
 
-from corpora.errors import InputError
-from storage.outages import summary
+from common.errors import InputError
+from common.outages import summary
 
 _MIGRATION_LOCK = int.from_bytes(b"monalign")
 

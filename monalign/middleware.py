@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 
+from common.outages import is_disk_full, is_outage, require_room, summary
 from monalign import refusals
-from storage.outages import is_disk_full, is_outage, require_room, summary
 
 logger = logging.getLogger(__name__)
 

@@ -127,14 +127,15 @@ WSGI_APPLICATION = "monalign.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_assets / "templates"],
+        # Each of annotation's features keeps its templates in its own folder.
+        "DIRS": [_assets / "templates", _package.parent / "annotation"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "monalign.pages.context.installation",
+                "monalign.pages.rendering.installation",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -147,7 +148,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "monalign.pages.form_renderer.FormRenderer"
+FORM_RENDERER = "monalign.pages.rendering.FormRenderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from annotation import urls as annotation
 from monalign.pages import health, jobs
 
 admin.autodiscover()
@@ -11,7 +12,7 @@ urlpatterns = [
     path("api/v1/", include("monalign.api.urls")),
     path("", include("workspace.urls")),
     path("", include("summarizer.urls")),
-    path("", include("annotation.urls")),
+    path("", include(annotation.pages)),
     path("", include("corpora.urls")),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),

@@ -14,9 +14,9 @@ from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ThreadedTaskDispatcher
 from waitress.utilities import RequestEntityTooLarge
 
+from common.outages import is_disk_full
 from corpora.readers import Limits
 from monalign import refusals
-from storage.outages import is_disk_full
 
 logger = logging.getLogger(__name__)
 

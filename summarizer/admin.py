@@ -10,10 +10,10 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from common.errors import InputError
+from common.pages import errors_as_messages, errors_on
 from corpora.access import signed_in_user
-from corpora.errors import InputError
 from corpora.models import Document, Project, Topic
-from corpora.pages import errors_as_messages, errors_on
 from summarizer import starting
 from summarizer.forms import RequestForm
 from summarizer.models import Source, SummaryJob

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from corpora.errors import Refused
+from common.errors import Refused
 from corpora.models import Document
 from summarizer.methods import TopicResult
 from summarizer.methods.render import as_markdown, as_text

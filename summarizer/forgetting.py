@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 
+from common.transactions import batches
 from corpora.models import Document, Project
 from corpora.text.terms import fold
-from storage.transactions import batches
 from summarizer.methods import Summary
 from summarizer.methods.results import TreeNode
 from summarizer.models import StoredSummary

@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from corpora.errors import InputError
+from common.errors import InputError
+from common.ids import is_id
 from corpora.models import Project, Topic
 from corpora.search import MAX_QUERY_CHARACTERS
-from storage.ids import is_id
 from summarizer.methods import Settings
 from summarizer.models import Source, SummaryJob
 

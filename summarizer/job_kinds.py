@@ -1,6 +1,6 @@
 """The jobs that this app runs."""
 
-from corpora.errors import InputError
+from common.errors import InputError
 from jobs.registry import Urgency, register
 from summarizer import running
 

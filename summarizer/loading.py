@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from common.transactions import batches
 from corpora.documents import SourceDocument, Span
 from corpora.models import Document, Project, Segment
-from storage.transactions import batches
 from summarizer.methods.background import Background
 
 _BATCH_DOCUMENTS = 200

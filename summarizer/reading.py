@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from annotation.results import known_results
+from annotation.core.results import known_results
+from common.transactions import batches
 from corpora.models import Document, Member, Segment
-from storage.transactions import batches
 from summarizer.methods.results import Section, SummarySentence
 from summarizer.models import StoredSummary
 

@@ -9,12 +9,12 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.utils.translation import gettext as _
 
+from common.errors import InputError
+from common.transactions import batches
 from corpora.documents import SourceDocument
-from corpora.errors import InputError
 from corpora.models import Document, Topic
 from corpora.search import search_documents
 from jobs.claims import Claim, ClaimLost
-from storage.transactions import batches
 from summarizer.loading import background_of, load_documents
 from summarizer.methods.background import Background
 from summarizer.methods.pipeline import summarize

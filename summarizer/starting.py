@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
+from common.errors import InputError, Refused
 from corpora.archiving import require_not_archived
-from corpora.errors import InputError, Refused
 from corpora.models import Document, Project, Topic
 from corpora.projects import lock_project
 from corpora.search import search_documents

@@ -5,9 +5,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common.pages import errors_as_messages, errors_on, number_in, page_of, posted
 from corpora.access import lead_view, member_view
 from corpora.models import Document, Member
-from corpora.pages import errors_as_messages, errors_on, number_in, page_of, posted
 from summarizer import downloads
 from summarizer.forms import SummaryForm
 from summarizer.models import StoredSummary, SummaryJob

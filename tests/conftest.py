@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 
 from aligner import embeddings
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.guidelines import starting_guidelines
 from corpora.models import Project
 from tests.support.people import Person

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.candidates.ranking.refits import refits_of
 from annotation.models import Assignment, Comparison, Pair, Ranking, TopicCandidates, Verdict, Vote
-from annotation.ranking.refits import refits_of
-from corpora.errors import Refused
+from common.errors import Refused
 from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
 from corpora.projects import lock_project

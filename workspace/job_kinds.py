@@ -1,6 +1,6 @@
 """The jobs that this app runs."""
 
-from corpora.errors import InputError
+from common.errors import InputError
 from jobs.registry import register
 from workspace.transfer.arriving import bring_in
 

@@ -2,9 +2,9 @@ from django.conf import settings
 from django.db import models
 
 from accounts.models import User
+from common.chunks import Chunk
 from corpora.models import Project
 from jobs.models import Job
-from storage.chunks import Chunk
 
 
 class ArrivalQuerySet(models.QuerySet["Arrival"]):

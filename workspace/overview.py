@@ -8,22 +8,22 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from annotation.insight.contradictions import contradictions_in
-from annotation.insight.forecast import WHY_NO_DATE
-from annotation.insight.quick_votes import quick_votes
-from annotation.insight.workload import Workload, workload_of
+from annotation.candidates.pace import pace_of
+from annotation.core.results import count_outcomes, is_blind, known_results
+from annotation.core.rule import Rule
+from annotation.judging.progress import progress_of, why_empty
 from annotation.models import Annotator, Pair
-from annotation.pace import pace_of
-from annotation.planning.rule import Rule
-from annotation.progress import progress_of, why_empty
-from annotation.recuts.flags import flagged_segments
-from annotation.recuts.recutting import awaits_ranking
-from annotation.results import count_outcomes, is_blind, known_results
-from annotation.sidebyside.couples import count_awaiting
-from annotation.sidebyside.outcomes import countable_pairs, unseen_links
+from annotation.reports.statistics.contradictions import contradictions_in
+from annotation.reports.statistics.forecast import WHY_NO_DATE
+from annotation.reports.statistics.quick_votes import quick_votes
+from annotation.reports.statistics.workload import Workload, workload_of
+from annotation.side_by_side.document_pairs import count_awaiting
+from annotation.side_by_side.outcomes import countable_pairs, unseen_links
+from annotation.team.resegmenting.changes import awaits_ranking
+from annotation.team.resegmenting.flags import flagged_segments
+from common.transactions import snapshot
 from corpora.counts import corpus_counts
 from corpora.models import Member, Project
-from storage.transactions import snapshot
 
 # With more complete pairs than this, the checks are counted on their own pages alone.
 _CHECKED_AT_A_GLANCE = 10_000

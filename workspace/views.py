@@ -6,12 +6,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
+from common.errors import InputError
+from common.ids import is_id
+from common.pages import errors_as_messages, page_of
 from corpora.access import lead_view, member_view, projects_of, signed_in_user, while_archived
-from corpora.errors import InputError
+from corpora.archiving import set_archived
 from corpora.models import Document, Member
-from corpora.pages import errors_as_messages, page_of
-from storage.ids import is_id
 from workspace import deletion
 from workspace.overview import overview_of, progress_by_project
 
@@ -77,3 +79,15 @@ def _confirm(
             messages.success(request, _("“%s” has been deleted.") % name)
             return response
     return render(request, "workspace/delete.html", {"name": name, "loss": deletion.loss_of(documents)})
+
+
+@lead_view
+@while_archived
+@require_POST
+def archive(request: HttpRequest, member: Member) -> HttpResponse:
+    archived = request.POST.get("archived") == "yes"
+    with errors_as_messages(request):
+        set_archived(project=member.project, archived=archived)
+        if not archived:
+            messages.success(request, _("The project is restored."))
+    return redirect(member.project)

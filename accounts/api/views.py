@@ -8,14 +8,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import AccountAPIView
-from accounts.api.describing import described
-from accounts.api.fields import cleaned
+from accounts.access import AccountAPIView
 from accounts.forms import ChangePasswordForm, EmailForm
 from accounts.links import server_address
 from accounts.models import ApiToken, User
 from accounts.resets import reset_path
 from accounts.tokens import digest_of, issue_token
+from common.api.describing import described
+from common.api.fields import cleaned
 
 
 class AccountReply(serializers.ModelSerializer):
@@ -78,7 +78,7 @@ class PasswordView(AccountAPIView):
     @described(body=PasswordRequest)
     def post(self, request: Request) -> Response:
         """Change your password. Your other browsers are signed out; your tokens stay."""
-        given = self.given(PasswordRequest)
+        given = self.body(PasswordRequest)
         new = dict.fromkeys(("new_password1", "new_password2"), given["new_password"])
         form = ChangePasswordForm(self.user, {"old_password": given["password"], **new})
         cleaned(form, old_password="password", new_password2="new_password")
@@ -92,7 +92,7 @@ class EmailView(AccountAPIView):
     @described(AccountReply, body=EmailRequest)
     def post(self, request: Request) -> Response:
         """Set or remove your mail address."""
-        form = EmailForm(self.user, self.given(EmailRequest))
+        form = EmailForm(self.user, self.body(EmailRequest))
         cleaned(form)
         form.save()
         return Response(AccountReply(self.user).data)
@@ -107,7 +107,7 @@ class TokensView(AccountAPIView):
     @described(NewTokenReply, body=TokenRequest, status=201)
     def post(self, request: Request) -> Response:
         """Make a token."""
-        secret = issue_token(user=self.user, **self.given(TokenRequest))
+        secret = issue_token(user=self.user, **self.body(TokenRequest))
         token = self.user.api_tokens.get(digest=digest_of(secret))
         return Response({**TokenReply(token).data, "secret": secret}, status=201)
 
@@ -131,7 +131,7 @@ class AccountsView(AccountAPIView):
     @described(page_of=AccountReply, query=AccountQuery)
     def get(self, request: Request) -> Response:
         """Every account, oldest first."""
-        return self.page(User.objects.filter(**self.asked(AccountQuery)).order_by("pk"), AccountReply)
+        return self.page(User.objects.filter(**self.query(AccountQuery)).order_by("pk"), AccountReply)
 
 
 class ResetLinkView(AccountAPIView):

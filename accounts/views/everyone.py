@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.access import require_admin
 from accounts.links import server_address
 from accounts.models import User
-from accounts.permissions import require_admin
 from accounts.resets import reset_path
 
 

@@ -1,11 +1,12 @@
 """Complete pairs with their votes and verdicts, and the ways to narrow them. They come from `results`."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q
 
+from annotation.display.passages import shown_pair
+from annotation.display.search import has_word
 from annotation.labels import NOT, PARTIAL, SIMILAR, UNSURE
 from annotation.models import (
     Assignment,
@@ -13,12 +14,11 @@ from annotation.models import (
     PairQuerySet,
     Post,
     SettledBy,
-    Standing,
     Verdict,
     VerdictKind,
     Vote,
+    VoteStatus,
 )
-from annotation.showing.passages import shown_pair
 from corpora.models import Project
 
 SHOWN = ("disputed", "decided", "aligned", "all")
@@ -33,13 +33,6 @@ DISAGREEMENTS = {
     "degree": _voted(SIMILAR) & _voted(PARTIAL),
     "unsure": _voted(UNSURE),
 }
-
-
-def has_word(word: str, *fields: str) -> Q:
-    # Each letter's cases are spelt out, as SQLite, and PostgreSQL in the C locale, know only ASCII's.
-    cases = ("|".join(map(re.escape, sorted({each, each.lower(), each.upper()}))) for each in word)
-    pattern = "".join(f"(?:{either})" for either in cases)
-    return Q(*[(f"{field}__regex", pattern) for field in fields], _connector=Q.OR)
 
 
 def narrowed(
@@ -78,7 +71,7 @@ def narrowed(
 def decided_pairs(project: Project, results: PairQuerySet) -> list[dict[str, Any]]:
     votes = Assignment.objects.voted().select_related("annotator", "vote").order_by("annotator__name")
     verdicts = Verdict.objects.select_related("author").order_by("pk")
-    imported = Vote.objects.filter(standing=Standing.IMPORTED).select_related("author").order_by("pk")
+    imported = Vote.objects.filter(standing=VoteStatus.IMPORTED).select_related("author").order_by("pk")
     pairs = results.with_passages().prefetch_related(
         Prefetch("assignments", votes), Prefetch("votes", imported), Prefetch("verdicts", verdicts)
     )

@@ -7,13 +7,13 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from annotation.core.results import open_result
+from annotation.core.verdicts import give_verdict, require_not_adjudicated, verdicts_in_force
+from annotation.core.voting import check_label
 from annotation.disputes.decisions import shown_verdicts
-from annotation.disputes.verdicts import give_verdict, require_not_adjudicated, standing_verdicts
 from annotation.labels import decisive_labels
 from annotation.models import Annotator, Pair, Post, VerdictKind
-from annotation.results import open_result
-from annotation.voting import check_label
-from corpora.errors import InputError, Refused
+from common.errors import InputError, Refused
 from corpora.models import Member
 from corpora.projects import lock_project
 
@@ -82,7 +82,7 @@ def _add(post: Post) -> bool:
 def _proposals(pair: Pair) -> dict[Annotator, str]:
     """Each person's latest. Those made before the verdict that stands have lapsed."""
     posts = pair.posts.filter(is_proposal=True).select_related("author").order_by("pk")
-    if standing := standing_verdicts(pair):
+    if standing := verdicts_in_force(pair):
         posts = posts.filter(created_at__gt=standing[-1].created_at)
     latest = {post.author: post.label for post in posts}
     return {author: label for author, label in latest.items() if label}

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from annotation.core.results import retired_results
 from annotation.exports import background, tables
 from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
-from annotation.exports.zipping import zipped
-from annotation.results import retired_results
-from corpora.json_lines import json_line
-from corpora.tsv import tsv_lines
-from storage.reading_aside import snapshot_reading_aside
+from common.lines import json_line, tsv_lines
+from common.reading_aside import snapshot_reading_aside
+from common.zipping import zipped
 
 _Files = dict[str, list[str]]
 
@@ -35,9 +34,9 @@ def _files(contents: Contents, figures: Callable[[], _Files]) -> Iterator[tuple[
     yield "verdicts.tsv", tsv_lines(tables.verdict_rows(contents))
     yield "guidelines.jsonl", map(json_line, background.guideline_records(contents))
     yield "discussions.tsv", tsv_lines(background.discussion_rows(contents))
-    yield "recuts.tsv", tsv_lines(background.recut_rows(contents))
+    yield "recuts.tsv", tsv_lines(background.resegmenting_rows(contents))
     yield "retired_votes.tsv", tsv_lines(tables.vote_rows(contents, retired_results(contents.project)))
     yield "retired_verdicts.tsv", tsv_lines(tables.verdict_rows(contents, retired_results(contents.project)))
-    if contents.finished_couples:
+    if contents.submitted_documents:
         yield "unpartnered.tsv", tsv_lines(unpartnered_rows(contents))
     yield from figures().items()

@@ -42,7 +42,7 @@ def discussion_rows(contents: Contents) -> Rows:
         yield (a, b, names.by_id[author], kind, label, "" if withheld else names.within(text), _time(time))
 
 
-def recut_rows(contents: Contents) -> Rows:
+def resegmenting_rows(contents: Contents) -> Rows:
     yield ("change", "kind", "retired", "new", "entered_by", "time")
     recuts = contents.project.recuts.order_by("pk").prefetch_related("old", "new")
     for number, recut in enumerate(recuts.iterator(200), 1):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum, TextField, Value
 from django.db.models.functions import Greatest, Least
 
+from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, PairQuerySet
-from annotation.pace import LONGEST_JUDGMENT_MS
-from annotation.sidebyside.outcomes import Finished, finished_couples
+from annotation.side_by_side.outcomes import Submitted, submitted_documents
 from corpora.models import Document, Project, Segment
 
 
@@ -87,8 +87,8 @@ class Contents:
         return {pk: number for number, pk in enumerate(segments.values_list("pk", flat=True).iterator(), 1)}
 
     @cached_property
-    def finished_couples(self) -> list[Finished]:
-        return finished_couples(self.project, self.results)
+    def submitted_documents(self) -> list[Submitted]:
+        return submitted_documents(self.project, self.results)
 
     @cached_property
     def vote_counts(self) -> list[VoteCount]:

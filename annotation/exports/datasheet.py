@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from annotation.exports.archive_layout import FORMAT, FORMAT_VERSION
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
+from annotation.exports.rejoining import FORMAT, FORMAT_VERSION
 from annotation.exports.sections import SECTIONS
 
 

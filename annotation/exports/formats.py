@@ -7,19 +7,18 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotation.core.results import open_results
 from annotation.exports import archive, groups, methods, shared_tasks, spreadsheets, tables, training
 from annotation.exports.contents import Contents
-from annotation.exports.downloads import ZIP, Download, file_name
 from annotation.exports.options import Options
 from annotation.exports.unpartnered import unpartnered_rows
-from annotation.exports.zipping import encoded, zipped
 from annotation.models import Pair
-from annotation.results import open_results
-from corpora.errors import Refused, check_choice
-from corpora.json_lines import json_line
+from common.downloads import ZIP, Download, file_name
+from common.errors import Refused, check_choice
+from common.lines import json_line, tsv_lines
+from common.transactions import snapshot
+from common.zipping import encoded, zipped
 from corpora.models import Member, Project
-from corpora.tsv import tsv_lines
-from storage.transactions import snapshot
 
 _TSV = "text/tab-separated-values; charset=utf-8"
 
@@ -43,7 +42,7 @@ def export(*, project: Project, taker: Member | None, name: str, options: Mappin
     results = open_results(taker) if taker else Pair.objects.filter(project=project).complete()
     chosen.check(Contents(project, results, given))
     content = _streamed(chosen, Contents(project, results, given))
-    return Download(file_name(project, chosen.suffix), chosen.content_type, content)
+    return Download(file_name(project.name, chosen.suffix), chosen.content_type, content)
 
 
 def _streamed(chosen: Format, contents: Contents) -> Iterator[bytes]:

@@ -10,9 +10,8 @@ from annotation.exports.contents import Contents, Link, Passage
 from annotation.exports.linking import connected, document_pairs, one_line
 from annotation.exports.tables import Rows, coverage_rows
 from annotation.labels import NOT, PARTIAL, SIMILAR
-from corpora.errors import Refused
-from corpora.json_lines import json_line
-from corpora.tsv import tsv_lines
+from common.errors import Refused
+from common.lines import json_line, tsv_lines
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from corpora.errors import check_choice
+from common.errors import check_choice
 
 CHOICES = {
     "pairs": ("aligned", "judged"),

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from annotation.exports.archive_layout import FORMAT, FORMAT_VERSION
-from annotation.exports.zipping import ZIP_ERRORS, zipped
+from common.errors import InputError
+from common.lines import json_line, tsv_lines
+from common.zipping import ZIP_ERRORS, zipped
 from corpora.documents import SourceDocument
-from corpora.errors import InputError
-from corpora.json_lines import json_line
 from corpora.readers import Limits
-from corpora.tsv import tsv_lines
+
+FORMAT = "monalign-archive"
+FORMAT_VERSION = 1
 
 
 @contextmanager

@@ -6,8 +6,8 @@ from annotation.exports.contents import Contents, Link, Source
 from annotation.exports.linking import connected, document_pairs, one_line
 from annotation.exports.tables import Rows
 from annotation.labels import NOT, POSITIVE
+from common.lines import tsv_lines
 from corpora.models import Document
-from corpora.tsv import tsv_lines
 
 
 def msrp_lines(contents: Contents) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from xml.sax.saxutils import escape
 
-from annotation.exports.zipping import zipped
+from common.zipping import zipped
 
 XLSX_ROWS = 1_048_576
 XLSX_CELL_UNITS = 32_767

@@ -10,11 +10,11 @@ import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from annotation.core.settling import read_summary
 from annotation.exports.contents import Contents, few_on
 from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind
-from annotation.settling import read_ballot
+from common.columns import columns
 from corpora.models import Document, Segment
-from storage.columns import columns
 
 Rows = Iterator[tuple[Any, ...]]
 
@@ -125,7 +125,7 @@ def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Row
     fields = ("label", "kind", "author", "pair__ballot", "reason", _as_text("created_at"))
     for a, b, withheld, rest in contents.named(verdicts, fields, through="pair__", then=["pk"]):
         label, kind, author, ballot, reason, time = rest
-        voters = [names.by_id[voter] for voter, _ in read_ballot(ballot) if voter != author]
+        voters = [names.by_id[voter] for voter, _ in read_summary(ballot) if voter != author]
         others = ", ".join(sorted(voters)) if kind == VerdictKind.JOINT else ""
         reason = "" if withheld else names.within(reason)
         yield (a, b, label, kind, names.by_id.get(author), others, reason, _iso(time))
@@ -135,7 +135,7 @@ def coverage_rows(contents: Contents) -> Rows:
     """A segment is examined once it is in a complete pair, or in two documents finished and settled."""
     yield ("topic", "side", "document", "segments", "examined", "aligned", "share_examined", "share_aligned")
     finished = [
-        pk for each in contents.finished_couples if each.settled for ids in each.segments for pk in ids
+        pk for each in contents.submitted_documents if each.settled for ids in each.segments for pk in ids
     ]
     judged, aligned = columns(contents.results, "a", "b"), columns(contents.results.aligned(), "a", "b")
     segments, documents = columns(Segment.objects.of(contents.project).current(), "pk", "document")

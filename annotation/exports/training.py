@@ -12,9 +12,8 @@ from annotation.exports.markup import plain
 from annotation.exports.tables import Rows
 from annotation.labels import POSITIVE
 from annotation.models import PairQuerySet
-from corpora.errors import Refused
-from corpora.json_lines import json_line
-from corpora.tsv import tsv_lines
+from common.errors import Refused
+from common.lines import json_line, tsv_lines
 
 _HELD_OUT_SHARE = 0.1
 

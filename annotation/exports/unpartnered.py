@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotation.exports.contents import Contents, Source
+from common.transactions import batches
 from corpora.models import Segment
-from storage.transactions import batches
 
 
 def unpartnered_rows(contents: Contents) -> Iterator[tuple[Any, ...]]:
@@ -20,14 +20,14 @@ def unpartnered_rows(contents: Contents) -> Iterator[tuple[Any, ...]]:
 
 def unpartnered(contents: Contents) -> Iterator[tuple[Source, Source, list[int]]]:
     """A document, the one beside it, and the ids of its segments with no partner there."""
-    settled = [couple for couple in contents.finished_couples if couple.settled]
+    settled = [document_pair for document_pair in contents.submitted_documents if document_pair.settled]
     aligned = contents.results.aligned().values_list("a", "b__document", "b", "a__document")
     partnered = {end for row in (aligned.iterator() if settled else ()) for end in (row[:2], row[2:])}
-    for couple in settled:
-        sources = [contents.sources[pk] for pk in couple.key]
+    for document_pair in settled:
+        sources = [contents.sources[pk] for pk in document_pair.key]
         for end in sorted((0, 1), key=lambda end: sources[end].side_rank):
             own, other = sources[end], sources[1 - end]
-            yield own, other, [pk for pk in couple.segments[end] if (pk, other.pk) not in partnered]
+            yield own, other, [pk for pk in document_pair.segments[end] if (pk, other.pk) not in partnered]
 
 
 def change_of(own: Source, other: Source) -> str:

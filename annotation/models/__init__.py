@@ -13,8 +13,8 @@ from annotation.models.rankings import (
     TopicCandidates,
 )
 from annotation.models.recall import Audit, AuditPair, Pilot
-from annotation.models.recuts import Flag, Recut, RecutKind
-from annotation.models.votes import Annotator, Assignment, Sighting, Standing, Verdict, VerdictKind, Vote
+from annotation.models.recuts import Flag, Recut, ResegmentKind
+from annotation.models.votes import Annotator, Assignment, Sighting, Verdict, VerdictKind, Vote, VoteStatus
 
 __all__ = [
     "DISPUTED",
@@ -40,15 +40,15 @@ __all__ = [
     "Proposal",
     "Ranking",
     "Recut",
-    "RecutKind",
+    "ResegmentKind",
     "Selection",
     "SetAside",
     "SettledBy",
     "Sighting",
-    "Standing",
     "Tag",
     "TopicCandidates",
     "Verdict",
     "VerdictKind",
     "Vote",
+    "VoteStatus",
 ]

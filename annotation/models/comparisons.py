@@ -9,7 +9,7 @@ from corpora.models import Document, Project
 # Labels by segment ids, the lower first, as in a stored pair.
 Links = dict[tuple[int, int], str]
 # The comparisons whose finish counts.
-FINISHED = Q(finished_at__isnull=False, finish__set_asides=None)
+SUBMITTED = Q(finished_at__isnull=False, finish__set_asides=None)
 
 
 class Linking(models.Model):
@@ -31,7 +31,7 @@ class Linking(models.Model):
 class ComparisonQuerySet(models.QuerySet["Comparison"]):
     def finished(self) -> "ComparisonQuerySet":
         """In the order of finishing, which is the order in which they get a pair's slots."""
-        return self.filter(FINISHED).order_by("finished_at", "pk")
+        return self.filter(SUBMITTED).order_by("finished_at", "pk")
 
 
 class Comparison(Linking):

@@ -8,9 +8,9 @@ from annotation.models.rankings import Selection
 from corpora.models import Project, Segment, Topic
 
 DISPUTED = "disputed"
-# Positions from here on are random; see `annotation.shuffling`.
+# Positions from here on are random; see `annotation.core.shuffling`.
 SHUFFLED_FROM = 2**40
-# As 1 or 0, for `storage.columns`.
+# As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 
 
@@ -35,7 +35,7 @@ def voted_on_by(annotator_id: int) -> Q:
 
 
 class PairQuerySet(models.QuerySet["Pair"]):
-    """What people may see of complete pairs comes through `annotation.results`, never straight from here."""
+    """What people may see of complete pairs comes through `annotation.core.results` alone."""
 
     def complete(self) -> "PairQuerySet":
         return self.filter(completed_at__isnull=False)
@@ -99,7 +99,7 @@ class Pair(models.Model):
     # The id of an annotator who holds it, or 0. With it the queue skips a person's own pairs by index.
     holder = models.BigIntegerField(default=0)
 
-    # These four follow from the votes and verdicts, and only `annotation.settling` writes them.
+    # These four follow from the votes and verdicts, and only `annotation.core.settling` writes them.
     completed_at = models.DateTimeField(null=True)
     outcome = models.CharField(max_length=10, blank=True)
     settled_by = models.CharField(max_length=12, choices=SettledBy, blank=True)

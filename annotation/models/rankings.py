@@ -3,9 +3,9 @@ from datetime import datetime
 from django.db import models
 from django.utils import timezone
 
+from common.chunks import Chunk
 from corpora.models import Project, Scope, Topic
 from jobs.models import Job
-from storage.chunks import Chunk
 
 # For each segment of a topic whose candidates are bounded.
 PARTNERS_KEPT = 20
@@ -64,7 +64,7 @@ class Ranking(models.Model):
     candidates = models.BigIntegerField(default=0)
     bounded = models.BooleanField(default=False)
     why_empty = models.TextField(blank=True)
-    # Fields of `annotation.ranking.curves.Curve`.
+    # Fields of `annotation.candidates.ranking.curves.Curve`.
     curve = models.JSONField(default=dict)
 
     # The id of the latest vote when a refit was last started, and the number of labels that it saw.

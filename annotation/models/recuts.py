@@ -26,7 +26,7 @@ class Flag(models.Model):
         return f"flag on segment {self.segment_id}"
 
 
-class RecutKind(models.TextChoices):
+class ResegmentKind(models.TextChoices):
     SPLIT = "split", _("Split")
     JOIN = "join", _("Joined")
     EXCLUDE = "exclude", _("Excluded")
@@ -37,7 +37,7 @@ class Recut(models.Model):
     """Which segments took the place of which."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="recuts")
-    kind = models.CharField(max_length=10, choices=RecutKind)
+    kind = models.CharField(max_length=10, choices=ResegmentKind)
     author = models.ForeignKey(Annotator, models.CASCADE, related_name="recuts")
     old = models.ManyToManyField(Segment, related_name="+")
     new = models.ManyToManyField(Segment, related_name="+")

@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.pairs import Pair
+from common.prepared import prepared
 from corpora.models import Member, Project
-from storage.prepared import prepared
 
 
 @prepared
@@ -80,7 +80,7 @@ class AppendOnly(models.Model):
         super().save(**options)
 
 
-class Standing(models.TextChoices):
+class VoteStatus(models.TextChoices):
     REGULAR = "regular", _("Regular")
     # It came after the pair's slots had gone to others, and counts for nothing.
     SURPLUS = "surplus", _("Surplus")
@@ -91,7 +91,7 @@ class Vote(AppendOnly):
     # The client gives both: the first makes a save idempotent, and the highest of the second counts.
     uuid = models.UUIDField(unique=True, default=uuid.uuid4)
     sequence = models.BigIntegerField()
-    standing = models.CharField(max_length=10, choices=Standing, default=Standing.REGULAR)
+    standing = models.CharField(max_length=10, choices=VoteStatus, default=VoteStatus.REGULAR)
     duration_ms = models.PositiveIntegerField(null=True)
     note = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True)

@@ -8,13 +8,13 @@ from uuid import uuid4
 from django.db import connection, transaction
 from django.utils import timezone
 
+from annotation.core.settling import outcome_of, write_summary
 from annotation.labels import NOT, SIMILAR
 from annotation.models import DISPUTED, Annotator, Assignment, Pair, Ranking, SettledBy, Vote
 from annotation.models.pairs import SHUFFLED_FROM
-from annotation.settling import outcome_of, write_ballot
+from common.inserts import insert_rows
 from corpora.models import Project
 from corpora.projects import create_project
-from storage.inserts import insert_rows
 from tests.monalign.route_world import arguments_in
 from tests.support.people import Person
 
@@ -104,4 +104,4 @@ def _result(given: dict[int, str], when: object) -> tuple[object, str, str, str]
     if len(given) < 2:
         return None, "", "", ""
     outcome = outcome_of(given.values())
-    return when, write_ballot(given.items()), outcome, "" if outcome == DISPUTED else SettledBy.VOTES.value
+    return when, write_summary(given.items()), outcome, "" if outcome == DISPUTED else SettledBy.VOTES.value

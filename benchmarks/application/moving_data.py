@@ -14,7 +14,7 @@ from benchmarks.application.figures import Figure
 from benchmarks.application.installation import Installation
 from benchmarks.application.large_project import LargeProject
 from benchmarks.processes import measured
-from storage.transactions import batches
+from common.transactions import batches
 from tests.support.processes import wait_until
 from tests.support.remote import Remote
 

@@ -11,9 +11,9 @@ from typing import Any
 from django.db import connection
 from django.db.models import Count
 
+from annotation.candidates.ranking.filling import select_candidates
+from annotation.candidates.ranking.scoring import start_ranking
 from annotation.models import Pair, Vote
-from annotation.ranking.filling import select_candidates
-from annotation.ranking.scoring import start_ranking
 from benchmarks.survival.voters import Voters
 from corpora.models import Project, Segment
 from corpora.uploads.lifecycle import start_upload

@@ -8,8 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.describing import described
-from accounts.api.fields import Id
+from common.api.describing import described
+from common.api.fields import Id
 from corpora.access import ProjectAPIView, require_lead
 from corpora.counts import with_segment_counts
 from corpora.models import Document, Project, Segment, Topic
@@ -107,7 +107,7 @@ class TopicsView(ProjectAPIView):
     @described(page_of=TopicReply, query=TopicQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The topics, oldest first."""
-        topics = _topics(self.member.project).filter(**self.asked(TopicQuery))
+        topics = _topics(self.member.project).filter(**self.query(TopicQuery))
         return self.page(topics.order_by("pk"), TopicReply)
 
 
@@ -122,7 +122,7 @@ class DocumentsView(ProjectAPIView):
     @described(page_of=ListedDocument, query=DocumentQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The documents, oldest first, without their text."""
-        project, wanted = self.member.project, self.asked(DocumentQuery)
+        project, wanted = self.member.project, self.query(DocumentQuery)
         words = wanted.pop("search", None)
         documents = documents_matching(project, wanted.pop("q")).filter(**wanted)
         if words is not None:
@@ -145,7 +145,7 @@ class StoredDocumentView(ProjectAPIView):
         """Mark a document as not to be passed on, or unmark it. For leads."""
         require_lead(self.member)
         get_object_or_404(Document.objects.of(self.member.project).only("pk"), pk=document_id)
-        if change := self.given(DocumentChange):
+        if change := self.body(DocumentChange):
             restrict_documents(project=self.member.project, document_ids=[document_id], **change)
         return self.shown(document_id)
 
@@ -154,7 +154,7 @@ class SegmentsView(ProjectAPIView):
     @described(page_of=SegmentReply, query=SegmentQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The segments, in reading order."""
-        project, wanted = self.member.project, self.asked(SegmentQuery)
+        project, wanted = self.member.project, self.query(SegmentQuery)
         words = wanted.pop("search", None)
         segments = Segment.objects.of(project).current().filter(**wanted)
         if words is not None:

@@ -7,11 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import AccountAPIView
-from accounts.api.describing import described
+from accounts.access import AccountAPIView
+from common.api.describing import described
+from common.errors import Refused
 from corpora.access import ProjectAPIView
 from corpora.archiving import retry_unless_archived
-from corpora.errors import Refused
 from jobs import control
 from jobs.models import Job, Process, State
 
@@ -68,7 +68,7 @@ class _List(_Jobs):
     @described(page_of=JobReply, query=JobQuery)
     def get(self, request: Request, **ids: int) -> Response:
         """The jobs, newest first."""
-        wanted = self.asked(JobQuery)
+        wanted = self.query(JobQuery)
         jobs = self.jobs() & Job.objects.active() if wanted.pop("active") else self.jobs()
         return self.page(jobs.filter(**wanted).order_by("-pk"), JobReply)
 

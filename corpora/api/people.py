@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import AccountAPIView
-from accounts.api.describing import described
+from accounts.access import AccountAPIView
 from accounts.links import server_address
+from common.api.describing import described
 from corpora import projects
 from corpora.access import LeadAPIView
 from corpora.api.projects import ProjectReply, shown_project
@@ -53,7 +53,7 @@ class MembersView(LeadAPIView):
     @described(page_of=MemberReply, query=MemberChange)
     def get(self, request: Request, project_id: int) -> Response:
         """The members, in the order in which they joined."""
-        members = self.member.project.members.filter(**self.asked(MemberChange)).select_related("user")
+        members = self.member.project.members.filter(**self.query(MemberChange)).select_related("user")
         return self.page(members.order_by("pk"), MemberReply)
 
 
@@ -74,7 +74,7 @@ class MemberView(LeadAPIView):
         require_not_archived(self.member.project)
         changed = self.named()
         present = {"role": changed.role, "annotates": changed.annotates}
-        projects.change_member(member=changed, **present | self.given(MemberChange))  # type: ignore[arg-type]
+        projects.change_member(member=changed, **present | self.body(MemberChange))  # type: ignore[arg-type]
         return Response(MemberReply(changed).data)
 
     @described()
@@ -105,7 +105,7 @@ class InvitationsView(_InvitationsBase):
     @described(InvitationReply, body=InvitationRequest, status=201)
     def post(self, request: Request, project_id: int) -> Response:
         """Make an invitation."""
-        invitation = projects.invite(project=self.member.project, **self.given(InvitationRequest))
+        invitation = projects.invite(project=self.member.project, **self.body(InvitationRequest))
         return Response(self.shown(invitation), status=201)
 
 

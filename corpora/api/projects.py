@@ -8,13 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import AccountAPIView
-from accounts.api.describing import described
-from accounts.api.fields import cleaned
+from accounts.access import AccountAPIView
 from accounts.models import User
+from common.api.describing import described
+from common.api.fields import cleaned
+from common.errors import Refused
 from corpora.access import ProjectAPIView, projects_of, require_lead
 from corpora.archiving import require_not_archived, set_archived
-from corpora.errors import Refused
 from corpora.forms import MAX_GUIDELINES_CHARACTERS, NewProjectForm, ProjectSettingsForm
 from corpora.models import Member, Project, Role, Scope, Unit
 from corpora.projects import create_project
@@ -97,13 +97,13 @@ class ProjectsView(AccountAPIView):
     @described(page_of=ListedProject, query=ProjectQuery)
     def get(self, request: Request) -> Response:
         """Your projects, newest first. An admin gets all."""
-        projects = _with_membership(self.user).filter(**self.asked(ProjectQuery)).defer("guidelines")
+        projects = _with_membership(self.user).filter(**self.query(ProjectQuery)).defer("guidelines")
         return self.page(projects.order_by("-pk"), ListedProject)
 
     @described(ProjectReply, body=NewProjectRequest, status=201)
     def post(self, request: Request) -> Response:
         """Make a project, with you as its lead. Without guidelines, it gets the starting ones."""
-        project = create_project(lead=self.user, **cleaned(NewProjectForm(self.given(NewProjectRequest))))
+        project = create_project(lead=self.user, **cleaned(NewProjectForm(self.body(NewProjectRequest))))
         return Response(shown_project(self.user, project.pk), status=201)
 
 
@@ -122,7 +122,7 @@ class ProjectSettingsView(ProjectAPIView):
         Documents fix the language and the unit, and pairs fix the labels.
         """
         require_lead(self.member)
-        changes, project = self.given(ProjectChange), self.member.project
+        changes, project = self.body(ProjectChange), self.member.project
         archived = changes.pop("archived", None)
         with transaction.atomic():
             if archived is False:

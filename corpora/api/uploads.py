@@ -11,12 +11,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.describing import described
-from accounts.api.fields import Id
-from accounts.api.shapes import shape
+from common.api.describing import described
+from common.api.fields import Id
+from common.api.shapes import shape
+from common.errors import InputError
 from corpora.access import LeadAPIView
 from corpora.api.reports import Report
-from corpora.errors import InputError
 from corpora.models import Upload
 from corpora.readers import DATE_ORDERS, RULES
 from corpora.readers.decoding import storable
@@ -156,7 +156,7 @@ class UploadsView(UploadsBase):
     @described(UploadReply, body=UploadRequest, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Upload files as multipart form data, then poll until the state is `previewed` or `imported`."""
-        given = self.given(UploadRequest)
+        given = self.body(UploadRequest)
         paths = given.get("paths") or [file.name for file in given["files"]]
         if len(paths) != len(given["files"]):
             raise InputError(_("Give as many paths as files, or none."))
@@ -175,7 +175,7 @@ class PasteView(UploadsBase):
     @described(UploadReply, body=PasteRequest, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Upload one document as text."""
-        return self.accepted(lifecycle.paste_text(project=self.member.project, **self.given(PasteRequest)))
+        return self.accepted(lifecycle.paste_text(project=self.member.project, **self.body(PasteRequest)))
 
 
 class UploadView(UploadsBase):
@@ -191,7 +191,7 @@ class UploadView(UploadsBase):
 
     def read_again(self, change: type[serializers.Serializer]) -> Response:
         upload = self.upload()
-        lifecycle.read_again(upload=upload, options=self.given(change)["options"])
+        lifecycle.read_again(upload=upload, options=self.body(change)["options"])
         return self.accepted(upload)
 
     @described()
@@ -206,5 +206,5 @@ class ConfirmView(UploadsBase):
     def post(self, request: Request, project_id: int, upload_id: int) -> Response:
         """Import what the preview shows."""
         upload = self.upload()
-        lifecycle.confirm_upload(upload=upload, preview_id=self.given(ConfirmRequest).get("job"))
+        lifecycle.confirm_upload(upload=upload, preview_id=self.body(ConfirmRequest).get("job"))
         return self.accepted(upload)

@@ -48,7 +48,7 @@ class Project(models.Model):
     min_words = models.PositiveSmallIntegerField(_("minimum of content words"), default=0)
     # The sides' names; the first comes first on screens and in exports.
     sides = models.JSONField(default=list, blank=True)
-    # These two are an `annotation.planning.rule.Rule`.
+    # These two are an `annotation.core.rule.Rule`.
     votes_needed = models.PositiveSmallIntegerField(default=2, db_default=2)
     double_percent = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Whether the queue deals a topic to its end before the next, or the best pairs of all topics first.

@@ -3,9 +3,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.chunks import Chunk
 from corpora.models.projects import Project
 from jobs.models import Job, State
-from storage.chunks import Chunk
 
 
 class UploadKind(models.TextChoices):

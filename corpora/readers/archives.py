@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.files import SourceFile, is_litter, split_extension, tidy_path
 from corpora.readers.limits import Limits
 from corpora.readers.reports import Skipped, refusing_damage

@@ -4,7 +4,7 @@ import datetime
 import re
 from typing import Any
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.reports import Undecided
 
 _YEAR_FIRST = re.compile(

@@ -4,7 +4,7 @@ import re
 
 import chardet
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 # With the classic Mac encodings in the running, chardet takes Windows text with CR line ends for one of them.
 _ERAS = chardet.EncodingEra.ALL & ~chardet.EncodingEra.LEGACY_MAC

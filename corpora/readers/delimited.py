@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.headers import HEAD_ROWS, Record, filled, find_header, matches, name_rows
 from corpora.readers.rows import Table
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.decoding import storable
 from corpora.readers.limits import Limits
 from corpora.readers.reports import Skipped

@@ -5,8 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from common.errors import InputError
 from corpora.documents import DEFAULT_TOPIC, SourceDocument
-from corpora.errors import InputError
 from corpora.readers.dates import leading_date
 from corpora.readers.drafts import Draft
 from corpora.readers.files import split_extension

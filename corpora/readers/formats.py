@@ -2,7 +2,7 @@
 
 import re
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.drafts import Draft
 from corpora.readers.files import refuse_unreadable, split_extension
 from corpora.readers.newswire import add_newswire

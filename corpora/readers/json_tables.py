@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.decoding import storable
 from corpora.readers.limits import Limits
 from corpora.readers.rows import Row, Table, column_key

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, fields
 from typing import Self
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 _EXCESSES = {
     "upload_bytes": "The files hold more than {:,} bytes",

@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.dates import leading_date, written_date
 from corpora.readers.decoding import storable
 from corpora.readers.drafts import Draft

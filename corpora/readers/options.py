@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from corpora.errors import InputError, check_choice
+from common.errors import InputError, check_choice
 from corpora.text.languages import check_language
 from corpora.text.paragraphs import RULES
 

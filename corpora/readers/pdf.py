@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pypdf
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.decoding import storable
 from corpora.readers.drafts import Draft
 from corpora.readers.reports import listing, refusing_damage

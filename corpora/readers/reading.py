@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from common.errors import InputError
 from corpora.documents import SourceDocument
-from corpora.errors import InputError
 from corpora.readers.archives import Unpacker
 from corpora.readers.drafts import Draft
 from corpora.readers.files import SourceFile, is_litter, load_paths, tidy_path, without_page_assets

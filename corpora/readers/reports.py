@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 
 class Undecided(InputError):

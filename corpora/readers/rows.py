@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.reports import listing
 
 

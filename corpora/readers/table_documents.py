@@ -4,7 +4,7 @@ import datetime
 from statistics import median
 from typing import Any
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.dates import order_taken, parse_dates
 from corpora.readers.drafts import Draft
 from corpora.readers.options import ROLES

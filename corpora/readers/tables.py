@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.archives import Unpacker
 from corpora.readers.decoding import decode
 from corpora.readers.delimited import delimited_table

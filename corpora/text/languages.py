@@ -6,7 +6,7 @@ from importlib import resources
 import snowballstemmer
 import stopwordsiso
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 # Both written forms of Norwegian use the one stemmer and stop list.
 _SHARED_RESOURCES = {"nb": "no", "nn": "no"}

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from common.errors import InputError
 from corpora.documents import SourceDocument
-from corpora.errors import InputError
 from corpora.models import Upload
 from corpora.readers import Limits, Reading, read
 from corpora.readers.reports import listing

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers import DATE_ORDERS, RULES
 from corpora.readers.options import check_encoding
 

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from common.transactions import batches, let_others_write
 from corpora.indexing import update_index
 from corpora.models import Document, Upload
 from corpora.projects import lock_project
 from jobs.models import Job, State
-from storage.transactions import batches, let_others_write
 
 # An upload gets its job when its last byte is stored, which takes seconds.
 ABANDONED_AFTER = timedelta(hours=1)

@@ -9,8 +9,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.chunks import CHUNK_BYTES, joined, pieces
+from common.errors import InputError, Refused
+from common.transactions import let_others_write
 from corpora.archiving import require_not_archived
-from corpora.errors import InputError, Refused
 from corpora.indexing import update_index
 from corpora.models import Project, Upload, UploadChunk, UploadKind
 from corpora.projects import lock_project
@@ -18,8 +20,6 @@ from corpora.readers import Limits, ReadOptions, SourceFile
 from corpora.readers.files import is_litter, tidy_path
 from jobs.claims import Claim
 from jobs.control import cancel, enqueue
-from storage.chunks import CHUNK_BYTES, joined, pieces
-from storage.transactions import let_others_write
 
 # A path, and the open file.
 Files = Sequence[tuple[str, IO[bytes]]]

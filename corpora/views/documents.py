@@ -2,10 +2,10 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from common.pages import number_in, page_of
 from corpora.access import member_view
 from corpora.counts import corpus_counts, with_segment_counts
 from corpora.models import Document, Member
-from corpora.pages import number_in, page_of
 from corpora.readers import Limits
 from corpora.uploads.forms import PasteForm, UploadForm
 

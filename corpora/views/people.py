@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.forms import NewAccountForm
 from accounts.links import is_loopback, server_address
+from common.pages import errors_as_messages, posted, require_valid
 from corpora import projects
 from corpora.access import lead_view, signed_in_user, while_archived
 from corpora.forms import MemberForm
 from corpora.models import Invitation, Member
-from corpora.pages import errors_as_messages, posted, require_valid
 
 
 @lead_view

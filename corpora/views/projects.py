@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from common.pages import posted
 from corpora.access import lead_view, signed_in_user
 from corpora.forms import NewProjectForm, ProjectSettingsForm
 from corpora.guidelines import starting_guidelines
 from corpora.models import Member, Project
-from corpora.pages import posted
 from corpora.projects import create_project
 
 

@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid
 from corpora.access import lead_view
 from corpora.models import Member, Upload, UploadKind
-from corpora.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid
 from corpora.readers import DATE_ORDERS, RULES, Limits
 from corpora.uploads import lifecycle
 from corpora.uploads.forms import FileForm, PasteForm, PreviewForm, UploadForm

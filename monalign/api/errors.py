@@ -10,8 +10,8 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from corpora.errors import InputError, Refused
-from storage.ids import LARGEST_ID
+from common.errors import InputError, Refused
+from common.ids import LARGEST_ID
 
 
 class _Conflict(exceptions.APIException):

@@ -1,4 +1,4 @@
-"""How routes become the OpenAPI schema. `accounts.api.describing` says what each takes and gives."""
+"""How routes become the OpenAPI schema. `common.api.describing` says what each takes and gives."""
 
 import re
 from typing import Annotated, Any, TypedDict
@@ -8,7 +8,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
 
-from accounts.api.shapes import shape
+from common.api.shapes import shape
 
 # A heading of the docs, and the words in an address, after the project's id, that come under it.
 HEADINGS = {

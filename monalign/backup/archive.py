@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import IO
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 FORMAT = "monalign-backup"
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import Timeout
 
-from corpora.errors import InputError
+from common.errors import InputError
 from monalign.backup import schema
 from monalign.locks import server_lock
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, connection, transaction
 
-from corpora.errors import InputError, Refused
+from common.errors import InputError, Refused
 from monalign.backup import rows, schema
 from monalign.backup.archive import Backup, Manifest
 from monalign.backup.guards import database_file, is_demo, mark_demo, sole_use

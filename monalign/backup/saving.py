@@ -11,11 +11,11 @@ from django.db import connection
 from django.db.models import Model
 from django.utils import timezone
 
-from corpora.errors import InputError, Refused
+from common.errors import InputError, Refused
+from common.transactions import snapshot
 from monalign import __version__
 from monalign.backup import archive, rows, schema
 from monalign.backup.guards import is_demo
-from storage.transactions import snapshot
 
 
 def require_known_schema(migrations: list[schema.Migration]) -> None:

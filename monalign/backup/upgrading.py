@@ -6,12 +6,12 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError
 
-from corpora.errors import InputError
+from common.errors import InputError
+from common.outages import explaining_database_errors
 from corpora.indexing import update_index
 from corpora.models import Project
 from monalign.backup import guards, schema
 from monalign.backup.saving import require_known_schema, safety_path, save_backup
-from monalign.database_errors import explaining_database_errors
 from monalign.locks import only_server_of_data_folder, turn_to_migrate
 
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from corpora.errors import InputError
+from common.errors import InputError
 from monalign import __version__
 
 COMMANDS = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotation.exports.rejoining import Archive
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers import Limits, Reading, read_paths
 from monalign.cli.inputs import add_input_arguments, read_options
 from monalign.cli.output import add_output_argument, warn, write_bytes

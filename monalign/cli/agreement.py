@@ -3,10 +3,10 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from annotation.agreement.report import measure
-from annotation.agreement.vote_tables import read_ballots
-from annotation.agreement.wording import as_lines
+from annotation.candidates.imports.vote_tables import read_summaries
 from annotation.labels import POSITIVE, UNSURE, fold_label
+from annotation.reports.agreement.report import measure
+from annotation.reports.agreement.wording import as_lines
 from corpora.readers import SourceFile
 from monalign.cli.output import add_output_argument, open_output, warn
 
@@ -42,15 +42,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     file = SourceFile(arguments.file.name, arguments.file.read_bytes())
-    ballots, notices = read_ballots(file, arguments.encoding, arguments.annotators)
+    summaries, notices = read_summaries(file, arguments.encoding, arguments.annotators)
     for notice in notices:
         warn(notice)
-    used = {label for ballot in ballots for _, label in ballot} - {UNSURE}
+    used = {label for ballot in summaries for _, label in ballot} - {UNSURE}
     named = dict.fromkeys(map(fold_label, arguments.positive or _DEFAULT_POSITIVE))
     positive = [label for label in named if label in used]
     if not positive:
         warn(f"None of the labels ({', '.join(sorted(used))}) is positive; name one with --positive.")
-    agreement = measure(ballots, [*positive, *sorted(used - set(positive))], positive)
+    agreement = measure(summaries, [*positive, *sorted(used - set(positive))], positive)
     with open_output(arguments.output) as output:
         if arguments.json:
             print(json.dumps(asdict(agreement), ensure_ascii=False), file=output)

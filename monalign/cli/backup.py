@@ -2,9 +2,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from corpora.errors import InputError
+from common.errors import InputError
+from common.outages import explaining_database_errors
 from monalign.cli.installation import add_data_dir_argument, open_installation
-from monalign.database_errors import explaining_database_errors
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from aligner.methods import METHODS
 from aligner.scope import SCOPES
 from aligner.selection import Candidates
 from aligner.topics import Topic, topics_of
-from corpora.tsv import tsv_cell
+from common.lines import tsv_cell
 from monalign.cli.inputs import add_input_arguments, read_inputs
 from monalign.cli.output import add_output_argument, open_output, warn
 

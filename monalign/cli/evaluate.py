@@ -15,9 +15,9 @@ from aligner.methods import METHODS
 from aligner.pools import Pairs
 from aligner.topics import Topic
 from aligner.weights import Weights
-from corpora.errors import InputError
+from common.errors import InputError
+from common.lines import tsv_lines
 from corpora.readers.files import SourceFile
-from corpora.tsv import tsv_lines
 from monalign.cli.candidates import add_ranking_arguments, read_topics
 from monalign.cli.inputs import add_input_arguments
 from monalign.cli.output import add_output_argument, open_output, warn

@@ -7,8 +7,8 @@ from pathlib import Path
 from accounts.models import User
 from annotation.exports import formats
 from annotation.models import Pair
-from annotation.project_agreement import count_waiting
-from corpora.errors import InputError, Refused
+from annotation.reports.agreement.of_project import count_waiting
+from common.errors import InputError, Refused
 from corpora.models import Member, Project, Role
 from monalign.backup.upgrading import bring_up_to_date
 from monalign.cli.output import warn, write_bytes

@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.models import Upload, UploadKind
 from corpora.readers.reports import listing
 from monalign.cli.output import open_output, warn

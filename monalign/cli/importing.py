@@ -8,8 +8,8 @@ from typing import Any
 
 from django.db.models import Q
 
-from annotation.imports.importing import start_import
-from corpora.errors import InputError
+from annotation.candidates.imports.importing import start_import
+from common.errors import InputError
 from corpora.models import Project, Upload, UploadKind
 from corpora.readers import Limits
 from corpora.readers.files import load_paths

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers import DATE_ORDERS, ROLES, RULES, Limits, Reading, ReadOptions, read_paths
 from corpora.readers.options import FOLDERS, UNITS
 from corpora.readers.reports import listing

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django
 
-from monalign.database_errors import explaining_database_errors
+from common.outages import explaining_database_errors
 
 
 def add_data_dir_argument(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 
 def add_output_argument(parser: argparse.ArgumentParser) -> None:

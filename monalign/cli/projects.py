@@ -5,12 +5,12 @@ import argparse
 from django.db.models import QuerySet
 
 from accounts.models import User
-from corpora.errors import InputError
+from common.errors import InputError
+from common.ids import is_id
 from corpora.models import Project
 from corpora.projects import create_project
 from corpora.readers.reports import listing
 from corpora.text.languages import check_language
-from storage.ids import is_id
 
 
 def project_to_export(name: str | None) -> Project:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from common.outages import explaining_database_errors
 from monalign.backup.archive import Backup
 from monalign.cli.installation import add_data_dir_argument, set_up_django
-from monalign.database_errors import explaining_database_errors
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Iterator
 
+from common.lines import json_line
 from corpora.documents import SourceDocument
-from corpora.json_lines import json_line
 from monalign.cli.inputs import add_input_arguments, read_inputs
 from monalign.cli.output import add_output_argument, open_output
 

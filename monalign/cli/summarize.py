@@ -2,7 +2,7 @@
 
 import argparse
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.text.languages import language_notice
 from monalign.cli.inputs import add_input_arguments, read_inputs
 from monalign.cli.output import add_output_argument, open_output, warn

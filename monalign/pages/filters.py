@@ -1,7 +1,7 @@
 from django import template
 from django.utils.translation import gettext as _
 
-from annotation.recall.estimates import percent_down
+from annotation.reports.recall.estimates import percent_down
 
 register = template.Library()
 register.filter(percent_down)

@@ -16,10 +16,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts.permissions import require_admin
+from accounts.access import require_admin
+from common.pages import errors_as_messages, page_of
 from corpora.archiving import retry_unless_archived
 from corpora.models import Project
-from corpora.pages import errors_as_messages, page_of
 from jobs import control
 from jobs.models import ACTIVE, Duty, Job, Process, State
 

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from accounts.api.fields import Id
+from common.api.fields import Id
 from corpora.search import MAX_QUERY_CHARACTERS
 from jobs.models import State
 from summarizer.methods import METHODS, UNITS

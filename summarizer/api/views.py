@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.describing import described
+from common.api.describing import described
 from corpora.access import FileAPIView, LeadAPIView, ProjectAPIView, require_lead
 from summarizer import downloads, starting
 from summarizer.api.replies import SummaryReply
@@ -32,7 +32,7 @@ class SummaryJobsView(ProjectAPIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Start a summary job. For leads."""
         require_lead(self.member)
-        data, project = self.given(SummaryRequest), self.member.project
+        data, project = self.body(SummaryRequest), self.member.project
         started = starting.start_summary(
             project=project,
             user=self.member.user,
@@ -79,7 +79,7 @@ class SummariesView(ProjectAPIView):
     @described(page_of=ListedSummarySerializer, query=SummaryFilter)
     def get(self, request: Request, project_id: int) -> Response:
         """The project's summaries, newest first, without their sentences."""
-        wanted = self.asked(SummaryFilter)
+        wanted = self.query(SummaryFilter)
         rows = StoredSummary.objects.of(self.member.project).without_content()
         if "job" in wanted:
             rows = rows.filter(summary_job=wanted["job"])

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from corpora.errors import InputError
+from common.errors import InputError
 from summarizer.methods.settings import Settings
 from summarizer.methods.word_count import count_words
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from common.errors import InputError
 from corpora.documents import SourceDocument
-from corpora.errors import InputError
 from summarizer.methods.background import Background, contrast_with
 from summarizer.methods.sentences import Sentence, content_terms
 from summarizer.methods.vectors import sum_rows, unit_rows

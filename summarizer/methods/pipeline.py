@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from common.errors import InputError
 from corpora.documents import SourceDocument
-from corpora.errors import InputError
 from corpora.text.languages import language_notice
 from summarizer.methods import coverage, igr_mmr, lead
 from summarizer.methods.background import Background

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import regex
 
-from corpora.json_lines import json_line
+from common.lines import json_line
 from summarizer.methods.results import Section, SummarySentence, TopicResult
 
 # Control characters would act on a terminal, and a line break would start a new Markdown block.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
-from corpora.errors import InputError, check_choice
+from common.errors import InputError, check_choice
 from corpora.text.languages import check_language
 
 METHODS = ("coverage", "igr-mmr", "lead")

@@ -17,7 +17,7 @@ from aligner.audit import (
 )
 from aligner.pool import build_pool
 from aligner.pools import Labels, Pools
-from corpora.errors import InputError
+from common.errors import InputError
 from tests.aligner.corpus import retold_topic, triples
 
 

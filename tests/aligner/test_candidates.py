@@ -13,7 +13,7 @@ from aligner import cores, partners, scoring
 from aligner.candidates import Criteria, join_shares, merge_topics, rank_topic, why_no_candidates
 from aligner.scope import SCOPES, count_pairs
 from aligner.selection import Share
-from corpora.errors import InputError
+from common.errors import InputError
 from tests.aligner.corpus import make_topic, random_topic
 
 WORKED_EXAMPLE = ["storm coast", "storm flood", "flood town", "town vote", "storm coast wind"]

@@ -9,7 +9,7 @@ from aligner import embeddings
 from aligner.candidates import Criteria, rank_topic
 from aligner.embeddings import DEFAULT_MODEL, Embedder, FolderCache
 from aligner.pool import build_pool
-from corpora.errors import InputError
+from common.errors import InputError
 from tests.aligner.corpus import make_topic
 
 TEXTS = ["The car crashed.", "She likes tomato soup with fresh bread.", "An automobile had an accident.", ""]

@@ -8,7 +8,7 @@ from aligner.candidates import Criteria
 from aligner.evaluation import Evaluation, evaluate
 from aligner.figure import recall_figure
 from aligner.gold import Gold, read_gold
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers.files import SourceFile
 from tests.aligner.corpus import make_topic, retold_corpus, triples
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.recuts.recutting import join_segments, split_segment
+from annotation.team.resegmenting.changes import join_segments, split_segment
 from corpora import indexing
 from corpora.indexing import update_index
 from corpora.models import Document, IndexBlock, Segment, Upload

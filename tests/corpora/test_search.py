@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.models import Segment
 from corpora.search import Query, search_documents, search_segments
 from corpora.text.terms import analyzer_for

@@ -173,7 +173,7 @@ def test_a_jobs_transactions_leave_a_gap_for_others_of_which_its_computing_is_a_
     fake = SimpleNamespace(
         monotonic=lambda: clock.now, sleep=lambda by: setattr(clock, "now", clock.now + by)
     )
-    for module in ("jobs.claims", "storage.transactions"):
+    for module in ("jobs.claims", "common.transactions"):
         monkeypatch.setattr(f"{module}.time", fake)
 
     def work(claim):

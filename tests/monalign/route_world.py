@@ -10,8 +10,8 @@ from django.utils import timezone
 from accounts.first_admin import issue_setup_token
 from accounts.resets import reset_path
 from accounts.tokens import issue_token
+from annotation.candidates.imports.importing import start_import
 from annotation.exports.formats import FORMATS
-from annotation.imports.importing import start_import
 from corpora.models import Project
 from corpora.projects import invite
 from jobs.running import run_ready_jobs

@@ -4,9 +4,9 @@ import uuid
 
 from django.db import transaction
 
-from annotation.adding import add_pairs
+from annotation.core.pairs import add_pairs
+from annotation.core.voting import cast_vote
 from annotation.models import Annotator, Pair
-from annotation.voting import cast_vote
 
 
 def annotator_of(person):

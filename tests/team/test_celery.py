@@ -8,11 +8,11 @@ import redis
 from django.utils import timezone
 
 from aligner.candidates import Criteria, rank_topic
+from annotation.candidates.ranking.arrays import load_topic
+from annotation.candidates.ranking.filling import select_candidates
+from annotation.candidates.ranking.pools import indexed_candidates
+from annotation.candidates.ranking.scoring import start_ranking
 from annotation.models import TopicCandidates
-from annotation.ranking.arrays import load_topic
-from annotation.ranking.filling import select_candidates
-from annotation.ranking.pools import indexed_candidates
-from annotation.ranking.scoring import start_ranking
 from jobs.control import enqueue
 from jobs.models import Job, Process
 from jobs.sweeping import move_jobs_on, reclaim_silent_jobs

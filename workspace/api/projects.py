@@ -9,17 +9,18 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.describing import described
-from accounts.api.shapes import shape
-from annotation.api.replies import Outcomes, Progress
+from annotation.display.api import Outcomes
+from annotation.judging.replies import Progress
+from common.api.describing import described
+from common.api.shapes import shape
+from common.errors import Refused
+from common.ids import LARGEST_ID
 from corpora.access import ProjectAPIView, require_lead
 from corpora.api.documents import ListedDocument, StoredDocumentView, listed_documents
 from corpora.api.jobs import JobReply
 from corpora.api.projects import ProjectSettingsView
-from corpora.errors import Refused
 from corpora.models import Document, Upload
 from corpora.models.documents import DocumentQuerySet
-from storage.ids import LARGEST_ID
 from workspace import deletion
 from workspace.overview import Step, overview_of
 
@@ -77,7 +78,7 @@ class _Deletable(ProjectAPIView):
 
     def confirmed_judgments(self) -> int:
         require_lead(self.member)
-        documents, confirmed = self.documents(), self.asked(Confirmation).get("judgments")
+        documents, confirmed = self.documents(), self.query(Confirmation).get("judgments")
         if confirmed is None and (loss := deletion.loss_of(documents)).judgments:
             message = _(
                 "This deletes judged work. Documents: %(documents)d, pairs: %(pairs)d, votes: %(votes)d, "

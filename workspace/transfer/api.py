@@ -7,10 +7,10 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import AccountAPIView
-from accounts.api.describing import described
-from annotation.exports.downloads import attachment
+from accounts.access import AccountAPIView
 from annotation.exports.options import CHOICES
+from common.api.describing import described
+from common.downloads import attachment
 from corpora.access import FileAPIView, LeadAPIView
 from jobs.models import State
 from workspace.models import Arrival
@@ -56,7 +56,7 @@ class ProjectFileView(FileAPIView, LeadAPIView):
     @described(files=["application/zip"], body=ProjectFileRequest)
     def post(self, request: Request, project_id: int) -> HttpResponseBase:
         """The whole project as a file, with the votes on open pairs. You are never asked those pairs."""
-        options = self.given(ProjectFileRequest)
+        options = self.body(ProjectFileRequest)
         return attachment(
             take_project(
                 project=self.member.project,
@@ -80,7 +80,7 @@ class ArrivalsView(AccountAPIView):
     @described(ArrivalReply, body=ArrivalRequest, status=202)
     def post(self, request: Request) -> Response:
         """Bring in a project file, as a job. You become the new project's lead."""
-        file = self.given(ArrivalRequest)["file"]
+        file = self.body(ArrivalRequest)["file"]
         return Response(_arrival(start_arrival(user=self.user, name=file.name, file=file)), status=202)
 
 
@@ -107,7 +107,7 @@ class EarlierAnnotatorsView(LeadAPIView):
     @described(body=ContinueRequest)
     def post(self, request: Request, project_id: int) -> Response:
         """Let a member continue as one of them."""
-        project, names = self.member.project, self.given(ContinueRequest)
+        project, names = self.member.project, self.body(ContinueRequest)
         continue_as(
             member=get_object_or_404(project.members, user__username=names["member"]),
             annotator=get_object_or_404(project.annotators, name=names["annotator"]),

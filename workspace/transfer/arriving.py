@@ -12,14 +12,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from annotation.models import Assignment, Pair
-from corpora.errors import InputError
+from common.chunks import pieces
+from common.errors import InputError
+from common.transactions import let_others_write
 from corpora.indexing import update_index
 from corpora.models import Member, Project, Role
 from corpora.readers import Limits
 from jobs.claims import Claim, ClaimLost
 from jobs.control import cancel, enqueue
-from storage.chunks import pieces
-from storage.transactions import let_others_write
 from workspace.deletion import delete_project
 from workspace.models import Arrival
 from workspace.transfer.checking import check_project

@@ -6,11 +6,11 @@ from itertools import groupby
 from django.db.models import Count, F, Q
 from django.utils.translation import gettext as _
 
+from annotation.core.rule import Rule
+from annotation.core.settling import outcome_of, read_summary
 from annotation.labels import NOT, POSITIVE, UNSURE
 from annotation.models import DISPUTED, Assignment, Comparison, Pair, SettledBy, Verdict, Vote
-from annotation.planning.rule import Rule
-from annotation.settling import outcome_of, read_ballot
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.models import Project
 from corpora.storing import checksum
 from corpora.text.languages import language_names
@@ -94,7 +94,7 @@ def _in_outcomes(project: Project) -> Iterator[str]:
         if (
             outcome not in (*_LABELS, DISPUTED)
             or bool(outcome) != bool(completed_at)
-            or (ballot and read_ballot(ballot) != votes)
+            or (ballot and read_summary(ballot) != votes)
             or (settled_by == SettledBy.VOTES and outcome != outcome_of(label for _author, label in votes))
         ):
             yield _("a pair's outcome doesn't follow from its votes")

@@ -4,9 +4,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, ManyToOneRel, OuterRef
 from django.utils.translation import gettext as _
 
-from annotation.models import Annotator, Pair, Standing
-from annotation.queue import release
-from corpora.errors import Refused
+from annotation.core.queue import release
+from annotation.models import Annotator, Pair, VoteStatus
+from common.errors import Refused
 from corpora.models import Member
 from corpora.projects import lock_project
 from workspace.transfer.sightings import note_sightings
@@ -40,7 +40,7 @@ def continue_as(*, member: Member, annotator: Annotator) -> None:
     annotator.user = member.user
     annotator.save(update_fields=["user", "results_seen_at"])
     # An imported vote fills no slot, so the queue would not know of it.
-    voted = annotator.votes.filter(pair=OuterRef("pk"), standing=Standing.IMPORTED)
+    voted = annotator.votes.filter(pair=OuterRef("pk"), standing=VoteStatus.IMPORTED)
     note_sightings(annotator, Pair.objects.filter(Exists(voted), project=member.project))
 
 

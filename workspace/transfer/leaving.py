@@ -6,13 +6,13 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from annotation.exports.downloads import ZIP, Download, file_name
 from annotation.exports.options import Options
 from annotation.models import Comparison
-from corpora.errors import Refused
+from common.chunks import pieces
+from common.downloads import ZIP, Download, file_name
+from common.errors import Refused
+from common.transactions import snapshot
 from corpora.models import Member, Project
-from storage.chunks import pieces
-from storage.transactions import snapshot
 from workspace.transfer.layout import SUFFIX
 from workspace.transfer.sightings import note_votes_seen
 from workspace.transfer.writing import project_file
@@ -32,7 +32,7 @@ def take_project(
         spool.writelines(project_file(project, pseudonyms=pseudonyms))
     if taker:
         note_votes_seen(taker)
-    return Download(file_name(project, SUFFIX), ZIP, _sent(spool))
+    return Download(file_name(project.name, SUFFIX), ZIP, _sent(spool))
 
 
 def _require_may_see(member: Member, *, confirmed: bool) -> None:

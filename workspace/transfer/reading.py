@@ -13,10 +13,10 @@ from django.db import DataError, IntegrityError, OperationalError
 from django.db.models import Field, Model
 from django.utils.translation import gettext as _
 
-from annotation.exports.zipping import ZIP_ERRORS
-from corpora.errors import InputError
+from common.errors import InputError
+from common.transactions import BATCH_ROWS
+from common.zipping import ZIP_ERRORS
 from corpora.readers import Limits
-from storage.transactions import BATCH_ROWS
 from workspace.transfer.layout import FORMAT, FORMAT_VERSION, MANIFEST, PROJECT, Table, tables, target_of
 from workspace.transfer.values import BAD, Reader, reader_for, required
 

@@ -13,9 +13,9 @@ from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from aligner.audit import Stratum
+from annotation.core.settling import read_summary, write_summary
 from annotation.labels import POSITIVE
 from annotation.models import Assignment
-from annotation.settling import read_ballot, write_ballot
 from summarizer.methods import Settings, Summary
 
 # From an id on one side of the transfer to the id on the other. None where the row is not in the file.
@@ -49,7 +49,7 @@ class Rule:
 
 
 def _ballot(ballot: str, translate: Translate) -> str:
-    return write_ballot((translate(author) or 0, label) for author, label in read_ballot(ballot))
+    return write_summary((translate(author) or 0, label) for author, label in read_summary(ballot))
 
 
 def _links(links: list, translate: Translate) -> list:

@@ -3,12 +3,12 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from annotation.core.queue import release
+from annotation.core.results import open_results
 from annotation.models import Annotator, Pair, PairQuerySet, Sighting, Vote
-from annotation.queue import release
-from annotation.results import open_results
+from common.transactions import batches, let_others_write
 from corpora.models import Member
 from corpora.projects import lock_project
-from storage.transactions import batches, let_others_write
 
 
 def open_with_votes(member: Member) -> PairQuerySet:

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.backends.base.operations import BaseDatabaseOperations
 
-from corpora.errors import InputError
+from common.errors import InputError
 
 BAD = (
     ValueError,

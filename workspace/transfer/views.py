@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.exports.downloads import attachment
+from common.downloads import attachment
+from common.errors import InputError
+from common.pages import errors_as_messages, page_of
 from corpora.access import lead_view, signed_in_user, while_archived
-from corpora.errors import InputError
 from corpora.models import Document, Member
-from corpora.pages import errors_as_messages, page_of
 from workspace.models import Arrival
 from workspace.transfer.arriving import discard_arrival, start_arrival
 from workspace.transfer.continuing import continue_as

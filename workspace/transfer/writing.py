@@ -11,8 +11,8 @@ from typing import Any
 from django.db import models
 
 from annotation.exports.names import Names
-from annotation.exports.zipping import zipped
-from corpora.json_lines import json_line
+from common.lines import json_line
+from common.zipping import zipped
 from corpora.models import Project
 from workspace.transfer.layout import FORMAT, FORMAT_VERSION, MANIFEST, Table, tables, target_of
 

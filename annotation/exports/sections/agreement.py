@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 
-from annotation.agreement.report import Agreement
-from annotation.agreement.wording import WHY_UNDEFINED, as_lines
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.project_agreement import agreement_of
+from annotation.reports.agreement.of_project import agreement_of
+from annotation.reports.agreement.report import Agreement
+from annotation.reports.agreement.wording import WHY_UNDEFINED, as_lines
 
 _CITED = {
     "Cohen's kappa": "Cohen's kappa [@cohen1960]",

@@ -2,11 +2,11 @@
 
 import json
 
+from annotation.core.results import count_outcomes, retired_results
 from annotation.exports.contents import Contents
 from annotation.exports.markup import markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import decisive_labels
-from annotation.results import count_outcomes, retired_results
 from corpora.counts import corpus_counts
 
 _COUNT_NAMES = {

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import asdict
 
-from annotation.agreement.wording import as_lines
+from annotation.core.voting import labels_of
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.guidelines.tagging import labels_of
-from annotation.project_agreement import agreement_of
+from annotation.reports.agreement.of_project import agreement_of
+from annotation.reports.agreement.wording import as_lines
 
 
 def labels_and_tags(contents: Contents) -> Section:

@@ -4,11 +4,11 @@ from collections import Counter
 
 from django.db.models import Count
 
+from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.exports.contents import Contents, few_on
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import POSITIVE, UNSURE, decisive_labels
-from annotation.models import DISPUTED, SettledBy, Standing, Vote
-from annotation.pace import LONGEST_JUDGMENT_MS
+from annotation.models import DISPUTED, SettledBy, Vote, VoteStatus
 
 _WAYS: dict[str, str] = {
     SettledBy.VOTES: "by unanimous votes",
@@ -51,7 +51,7 @@ def votes(contents: Contents) -> Section:
 
 
 def imported_work(contents: Contents) -> Section:
-    imported = few_on(Vote.objects.filter(standing=Standing.IMPORTED), contents.results)
+    imported = few_on(Vote.objects.filter(standing=VoteStatus.IMPORTED), contents.results)
     found = imported.aggregate(votes=Count("pk"), annotators=Count("author", distinct=True))
     sentence = (
         f"Apart from these, {counted(found['votes'], 'vote')} by {counted(found['annotators'], 'annotator')} "

@@ -5,18 +5,18 @@ from typing import Any
 
 from django.db.models import Count, Q
 
+from annotation.core.rule import Rule
+from annotation.core.settling import read_summary
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.models import SetAside, SettledBy
-from annotation.planning.rule import Rule
-from annotation.settling import read_ballot
 
 
 def votes_per_pair(contents: Contents) -> Section:
     rule, sizes = Rule.of(contents.project), Counter[int]()
     for ballot, count in contents.results.exclude(ballot="").values_list("ballot").annotate(Count("pk")):
-        sizes[len(read_ballot(ballot))] += count
+        sizes[len(read_summary(ballot))] += count
     parts = [f"{counted(size, 'vote')} on {counted(pairs, 'pair')}" for size, pairs in sorted(sizes.items())]
     sentences = [f"We collected {in_words(parts)}."] if set(sizes) - {2} else []
     if sentences and rule.double_percent:

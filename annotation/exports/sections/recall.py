@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from annotation.exports.contents import Contents
 from annotation.exports.sections.section import Section, counted
-from annotation.recall.estimates import AuditReport, Estimate, latest_audit, percent_down
-from annotation.recall.yields import yield_of
+from annotation.reports.recall.estimates import AuditReport, Estimate, latest_audit, percent_down
+from annotation.reports.recall.yields import yield_of
 
 _NO_ESTIMATE = (
     "Recall was not estimated: pairs that nobody judged may hold further alignments, and are no negatives."

@@ -8,7 +8,7 @@ from annotation.exports.unpartnered import change_of, unpartnered
 
 
 def side_by_side(contents: Contents) -> Section:
-    finished = contents.finished_couples
+    finished = contents.submitted_documents
     if not finished:
         return Section()
     pairs, settled = sum(each.pairs for each in finished), sum(each.settled for each in finished)

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from annotation.exports.spreadsheets import csv_lines
-from annotation.exports.zipping import zipped
+from common.zipping import zipped
 
 
 def plainly_defused(text):

@@ -4,7 +4,7 @@ import lzma
 
 import pytest
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers import ReadOptions, read_paths
 from tests.corpora.readers.samples import only_document, reading, texts, zipped
 

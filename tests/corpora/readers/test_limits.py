@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers import Limits
 from tests.corpora.readers.samples import cause, reading, zipped
 

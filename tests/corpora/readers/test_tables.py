@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.errors import InputError
+from common.errors import InputError
+from common.lines import tsv_lines
 from corpora.readers import SourceFile
 from corpora.readers.tables import read_table
-from corpora.tsv import tsv_lines
 from tests.corpora.readers.samples import as_bytes, workbook
 
 VOTES = ["item", "annotator", "label"]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.readers import RULES, ReadOptions, SourceFile, read
 from tests.corpora.readers.samples import PARAGRAPHS, PROSE, cause, only_document, reading, texts
 

@@ -1,7 +1,7 @@
 import pytest
 import snowballstemmer
 
-from corpora.errors import InputError
+from common.errors import InputError
 from corpora.text.languages import STEMMERS, check_language, language_names, language_notice, text_direction
 from corpora.text.recognition import other_language
 from corpora.text.segmenting import sentence_spans

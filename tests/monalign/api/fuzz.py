@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from accounts.tokens import issue_token
-from annotation.ranking.scoring import start_ranking
+from annotation.candidates.ranking.scoring import start_ranking
 from jobs import control
 from monalign.api.docs import openapi
 from tests.monalign.route_world import arguments_in

@@ -8,12 +8,12 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from annotation.models import Vote
-from corpora.errors import InputError
+from common.chunks import CHUNK_BYTES
+from common.errors import InputError
 from corpora.models import UploadChunk
 from monalign.backup import rows
 from monalign.backup.archive import Backup
 from monalign.backup.saving import save_backup, write_backup
-from storage.chunks import CHUNK_BYTES
 from tests.support.backups import FIRST_STORED, altered, content_of
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from annotation.ranking.scoring import start_ranking
+from annotation.candidates.ranking.scoring import start_ranking
 from corpora.archiving import set_archived
 from corpora.models import Document, Project, Upload
 from jobs.models import Job

@@ -22,6 +22,7 @@ msgstr "Zum Inhalt"
 def test_makemessages_finds_the_wording_of_pages_scripts_and_code(tmp_path, monkeypatch, settings):
     require("xgettext")
     shutil.copytree(CHECKOUT / "templates", tmp_path / "templates")
+    shutil.copytree(CHECKOUT / "annotation/judging/templates", tmp_path / "judging")
     shutil.copy(CHECKOUT / "monalign/pages/navigation.py", tmp_path)
     settings.LOCALE_PATHS = [tmp_path / "locale"]
     monkeypatch.chdir(tmp_path)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from common.errors import InputError
 from corpora.documents import SourceDocument, Span
-from corpora.errors import InputError
 from corpora.text.segmenting import sentence_spans
 from summarizer.methods import METHODS, Settings, Summary, pipeline
 from summarizer.methods.background import Background

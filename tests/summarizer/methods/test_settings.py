@@ -1,6 +1,6 @@
 import pytest
 
-from corpora.errors import InputError
+from common.errors import InputError
 from summarizer.methods import Settings
 from summarizer.methods.budget import Budget
 from summarizer.methods.word_count import count_words

@@ -1,0 +1,67 @@
+"""Imports of pairs, votes and gold. They go through the same steps as uploads of documents."""
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.candidates.imports.importing import start_import
+from annotation.candidates.imports.options import KINDS, LABELS, ROLES, SETTLING, check_among
+from common.api.describing import described
+from corpora.api import uploads
+from corpora.models import Upload
+from corpora.readers.options import check_encoding
+
+
+class ImportOptions(uploads.Options):
+    settle = serializers.ChoiceField(
+        list(SETTLING), required=False, help_text="For pairs with votes or gold that the team has not begun."
+    )
+    annotators = serializers.ListField(
+        child=serializers.CharField(max_length=1000), required=False, help_text="The columns of a wide sheet."
+    )
+    labels = serializers.DictField(
+        child=serializers.ChoiceField(LABELS), required=False, help_text="What the table's own labels mean."
+    )
+    topic = uploads.name_field("For texts that the project lacks; otherwise the file's name.")
+    skip_bad_rows = serializers.BooleanField(required=False)
+
+    def validate(self, attrs: dict) -> dict:
+        check_among(attrs.get("columns", {}), ROLES)
+        check_encoding(attrs.get("encoding", "utf-8"))
+        return attrs
+
+
+class ImportRequest(uploads.PreviewChoice):
+    kind = serializers.ChoiceField(KINDS)
+    file = serializers.FileField(allow_empty_file=True)
+    options = ImportOptions(required=False)
+
+
+class ImportChange(serializers.Serializer):
+    options = ImportOptions(help_text="They replace the earlier ones.")
+
+
+class _OfEarlierWork(uploads.UploadsBase):
+    def uploads(self) -> QuerySet[Upload]:
+        return self.member.project.uploads.of_earlier_work()
+
+
+class ImportsView(_OfEarlierWork, uploads.UploadsView):
+    @described(uploads.UploadReply, body=ImportRequest, status=202)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Send a table as multipart form data, then poll until the state is `previewed` or `imported`."""
+        given = self.body(ImportRequest)
+        given["file"] = (given["file"].name, given["file"])
+        return self.accepted(start_import(project=self.member.project, **given))
+
+
+class ImportView(_OfEarlierWork, uploads.UploadView):
+    @described(uploads.UploadReply, body=ImportChange, status=202)
+    def put(self, request: Request, project_id: int, upload_id: int) -> Response:
+        """Read the same table again with other options, for a new preview."""
+        return self.read_again(ImportChange)
+
+
+class ConfirmImportView(_OfEarlierWork, uploads.ConfirmView):
+    pass

@@ -1,0 +1,240 @@
+"""A table of earlier work, read row by row. A row that can't be used is noted, and the rest go on."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from annotation.candidates.imports.options import ROLES, WorkOptions
+from annotation.candidates.imports.vote_tables import Layout, drop_summary_rows, find_layout
+from annotation.core.voting import MAX_NOTE_CHARACTERS
+from annotation.labels import PARTIAL, SIMILAR, SPELLINGS, UNSURE, fold_label
+from common.errors import InputError
+from corpora.models import UploadKind
+from corpora.readers.reports import listing
+from corpora.readers.rows import Row, Table
+
+_LONGEST_NAME = 180
+_PROSE_WORDS = 4
+_SAMPLE_ROWS = 200
+
+
+class Judgment(NamedTuple):
+    # Empty for gold.
+    annotator: str
+    label: str
+    note: str
+
+
+@dataclass(slots=True)
+class Entry:
+    """A row. It names its pair by ids, by texts, by both, or by an item that holds both ids."""
+
+    line: int
+    ids: tuple[str, str]
+    texts: tuple[str, str]
+    item: str
+    topic: str
+    score: float | None
+    judgments: list[Judgment]
+
+
+@dataclass
+class Sheet:
+    table: Table
+    kind: str
+    options: WorkOptions
+    with_partial: bool
+    columns: dict[str, str] = field(default_factory=dict)
+    layout: Layout = field(default_factory=Layout)
+    # Our label for each that the table uses; empty if there is none.
+    labels: dict[str, str] = field(default_factory=dict)
+    # By line.
+    problems: dict[int, str] = field(default_factory=dict)
+
+    @contextmanager
+    def noting(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems.setdefault(line, str(error))
+
+    def notice(self, message: str, lines: list[int]) -> None:
+        if lines:
+            self.table.notices.append(f"{message} {self.table.place} {listing(lines)}.")
+
+    def entries(self) -> list[Entry]:
+        _check_size(len(self.table.rows))
+        drop_summary_rows(self.table)
+        self._find_columns()
+        self._chosen = {fold_label(written): label for written, label in self.options.labels.items()}
+        entries = []
+        for row in self.table.rows:
+            with self.noting(row.line):
+                entries.append(self._entry(row))
+        _check_size(sum(len(entry.judgments) for entry in entries))
+        _fill_in_from_items(entries)
+        if self.kind == UploadKind.PAIRS:
+            return entries
+        unlabelled = [entry.line for entry in entries if not entry.judgments]
+        self.notice(_("Left out for having no label that counts:"), unlabelled)
+        return [entry for entry in entries if entry.judgments]
+
+    def _find_columns(self) -> None:
+        table, asked = self.table, self.options.columns
+        columns = {role: table.require(name) for role, name in asked.items() if name}
+        for role, names in ROLES.items():
+            if role not in asked and (name := table.column(*names)) and name not in columns.values():
+                columns[role] = name
+        self.columns = columns
+        self._find_ends()
+        if self.kind == UploadKind.VOTES:
+            taken = [name for role, name in columns.items() if role != "label"]
+            self.layout = find_layout(
+                table, columns.get("annotator"), columns.get("label"), self.options.annotators, taken
+            )
+        if self.kind != UploadKind.VOTES or self.layout.annotators:
+            columns.pop("annotator", None)
+        if self.kind == UploadKind.PAIRS or self.layout.annotators:
+            columns.pop("label", None)
+            columns.pop("note", None)
+        if self.kind == UploadKind.GOLD and "label" not in columns:
+            self._require_unlabelled()
+
+    def _find_ends(self) -> None:
+        columns, asked = self.columns, self.options.columns
+        for both in (("a", "b"), ("text_a", "text_b")):
+            # `source` alone is where a text came from, and A and B may be annotators.
+            if not all(role in columns for role in both) or self._are_labels(both):
+                for role in both:
+                    columns.pop(role, None)
+        if "text_a" not in columns and "text_a" not in asked:
+            others = [name for role, name in columns.items() if role not in ("a", "b") or role in asked]
+            prose = [name for name in self.table.columns if name not in others and self._is_prose(name)]
+            if len(prose) == 2:
+                columns["text_a"], columns["text_b"] = prose
+                for role in [role for role in ("a", "b") if columns.get(role) in prose]:
+                    del columns[role]
+        if not {"a", "text_a", "item"} & columns.keys():
+            message = _(
+                "No two columns hold the pair's texts or its segments' ids: choose them "
+                "(--column text_a=NAME --column text_b=NAME, or a=NAME and b=NAME)."
+            )
+            raise InputError(f"{message} {self.table.columns_found()}")
+
+    def _sample(self, column: str) -> list[str]:
+        return [cell for row in self.table.rows[:_SAMPLE_ROWS] if (cell := row.cell(column))]
+
+    def _is_prose(self, column: str) -> bool:
+        cells = self._sample(column)
+        # An id may hold a file's name of several words, but ends in its number.
+        prose = sum(
+            len(cell.split()) >= _PROSE_WORDS and not cell.rpartition(":")[2].isdecimal() for cell in cells
+        )
+        # A long name is the first row of a table without a header.
+        return 2 * prose > len(cells) and len(column.split()) <= _PROSE_WORDS and not column.endswith(".")
+
+    def _are_labels(self, roles: tuple[str, str]) -> bool:
+        if self.kind != UploadKind.VOTES or "annotator" in self.columns or roles[0] in self.options.columns:
+            return False
+        names = [self.columns[role] for role in roles]
+        is_named = any(self.table.column(name) in names for name in self.options.annotators)
+        return is_named or all(fold_label(cell) in SPELLINGS for name in names for cell in self._sample(name))
+
+    def _require_unlabelled(self) -> None:
+        """A list of aligned pairs needs no labels, but labels under an unusual name must not be missed."""
+        if "label" not in self.options.columns:
+            for name in self.table.columns:
+                cells = self._sample(name)
+                is_free = name not in self.columns.values()
+                if (
+                    is_free
+                    and cells
+                    and 2 * sum(fold_label(cell) in SPELLINGS for cell in cells) > len(cells)
+                ):
+                    message = _(
+                        "There is no column named 'label', though %r looks like one. "
+                        "Choose the label column, or none (--column label=NAME, or label=)."
+                    )
+                    raise InputError(message % name)
+        self.table.notices.append(_("There is no label column, so every row is taken as similar."))
+
+    def _entry(self, row: Row) -> Entry:
+        a, b, text_a, text_b, item, topic, score = (
+            row.cell(self.columns.get(role))
+            for role in ("a", "b", "text_a", "text_b", "item", "topic", "score")
+        )
+        return Entry(row.line, (a, b), (text_a, text_b), item, topic, _score(score), self._judgments(row))
+
+    def _judgments(self, row: Row) -> list[Judgment]:
+        if self.kind == UploadKind.PAIRS:
+            return []
+        note = row.cell(self.columns.get("note"))
+        if len(note) > MAX_NOTE_CHARACTERS:
+            raise InputError(_("The note is longer than %d characters.") % MAX_NOTE_CHARACTERS)
+        if self.kind == UploadKind.GOLD:
+            written = fold_label(row.cell(self.columns["label"])) if "label" in self.columns else SIMILAR
+            label = self._label(written) if written else UNSURE
+            return [] if label == UNSURE else [Judgment("", label, note)]
+        votes = list(self.layout.votes(row, ("counted", "calibration", "imported")))
+        for _name, written in votes:
+            self._meaning(written)
+        return [Judgment(_annotator(name), self._label(written), note) for name, written in votes]
+
+    def _meaning(self, written: str) -> str:
+        return self.labels.setdefault(written, self._chosen.get(written) or SPELLINGS.get(written, ""))
+
+    def _label(self, written: str) -> str:
+        label = self._meaning(written)
+        if not label:
+            message = _("The label %r is not known: say what it means (--label WRITTEN=LABEL).")
+            raise InputError(message % written[:40])
+        if label == PARTIAL and not self.with_partial:
+            message = _(
+                "This project has no label “partial”: say what %r means here (--label WRITTEN=LABEL)."
+            )
+            raise InputError(message % written)
+        return label
+
+
+def _annotator(name: str) -> str:
+    if not name:
+        raise InputError(_("The vote has no annotator."))
+    if len(name) > _LONGEST_NAME:
+        raise InputError(_("The annotator's name is longer than %d characters.") % _LONGEST_NAME)
+    return name
+
+
+def _score(written: str) -> float | None:
+    if not fold_label(written):
+        return None
+    try:
+        score = float(written.removesuffix("%").replace(",", ".").replace("−", "-"))
+    except ValueError:
+        score = math.nan
+    if not math.isfinite(score):
+        raise InputError(_("The score %r is not a number.") % written[:40])
+    return score / 100 if written.endswith("%") else score
+
+
+def _fill_in_from_items(entries: list[Entry]) -> None:
+    """A long table may spell out an item's pair on its first row alone."""
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        if any(entry.ids + entry.texts):
+            first.setdefault(entry.item, entry)
+        elif entry.item and (known := first.get(entry.item)):
+            entry.ids, entry.texts, entry.topic = known.ids, known.texts, known.topic
+
+
+def _check_size(count: int) -> None:
+    if count > settings.MAX_IMPORT_ROWS:
+        message = _(
+            "The table has more than %s rows or votes, the limit set by MONALIGN_MAX_IMPORT_ROWS. "
+            "Import it in parts."
+        )
+        raise InputError(message % f"{settings.MAX_IMPORT_ROWS:,}")

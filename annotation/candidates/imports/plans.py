@@ -1,0 +1,197 @@
+"""All that a table asks for, checked and compared with the project before anything is written."""
+
+import posixpath
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from annotation.candidates.imports.entries import Entry, Judgment, Sheet
+from annotation.candidates.imports.matching import Ends, Matcher, Passage
+from annotation.candidates.imports.options import AS_THEY_ARE, ROLES, WorkOptions
+from annotation.labels import fold_name
+from annotation.models import Pair, Verdict, VerdictKind, Vote, VoteStatus
+from common.errors import InputError
+from corpora.models import Upload, UploadKind
+from corpora.readers import Limits
+from corpora.readers.files import split_extension
+from corpora.readers.rows import Table
+from corpora.readers.tables import read_table
+from corpora.uploads.lifecycle import source_files, without_command_options
+
+# No account's name has a space or brackets, so an imported annotator is never taken for a member.
+_MARK = " (imported)"
+_GOLD_AUTHOR = "gold"
+_COUNTS = (
+    *("new_pairs", "known_pairs", "unqueued"),
+    *("new_labels", "known_labels", "changed_labels"),
+)
+_MOST_PROBLEMS = 1000
+_MOST_LABELS = 30
+_SAMPLE_PAIRS = 5
+_SAMPLE_CHARACTERS = 400
+
+
+@dataclass(slots=True)
+class PlannedPair:
+    ends: Ends
+    score: float | None
+    # By `author_key`, with the line of each. After `compare`, only those that the project lacks.
+    judgments: dict[str, tuple[Judgment, int]] = field(default_factory=dict)
+    id: int = 0
+    # Whether its imported votes or gold are to settle it.
+    is_taken: bool = False
+
+    @property
+    def key(self) -> tuple[int, int]:
+        one, other = self.ends
+        return min(one.id, other.id), max(one.id, other.id)
+
+
+def author_name(annotator: str) -> str:
+    return (annotator.removesuffix(_MARK) or _GOLD_AUTHOR) + _MARK
+
+
+def author_key(annotator: str) -> str:
+    return fold_name(author_name(annotator))
+
+
+class Plan:
+    def __init__(self, upload: Upload) -> None:
+        self.upload, self.project = upload, upload.project
+        self.options = WorkOptions(**upload.options)
+        self.name = split_extension(posixpath.basename(upload.files[0][0]))[0]
+        self.pairs: list[PlannedPair] = []
+        self.counts: Counter[str] = Counter()
+        self._failure = ""
+        self._ids: dict[tuple[int, int], int] = {}
+        self._newest = 0
+        self._sheet = Sheet(Table([], [], ""), upload.kind, self.options, self.project.with_partial)
+        try:
+            self._read()
+        except InputError as error:
+            self._failure = str(error)
+
+    def _read(self) -> None:
+        options, sheet = self.options, self._sheet
+        expected = [name for names in ROLES.values() for name in names]
+        expected += filter(None, [*options.columns.values(), *options.annotators])
+        (file,) = source_files(self.upload)
+        sheet.table = read_table(file, expected, options.encoding, Limits.from_environment())
+        entries = sheet.entries()
+        matcher = Matcher(self.project, entries, options.topic or self.name)
+        pairs: dict[frozenset[Passage], PlannedPair] = {}
+        for entry in entries:
+            with sheet.noting(entry.line):
+                ends = matcher.ends(entry)
+                self._merge(pairs.setdefault(frozenset(ends), PlannedPair(ends, entry.score)), entry)
+        self.pairs = list(pairs.values())
+        self.identify(self.pairs)
+        sheet.notice(_("The texts stand in several places, of which the first is taken:"), matcher.repeated)
+        sheet.notice(_("The ids have other texts in the project, so the texts count:"), matcher.mismatched)
+
+    def _merge(self, pair: PlannedPair, entry: Entry) -> None:
+        given = {author_key(judgment.annotator): judgment for judgment in entry.judgments}
+        for author, judgment in given.items():
+            first, line = pair.judgments.get(author, (judgment, entry.line))
+            if first.label != judgment.label:
+                message = _("%(who)s has another label for this pair on %(place)s %(line)d.")
+                who = judgment.annotator or _("The gold")
+                raise InputError(message % {"who": who, "place": self._sheet.table.place, "line": line})
+        for author, judgment in given.items():
+            pair.judgments.setdefault(author, (judgment, entry.line))
+
+    @property
+    def new_passages(self) -> list[Passage]:
+        return list(dict.fromkeys(end for pair in self.pairs for end in pair.ends if not end.id))
+
+    def identify(self, pairs: list[PlannedPair]) -> None:
+        """Gives each the id that it has in the project. Only pairs made since the last call are read."""
+        made = Pair.objects.filter(pk__gt=self._newest) if self._newest else self.project.pairs.all()
+        for a, b, pk in made.values_list("a", "b", "pk").iterator():
+            self._ids[a, b] = pk
+            self._newest = max(self._newest, pk)
+        for pair in pairs:
+            pair.id = self._ids.get(pair.key, 0)
+
+    def compare(self, pairs: list[PlannedPair]) -> None:
+        """Finds what is new; once for each pair. It never looks at the team's labels."""
+        self.identify(pairs)
+        ids = [pair.id for pair in pairs if pair.id]
+        known = Pair.objects.filter(pk__in=ids)
+        stored = {row[0]: row for row in known.values_list("pk", "begun", "votes_needed", "calibration")}
+        earlier = self._earlier_labels(ids)
+        # These were meant for the team's own eyes.
+        asked_for = set(known.filter(audits__isnull=False).values_list("pk", flat=True))
+        asked_for.update(known.filter(proposals__isnull=False).values_list("pk", flat=True))
+        takes = self.upload.kind != UploadKind.PAIRS and self.options.settle == AS_THEY_ARE
+        for pair in pairs:
+            pair.id, begun, needed, calibration = stored.get(pair.id, (0, False, 1, None))
+            is_teams = begun or calibration is not None or pair.id in asked_for
+            pair.is_taken = needed == 0 or (takes and not is_teams)
+            self.counts["known_pairs" if pair.id else "new_pairs"] += 1
+            self.counts["unqueued"] += bool(pair.id and needed and pair.is_taken)
+            for author, (judgment, _line) in list(pair.judgments.items()):
+                before = earlier.get((pair.id, author))
+                if before == judgment.label:
+                    del pair.judgments[author]
+                    self.counts["known_labels"] += 1
+                else:
+                    self.counts["changed_labels" if before else "new_labels"] += 1
+
+    def _earlier_labels(self, pair_ids: list[int]) -> dict[tuple[int, str], str]:
+        rows: Any = Verdict.objects.filter(kind=VerdictKind.IMPORTED)
+        if self.upload.kind == UploadKind.VOTES:
+            rows = Vote.objects.filter(standing=VoteStatus.IMPORTED)
+        rows = rows.filter(pair__in=pair_ids).order_by("pk")
+        labels = rows.values_list("pair", "author__name", "label").iterator()
+        return {(pair_id, author_key(name)): label for pair_id, name, label in labels}
+
+    def obstacle(self) -> str:
+        """Why nothing can be imported; empty if something can."""
+        problems, place = self._sheet.problems, self._sheet.table.place
+        if self._failure:
+            return self._failure
+        if problems and not (self.options.skip_bad_rows and self.pairs):
+            named = [f"{place.capitalize()} {line}: {problems[line]}" for line in sorted(problems)[:3]]
+            message = _("Rows that can't be used: %s. Mend them, or leave them out (--skip-bad-rows).")
+            return " ".join([message % f"{len(problems):,}", *named])
+        if not self.pairs:
+            return " ".join([_("The table holds nothing to import."), *self._sheet.table.notices])
+        if self.project.pairs.count() + sum(not pair.id for pair in self.pairs) > settings.MAX_QUEUE_PAIRS:
+            message = _(
+                "The project would hold more than %s pairs, the limit set by MONALIGN_MAX_QUEUE_PAIRS."
+            )
+            return message % f"{settings.MAX_QUEUE_PAIRS:,}"
+        return ""
+
+    def report(self, new_segments: int) -> dict[str, Any]:
+        """With no pair's label and no count by label, as the lead may be among those who judge afresh."""
+        sheet, table = self._sheet, self._sheet.table
+        taken = sum(pair.is_taken for pair in self.pairs)
+        return {
+            "taken": taken,
+            "for_the_team": len(self.pairs) - taken,
+            **{name: self.counts[name] for name in _COUNTS},
+            "rows": len(table.rows),
+            "new_segments": new_segments,
+            "format": table.format,
+            "encoding": table.encoding,
+            "place": table.place,
+            "columns": sheet.columns,
+            "columns_found": table.columns,
+            "annotator_columns": list(sheet.layout.annotators),
+            "labels": dict(sorted(islice(sheet.labels.items(), _MOST_LABELS))),
+            "bad_rows": len(sheet.problems),
+            "problems": [
+                {"line": line, "cause": without_command_options(sheet.problems[line])}
+                for line in sorted(sheet.problems)[:_MOST_PROBLEMS]
+            ],
+            "notices": table.notices,
+        }
+
+    def samples(self) -> list[list[str]]:
+        return [[end.text[:_SAMPLE_CHARACTERS] for end in pair.ends] for pair in self.pairs[:_SAMPLE_PAIRS]]

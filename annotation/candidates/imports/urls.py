@@ -1,0 +1,13 @@
+from django.urls import path
+
+from annotation.candidates.imports import api, views
+
+pages = [
+    path("imports/", views.imports, name="imports"),
+    path("imports/<int:upload_id>/", views.preview, name="import-preview"),
+]
+calls = [
+    path("imports/", api.ImportsView.as_view(), name="api-imports"),
+    path("imports/<int:upload_id>/", api.ImportView.as_view(), name="api-import"),
+    path("imports/<int:upload_id>/confirm/", api.ConfirmImportView.as_view(), name="api-confirm-import"),
+]

@@ -1,0 +1,39 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotation.candidates.imports.forms import ImportForm, WorkOptionsForm
+from annotation.candidates.imports.importing import start_import
+from common.pages import errors_as_messages, errors_on, posted, require_valid
+from corpora.access import lead_view
+from corpora.models import Member
+from corpora.uploads.lifecycle import read_again
+from corpora.views.uploads import preview_context
+
+
+@lead_view
+def imports(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        with errors_as_messages(request):
+            given = require_valid(ImportForm(request.POST, request.FILES))
+            file = (given["file"].name, given["file"])
+            return redirect(start_import(project=member.project, kind=given["kind"], file=file, preview=True))
+    uploads = member.project.uploads.of_earlier_work().to_show()
+    working = any(upload.job and upload.job.is_active for upload in uploads)
+    return render(
+        request, "candidates/imports/templates/imports.html", {"uploads": uploads, "working": working}
+    )
+
+
+@lead_view
+def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(member.project.uploads.of_earlier_work(), pk=upload_id)
+    if upload.state in ("importing", "imported"):
+        return redirect("imports", member.project_id)
+    form = WorkOptionsForm(posted(request), upload.kind, upload.options, upload.report)
+    if form.is_valid():
+        with errors_on(form):
+            read_again(upload=upload, options=form.options())
+            return redirect(upload)
+    return render(
+        request, "candidates/imports/templates/import_preview.html", preview_context(upload) | {"form": form}
+    )

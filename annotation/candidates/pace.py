@@ -1,0 +1,24 @@
+"""How long judging takes, from which the pages estimate hours of work."""
+
+from statistics import fmean
+from typing import Any
+
+from annotation.core.rule import Rule
+from annotation.models import Vote
+from corpora.models import Project
+
+# The SVSM paper's annotators took about 21 seconds a pair between the two of them.
+PAPER_SECONDS_PER_VOTE = 10.5
+_VOTES_FOR_A_PACE = 30
+# Longer than this was a break, not a judgment.
+LONGEST_JUDGMENT_MS = 120_000
+
+
+def pace_of(project: Project) -> dict[str, Any]:
+    """Seconds of work for a pair, all its votes together: the team's own of late, or else the paper's."""
+    timed = Vote.objects.filter(author__in=project.annotators.all(), duration_ms__lte=LONGEST_JUDGMENT_MS)
+    recent = list(timed.exclude(label="").order_by("-pk").values_list("duration_ms", flat=True)[:1000])
+    measured = len(recent) >= _VOTES_FOR_A_PACE
+    per_vote = max(fmean(ms or 0 for ms in recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
+    per_pair = per_vote * Rule.of(project).mean
+    return {"seconds_per_vote": per_vote, "seconds_per_pair": per_pair, "measured": measured}

@@ -1,0 +1,23 @@
+"""Whether the corpus has changed since a ranking."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from annotation.models import Ranking, Recut
+from corpora.models import Document, Project, Segment
+
+
+def has_changed(ranking: Ranking, since: datetime) -> bool:
+    """Whether segments have come or gone. Their number alone would miss one that took another's place."""
+    project = ranking.project
+    return ranking.segments != Segment.objects.of(project).current().count() or any(
+        added.exists() for added in _added(project, since)
+    )
+
+
+def _added(project: Project, since: datetime) -> tuple[QuerySet, QuerySet]:
+    """The ids of the documents that came later, and of the segments that were cut anew."""
+    documents = Document.objects.filter(upload__in=project.uploads.filter(published_at__gt=since))
+    recuts = Recut.objects.filter(project=project, created_at__gt=since, new__isnull=False)
+    return documents.values("pk"), recuts.values("new")

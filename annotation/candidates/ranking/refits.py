@@ -1,0 +1,76 @@
+"""When the adaptive ranking is fitted again. The fit itself is a job, in `learning`."""
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from aligner.adaptive import refit_interval
+from annotation.models import Annotator, PairQuerySet, Ranking, Vote
+from common.prepared import prepared
+from corpora.models import Project
+from corpora.projects import lock_project
+from jobs.control import enqueue
+from jobs.models import Job, JobQuerySet, State
+
+
+def learning_places(project: Project) -> PairQuerySet:
+    """The pairs that a refit may replace."""
+    return project.pairs.withdrawable().filter(selection__ranking__method=Ranking.LEARNING_METHOD)
+
+
+def refits_of(project: Project) -> JobQuerySet:
+    """Their subject is not the project's own, as nobody needs to watch them or wait for them."""
+    return Job.objects.filter(subject=f"{project.job_subject}:refit")
+
+
+def refit_when_due(project: Project) -> None:
+    """Cheap enough for a request: it counts the votes since the last refit, up to the number needed."""
+    ranking = _rankings(project.pk).first()
+    if ranking is None or not ranking.learns:
+        return
+    needed = refit_interval(ranking.refit_labels)
+    if (
+        # Ids never repeat, so this settles most calls without a count.
+        (_vote_ids().first() or 0) - ranking.refit_after_vote >= needed
+        and _votes_since_refit(ranking).count(needed) >= needed
+        and not refits_of(project).active().exists()
+        and learning_places(project).exists()
+    ):
+        start_refit(project, ranking)
+
+
+@prepared
+def _rankings(project_id: int) -> QuerySet[Ranking]:
+    return (
+        Ranking.objects.filter(project=project_id)
+        .newest_first()
+        .only("project", "method", "refit_labels", "refit_after_vote")
+    )
+
+
+@prepared
+def _vote_ids() -> QuerySet[Vote, int]:
+    return Vote.objects.order_by("-pk").values_list("pk", flat=True)
+
+
+@prepared
+def _votes_since_refit(ranking: Ranking) -> QuerySet[Vote]:
+    authors = Annotator.objects.filter(project=ranking.project_id)
+    return Vote.objects.filter(author__in=authors, pk__gt=ranking.refit_after_vote)
+
+
+@transaction.atomic
+def start_refit(project: Project, ranking: Ranking) -> None:
+    lock_project(project.pk)
+    if refits_of(project).filter(state=State.QUEUED).exists():
+        return
+    latest = Vote.objects.aggregate(latest=Max("pk", default=0))["latest"]
+    Ranking.objects.filter(pk=ranking.pk).update(refit_after_vote=latest)
+    subject = f"{project.job_subject}:refit"
+    enqueue(
+        "refit",
+        title=_("Learn from the votes"),
+        subject=subject,
+        lane=project.job_subject,
+        project_id=project.pk,
+    )

@@ -1,0 +1,98 @@
+"""The only door to other people's votes. Going through it is what makes one's own votes final."""
+
+from collections import Counter
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Count, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotation.labels import NOT, POSITIVE
+from annotation.models import DISPUTED, Annotator, Pair, PairQuerySet
+from common.errors import Refused
+from corpora.models import Member, Project
+from corpora.projects import lock_project
+
+
+def open_results(member: Member) -> PairQuerySet:
+    """The pairs complete by now. This member's votes on them become final, and none is put to them again."""
+    reader = Annotator.objects.of(member)
+    with transaction.atomic():
+        # With the lock, a pair is completed or reopened wholly before this moment or wholly after it.
+        lock_project(member.project_id)
+        reader.results_seen_at = timezone.now()
+        reader.save(update_fields=["results_seen_at"])
+    return _seen_by(reader)
+
+
+def known_results(member: Member) -> PairQuerySet:
+    """For pages that people pass through: as much as can be shown without making a vote final."""
+    return _seen_by(_caught_up(member))
+
+
+def known_until(member: Member) -> datetime | None:
+    """The pairs that were complete by then are `known_results`."""
+    return _caught_up(member).results_seen_at
+
+
+def count_unseen(member: Member) -> int:
+    """The complete pairs that `known_results` leaves out."""
+    if not is_blind(member):
+        return 0
+    complete, until = member.project.pairs.complete(), Annotator.objects.of(member).results_seen_at
+    # The index is by outcome first, so naming them all leads straight to the latest of each.
+    later = Q(outcome__in=(*POSITIVE, NOT, DISPUTED), completed_at__gt=until)
+    return (complete.filter(later) if until else complete).count()
+
+
+def is_blind(member: Member) -> bool:
+    """Whether looking at results costs this member anything: a vote to change, or a pair to be asked."""
+    return member.annotates or Annotator.objects.of(member).votes.exists()
+
+
+def _caught_up(member: Member) -> Annotator:
+    if not is_blind(member):
+        open_results(member)
+    return Annotator.objects.of(member)
+
+
+def open_result(member: Member, pair_id: int) -> Pair:
+    """One complete pair. Where it is known already, no further vote becomes final."""
+    pair = _seen_by(Annotator.objects.of(member)).filter(pk=pair_id).first()
+    pair = pair or open_results(member).filter(pk=pair_id).first()
+    if pair is None:
+        raise Refused(
+            _("This project has no such complete pair. A vote may have been taken back."), "not_complete"
+        )
+    return pair
+
+
+def retired_results(project: Project) -> PairQuerySet:
+    """Complete pairs that retired with a segment. Their votes can no longer change, and count for nothing."""
+    return Pair.with_retired.filter(project=project, retired=True).complete()
+
+
+def _seen_by(reader: Annotator) -> PairQuerySet:
+    if reader.results_seen_at is None:
+        return Pair.objects.none()
+    return Pair.objects.filter(project=reader.project_id, completed_at__lte=reader.results_seen_at)
+
+
+def could_know_votes(annotator: Annotator, pair: Pair) -> bool:
+    """Call with the project's lock held."""
+    if pair.completed_at is not None:
+        has_looked = Annotator.objects.filter(pk=annotator.pk, results_seen_at__gte=pair.completed_at)
+        if has_looked.exists():
+            return True
+    return pair.sightings.filter(annotator=annotator).exists()
+
+
+def count_outcomes(results: PairQuerySet) -> dict[str, int]:
+    counts = Counter(dict(results.order_by().values_list("outcome").annotate(count=Count("*"))))
+    return {
+        "complete": counts.total(),
+        "aligned": sum(counts[label] for label in POSITIVE),
+        "rejected": counts[NOT],
+        "disputed": counts[DISPUTED],
+    }

@@ -1,0 +1,29 @@
+"""A pair as the screens show it. Nothing here tells of its score, its origin or anyone's vote."""
+
+from typing import Any
+
+from annotation.display.highlights import highlights
+from annotation.models import Pair
+from corpora.models import Project, Segment
+
+_OF_A_DOCUMENT = ("name", "title", "side", "source", "date")
+_OF_A_SEGMENT = ("name", "text", "start", *(f"document__{name}" for name in _OF_A_DOCUMENT))
+# All the fields that `shown_pair` reads.
+SHOWN = [f"{end}__{name}" for end in "ab" for name in _OF_A_SEGMENT]
+
+
+def shown_pair(project: Project, pair: Pair) -> dict[str, Any]:
+    segments = pair.passages(project)
+    spans = highlights(project.language, *(segment.text for segment in segments))
+    a, b = (_passage(segment) | each for segment, each in zip(segments, spans, strict=True))
+    return {"id": pair.pk, "a": a, "b": b}
+
+
+def _passage(segment: Segment) -> dict[str, Any]:
+    document = segment.document
+    return {
+        "segment": segment.pk,
+        "name": segment.name,
+        "text": segment.text,
+        "document": {"id": document.pk} | {name: getattr(document, name) for name in _OF_A_DOCUMENT},
+    }

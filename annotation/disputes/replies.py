@@ -1,0 +1,35 @@
+"""The shapes of the judging and results routes' replies, for the schema. No reply passes through them."""
+
+import datetime
+from typing import Annotated, TypedDict
+
+from annotation.display.api import Label, Outcome, ShownPair
+from annotation.models import SettledBy, VerdictKind
+
+
+class SeenVote(TypedDict):
+    annotator: str
+    label: Label
+    note: str
+
+
+class TaggedVote(SeenVote):
+    tags: list[str]
+
+
+class VerdictReply(TypedDict):
+    id: int
+    pair: int
+    label: Annotated[Label | None, "Null takes the verdict before it back."]
+    kind: VerdictKind
+    author: str
+    reason: str
+    time: datetime.datetime
+
+
+class Result(ShownPair):
+    outcome: Outcome
+    settled_by: SettledBy | None
+    votes: list[TaggedVote]
+    verdicts: Annotated[list[VerdictReply], "Oldest first; the last one stands."]
+    imported: Annotated[list[SeenVote], "Imported votes, then imported gold."]

@@ -1,5 +1,0 @@
-from django import forms
-
-
-class AuditForm(forms.Form):
-    size = forms.IntegerField()

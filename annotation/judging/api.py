@@ -1,0 +1,228 @@
+"""What the judging screen calls. No reply says whether a pair is complete, or what anyone else voted."""
+
+from functools import partial
+from typing import Any
+
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import AccountAPIView
+from annotation.candidates.ranking.refits import refit_when_due
+from annotation.core import queue
+from annotation.core.queue import judging_annotator
+from annotation.core.rounds import deal_round_first
+from annotation.core.voting import cast_vote
+from annotation.display.api import (
+    OwnRequest,
+    as_own,
+    note_field,
+    version_field,
+)
+from annotation.display.passages import SHOWN, shown_pair
+from annotation.display.search import SearchQuery
+from annotation.judging import replies
+from annotation.judging.history import entries_for, own_votes
+from annotation.judging.neighbours import MAX_SEGMENTS, neighbours_of
+from annotation.judging.news import guidelines_news
+from annotation.judging.progress import standing_of, why_empty
+from annotation.models import Annotator, Pair, Vote, VoteStatus
+from common.api.describing import described
+from common.api.fields import Id
+from common.ids import LARGEST_ID
+from common.prepared import prepared
+from corpora.access import ProjectAPIView, membership
+from corpora.models import Member
+
+
+class DealRequest(OwnRequest):
+    count = serializers.IntegerField(min_value=1, max_value=queue.MAX_BATCH, default=20)
+    have = serializers.ListField(
+        child=Id(),
+        default=list,
+        max_length=10 * queue.MAX_BATCH,
+        help_text="Pairs that need not be sent again.",
+    )
+    progress = serializers.BooleanField(
+        default=True,
+        help_text="False leaves out the progress, which takes the longer the longer the queue is.",
+    )
+
+
+class PutOffRequest(OwnRequest):
+    pair = Id(source="pair_id")
+
+
+class VoteRequest(PutOffRequest):
+    uuid = serializers.UUIDField(help_text="Made by the client; sending a vote again changes nothing.")
+    sequence = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_ID, help_text="Of your votes on one pair, the highest counts."
+    )
+    label = serializers.CharField(  # type: ignore[assignment]
+        max_length=20, allow_null=True, help_text="similar, partial, not or unsure; null takes the vote back."
+    )
+    note = note_field()
+    duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True, default=None)
+    tags = serializers.ListField(
+        child=serializers.CharField(max_length=50),
+        default=list,
+        max_length=100,
+        help_text="Codes, for a positive vote.",
+    )
+    guidelines_version = version_field(required=False, help_text="By default, the last that you have read.")
+
+
+@prepared
+def _judge(user_id: int, project_id: int) -> QuerySet[Annotator]:
+    judging = Member.objects.filter(project=project_id, user=user_id, annotates=True)
+    return Annotator.objects.select_related("project").filter(
+        Exists(judging), project=project_id, user=user_id
+    )
+
+
+@prepared
+def _with_passages(pair_ids: list[int]) -> QuerySet[Pair]:
+    return Pair.with_retired.select_related("a__document", "b__document").only(*SHOWN).filter(pk__in=pair_ids)
+
+
+@prepared
+def _sequences_used(annotator_id: int, pair_ids: list[int]) -> QuerySet[Vote, tuple]:
+    # With the author in the WHERE, SQLite reads all of that person's votes.
+    highest = Max("sequence", filter=Q(author=annotator_id))
+    return Vote.objects.filter(pair__in=pair_ids).values_list("pair").annotate(highest=highest)
+
+
+@method_decorator(gzip_page, name="dispatch")
+class _JudgingView(AccountAPIView):
+    """It answers in an archived project too: the queue says why it is empty, and a late vote is kept."""
+
+    annotator: Annotator
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        project_id = self.kwargs["project_id"]
+        known = _judge(self.user.pk, project_id).first()
+        # The longer way refuses outsiders, and makes a newcomer's annotator.
+        self.annotator = known or queue.judging_annotator(membership(self.user, project_id))
+
+    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
+        data = self.query(shape) if self.request.method == "GET" else self.body(shape)
+        return self.annotator, as_own(data, self.user.pk)
+
+    def shown(self, annotator: Annotator, pair_ids: list[int]) -> list[dict[str, Any]]:
+        """In this order, each with the highest sequence number that the annotator has used on it."""
+        pairs = {pair.pk: pair for pair in _with_passages(pair_ids).rows()}
+        sequences = dict(_sequences_used(annotator.pk, pair_ids).rows())
+        return [
+            shown_pair(annotator.project, pairs[pk]) | {"sequence": sequences.get(pk) or 0}
+            for pk in pair_ids
+            if pk in pairs
+        ]
+
+    def with_pairs(self, annotator: Annotator, votes: list[Vote]) -> list[dict[str, Any]]:
+        pairs = {pair["id"]: pair for pair in self.shown(annotator, [vote.pair_id for vote in votes])}
+        return [_own_vote(vote) | {"pair": pairs[vote.pair_id]} for vote in votes]
+
+
+class QueueView(_JudgingView):
+    @described(replies.Hand, body=DealRequest)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Reserve the next pairs, and renew the reservations already held."""
+        annotator, data = self.read(DealRequest)
+        held, calibration = deal_round_first(annotator=annotator, count=data["count"])
+        known, guidelines = set(data["have"]), guidelines_news(annotator.project, annotator)
+        refit_when_due(annotator.project)
+        held, progress = standing_of(annotator, held) if data["progress"] else (held, None)
+        return Response(
+            {
+                "held": held,
+                "pairs": self.shown(annotator, [pk for pk in held if pk not in known]),
+                "progress": progress,
+                "empty": None if held else why_empty(annotator),
+                "news": {"calibration": calibration, "guidelines": guidelines},
+            }
+        )
+
+
+class PutOffView(_JudgingView):
+    @described(body=PutOffRequest)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Move a reserved pair behind the others."""
+        annotator, data = self.read(PutOffRequest)
+        queue.put_off(annotator=annotator, **data)
+        return Response(status=204)
+
+
+class VotesView(_JudgingView):
+    @described(page_of=replies.OwnVote, query=OwnRequest)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Your own votes that count, newest first, with their pairs."""
+        annotator, _query = self.read(OwnRequest)
+        counted = annotator.votes.filter(assignment__isnull=False, side_by_side=False, pair__retired=False)
+        return self.page(counted.order_by("-pk"), partial(self.with_pairs, annotator))
+
+    @described(replies.CastVote, body=VoteRequest, status=(200, 201))
+    def post(self, request: Request, project_id: int) -> Response:
+        """Cast, change or take back a vote. The reply comes after the commit."""
+        annotator, data = self.read(VoteRequest)
+        data["label"] = data["label"] or ""
+        vote, is_new = cast_vote(project=annotator.project, annotator=annotator, **data)
+        return Response(_own_vote(vote), status=201 if is_new else 200)
+
+
+class SurplusView(_JudgingView):
+    @described(page_of=replies.OwnVote, query=OwnRequest)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Your own votes that came after the pair had gone to others, newest first, with their pairs."""
+        annotator, _query = self.read(OwnRequest)
+        later = annotator.votes.filter(pair=OuterRef("pair"), sequence__gt=OuterRef("sequence"))
+        votes = annotator.votes.filter(~Exists(later), standing=VoteStatus.SURPLUS).order_by("-pk")
+        return self.page(votes, partial(self.with_pairs, annotator))
+
+
+def _own_vote(vote: Vote) -> dict[str, Any]:
+    return {
+        "uuid": vote.uuid,
+        "pair": vote.pair_id,
+        "sequence": vote.sequence,
+        "label": vote.label or None,
+        "note": vote.note,
+        "tags": vote.tags,
+        "surplus": vote.standing == VoteStatus.SURPLUS,
+    }
+
+
+class HistoryQuery(SearchQuery):
+    label = serializers.CharField(
+        max_length=20, required=False, allow_blank=True, help_text="A label's code, or surplus."
+    )  # type: ignore[assignment]
+    before = Id(required=False, help_text="Only votes with a lower id.")
+
+
+class HistoryView(ProjectAPIView):
+    @described(page_of=replies.HistoryEntry, query=HistoryQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Your last word on each pair, newest first. To revise one, cast a vote with a higher sequence."""
+        annotator, query = judging_annotator(self.member), self.query(HistoryQuery)
+        before = query.pop("before", None)
+        votes = own_votes(annotator, **query)
+        return self.page(votes.filter(pk__lt=before) if before else votes, partial(entries_for, annotator))
+
+
+class NeighboursQuery(serializers.Serializer):
+    segments = serializers.CharField(default="", allow_blank=True, help_text="Their ids, with commas.")
+
+    def validate_segments(self, text: str) -> list[int]:
+        ids = serializers.ListField(child=Id(), max_length=MAX_SEGMENTS)
+        return ids.run_validation([each for each in text.split(",") if each])
+
+
+@method_decorator(gzip_page, name="dispatch")
+class NeighboursView(ProjectAPIView):
+    @described(dict[str, replies.Neighbours], query=NeighboursQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """By segment id, the text before and after it."""
+        return Response(neighbours_of(self.member.project, self.query(NeighboursQuery)["segments"]))

@@ -1,0 +1,61 @@
+"""A project's agreement, from votes alone: verdicts never move it."""
+
+from collections import Counter
+
+from django.db.models import Count, QuerySet
+
+from annotation.core.settling import imported_votes, read_summary
+from annotation.labels import POSITIVE, VoteSummary, decisive_labels
+from annotation.models import Assignment, CalibrationRound, PairQuerySet, Vote, VoteStatus
+from annotation.reports.agreement.report import Agreement, measure, note_single_votes
+from annotation.side_by_side.outcomes import implied_summaries, submitted_documents
+from corpora.models import Project
+
+
+def agreement_of(
+    project: Project,
+    results: PairQuerySet,
+    names: dict[int, str] | None = None,
+    *,
+    calibration: CalibrationRound | None = None,
+) -> Agreement:
+    """Of one calibration round, or else of the pairs that were in none."""
+    finished = [] if calibration else submitted_documents(project, results)
+    results = results.filter(calibration=calibration)
+    names = names or dict(project.annotators.values_list("pk", "name"))
+    summaries: Counter[VoteSummary] = Counter()
+    stored = results.exclude(ballot="").values_list("ballot").annotate(Count("pk"))
+    for ballot, count in (*stored, *implied_summaries(finished).items()):
+        summaries[tuple(sorted((names[author], label) for author, label in read_summary(ballot)))] += count
+    agreement = measure(summaries, decisive_labels(with_partial=project.with_partial), POSITIVE)
+    note_single_votes(agreement)
+    agreement.waiting = _waiting(project).filter(pair__calibration=calibration).count()
+    return agreement
+
+
+def count_waiting(project: Project) -> int:
+    """Pairs that have a vote, but not yet all that they need."""
+    return _waiting(project).count()
+
+
+def _waiting(project: Project) -> QuerySet:
+    votes = Assignment.objects.voted().filter(
+        pair__project=project, pair__completed_at=None, pair__retired=False
+    )
+    return votes.values("pair").distinct()
+
+
+def imported_agreement(project: Project, results: PairQuerySet) -> Agreement | None:
+    """None if no vote was imported. `waiting` counts the pairs with one vote, and those still hidden."""
+    names = dict(project.annotators.filter(user=None).values_list("pk", "name"))
+    votes = Vote.objects.filter(author__in=list(names), standing=VoteStatus.IMPORTED)
+    pairs = votes.values("pair").distinct().count() if names else 0
+    if not pairs:
+        return None
+    shown = imported_votes(votes.filter(pair__in=results))
+    summaries: Counter[VoteSummary] = Counter(
+        tuple(sorted((names[author], label) for author, label in given.items())) for given in shown.values()
+    )
+    agreement = measure(summaries, decisive_labels(with_partial=project.with_partial), POSITIVE)
+    agreement.waiting += pairs - len(shown)
+    return agreement

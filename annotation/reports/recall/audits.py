@@ -1,0 +1,160 @@
+"""Starting an audit: its cost is stated first, and its sample is mixed unmarked into the queue."""
+
+import secrets
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from aligner.adaptive import rank_unasked
+from aligner.audit import best_possible_bound, draw_audit, plan_audit
+from aligner.pool import Pool
+from aligner.pools import Pairs, Pools
+from annotation.candidates.ranking.arrays import candidates_by_topic
+from annotation.candidates.ranking.changes import has_changed
+from annotation.candidates.ranking.pools import Numbering, load_pools
+from annotation.core.pairs import add_pairs, check_room
+from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Ranking
+from annotation.reports.recall.estimates import latest_audit
+from annotation.reports.recall.reach import Reach
+from common.errors import InputError, Refused
+from common.transactions import batches, snapshot
+from corpora.models import Project
+from corpora.projects import lock_project
+from jobs.claims import Claim
+from jobs.control import enqueue
+
+MAX_AUDIT_PAIRS = 20_000
+# Those whose cost is stated unasked.
+AUDIT_SIZES = [100, 200, 400, 1000, 2500]
+# The sample is spread over this many times its own length of the queue.
+_DILUTION = 2
+
+
+@dataclass(frozen=True)
+class Cost:
+    pairs: int
+    seconds: float
+    # The recall that it would show by finding nothing.
+    best_bound: float | None
+
+
+def costs_of(
+    ranking: Ranking, results: PairQuerySet, sizes: list[int], seconds_per_pair: float
+) -> list[Cost]:
+    """Empty where every pair has been judged."""
+    reach = Reach(ranking, ranking.scored_at)
+    left = max(ranking.pairs_in_scope - reach.count(results), 0)
+    outside = min(ranking.pairs_in_scope - ranking.candidates, left)
+    found = reach.count(results.aligned())
+    return [
+        Cost(
+            size,
+            size * seconds_per_pair,
+            best_possible_bound(plan_audit(left - outside, outside, size), found),
+        )
+        for size in sorted({min(size, left) for size in sizes} - {0})
+    ]
+
+
+@transaction.atomic
+def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audit:
+    if not 1 <= size <= MAX_AUDIT_PAIRS:
+        raise InputError(_("An audit takes between 1 and %s pairs.") % f"{MAX_AUDIT_PAIRS:,}")
+    lock_project(project.pk)
+    ranking = _current_ranking(project)
+    latest = latest_audit(project, project.pairs.complete())
+    if project.jobs.active().filter(kind="audit").exists() or (latest and latest.is_under_way):
+        raise Refused(_("An audit is under way. Let it finish first."), "audit_under_way")
+    check_room(project, size)
+    audit = project.audits.create(
+        ranking=ranking, size=size, seed=secrets.randbits(31) if seed is None else seed
+    )
+    subject = project.job_subject
+    audit.job = enqueue("audit", title=_("Draw an audit"), subject=subject, lane=subject, audit_id=audit.pk)
+    audit.save(update_fields=["job"])
+    return audit
+
+
+def draw(claim: Claim, audit_id: int) -> None:
+    audit = Audit.objects.select_related("project").get(pk=audit_id)
+    project = audit.project
+    audit.ranking = _current_ranking(project)
+    claim.report(0, _("Drawing the sample"))
+    with claim.holding():
+        # With the lock, each pair was completed wholly before this moment or wholly after it.
+        lock_project(project.pk)
+        audit.drawn_at = timezone.now()
+    with snapshot():
+        pools, numbering = load_pools(audit.ranking)
+        complete = project.pairs.filter(completed_at__lte=audit.drawn_at)
+        complete_then = set(complete.values_list("pk", flat=True))
+        known = numbering.pairs(complete.values_list("a", "b"))
+        ranked = _ranked(audit.ranking, pools, numbering, complete, known)
+    every = Pools(pools)
+    strata = plan_audit(len(ranked), every.count_outside(known), audit.size)
+    samples = [numbering.ids(sample) for sample in draw_audit(strata, ranked, every, known, audit.seed)]
+    audit.strata = [asdict(stratum) for stratum in strata]
+    with claim.publishing():
+        audit.save()
+        _mix_in(audit, samples)
+        # From now on, reopening a pair notes this by itself.
+        for batch in batches(complete_then.difference(complete.values_list("pk", flat=True))):
+            audit.reopened.add(*project.pairs.filter(pk__in=batch))
+
+
+def _current_ranking(project: Project) -> Ranking:
+    ranking = project.rankings.current()
+    if ranking is None or has_changed(ranking, ranking.scored_at):
+        raise Refused(_("Rank the pairs first, so that the audit covers every document."), "not_ranked")
+    return ranking
+
+
+def _ranked(
+    ranking: Ranking, pools: list[Pool], numbering: Numbering, complete: PairQuerySet, known: Pairs
+) -> Pairs:
+    """The candidates that are not complete, best first. The strata are stretches of this order."""
+    if ranking.learns:
+        return rank_unasked(pools, numbering.labels(complete), known)
+    candidates = np.concatenate(
+        [each[~done] for _topic, each, done in candidates_by_topic(ranking, complete)]
+    )
+    candidates = candidates[np.argsort(-candidates["score"], kind="stable")]
+    return numbering.indexed(candidates["a"], candidates["b"])[0]
+
+
+def _mix_in(audit: Audit, samples: list[list[tuple[int, int, int]]]) -> None:
+    project = audit.project
+    lock_project(project.pk)
+    drawn = [(stratum, *pair) for stratum, sample in enumerate(samples) for pair in sample]
+    random = np.random.default_rng([audit.seed, 1])
+    # Or the pairs' ids would follow the strata, and so their chances.
+    drawn = [drawn[index] for index in random.permutation(len(drawn))]
+    positions = _positions(project, len(drawn), random)
+    for batch in batches(zip(drawn, positions, strict=True), 400):
+        new = [
+            Pair(project=project, topic_id=topic_id, a_id=a, b_id=b, origin=Origin.AUDIT, position=position)
+            for (_stratum, topic_id, a, b), position in batch
+        ]
+        add_pairs(project, new)
+        near = project.pairs.filter(a__in={pair.a_id for pair in new}, b__in={pair.b_id for pair in new})
+        rows = {(pair.a_id, pair.b_id): pair for pair in near}
+        members = []
+        for (stratum, _topic_id, a, b), position in batch:
+            if pair := rows.get((a, b)):
+                members.append(AuditPair(audit=audit, pair=pair, stratum=stratum))
+                if not pair.begun and pair.position != position:
+                    Pair.objects.filter(pk=pair.pk).update(position=position)
+        AuditPair.objects.bulk_create(members)
+
+
+def _positions(project: Project, count: int, random: np.random.Generator) -> list[int]:
+    """Random places among the next pairs of the queue, and behind them where there are too few."""
+    waiting = project.pairs.open().filter(begun=False).order_by("position").values_list("position", flat=True)
+    places = list(waiting[: _DILUTION * count])
+    if len(places) < count // _DILUTION + 1:
+        last = project.pairs.last_position()
+        places += range(last + 1, last + 1 + count)
+    return random.choice(places, count, replace=len(places) < count).tolist()

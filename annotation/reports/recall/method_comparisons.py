@@ -1,0 +1,76 @@
+"""`monalign evaluate` in the browser, with a pilot's settled alignments as the gold."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from aligner.candidates import Criteria
+from aligner.evaluation import Evaluation, ThresholdRow, evaluate
+from aligner.gold import Gold, GoldPair
+from aligner.methods import METHODS
+from annotation.candidates.ranking.arrays import load_topic
+from annotation.candidates.ranking.pools import Numbering
+from annotation.core.results import open_results
+from annotation.models import PairQuerySet, Pilot, SettledBy
+from common.errors import Refused
+from corpora.models import Member
+from jobs.claims import Claim
+from jobs.control import enqueue
+from jobs.models import State
+
+# Not adaptive: simulating it would take every pair that nobody judged for a negative.
+COMPARED = ("svsm", "cosine", "overlap", "blend")
+
+
+@transaction.atomic
+def start_comparison(*, member: Member) -> Pilot:
+    project, now = member.project, timezone.now()
+    if not _gold_among(open_results(member)).exists():
+        raise Refused(_("There is no settled alignment yet to measure the methods against."), "no_alignments")
+    pilot = project.pilots.create(created_at=now)
+    title = _("Compare the ranking methods")
+    pilot.job = enqueue("pilot", title=title, subject=project.job_subject, pilot_id=pilot.pk)
+    pilot.save(update_fields=["job"])
+    return pilot
+
+
+def compare_methods(claim: Claim, pilot_id: int) -> None:
+    pilot = Pilot.objects.select_related("project").get(pk=pilot_id)
+    project = pilot.project
+    judged = project.pairs.filter(completed_at__lte=pilot.created_at)
+    topic_ids = sorted(set(judged.exclude(settled_by=SettledBy.IDENTICAL).values_list("topic", flat=True)))
+    loaded = [load_topic(project, topic_id) for topic_id in topic_ids]
+    numbering = Numbering(topic_ids, [segment_ids for _topic, segment_ids in loaded])
+    left_out = judged.disputed() | judged.filter(settled_by=SettledBy.IDENTICAL)
+    gold = Gold(_triples(numbering, _gold_among(judged)), _triples(numbering, left_out))
+    for place, method in enumerate(COMPARED):
+        progress = claim.reporter(place / len(COMPARED), (place + 1) / len(COMPARED), METHODS[method].label)
+        criteria = Criteria(method, project.scope, project.min_words)
+        result, _order = evaluate([topic for topic, _ids in loaded], gold, criteria, progress)
+        pilot.evaluations.append(asdict(result) | {"found_at": result.found_at.tolist()})
+    with claim.publishing():
+        pilot.save(update_fields=["evaluations"])
+        project.pilots.filter(pk__lt=pilot.pk, job__state=State.DONE).delete()
+
+
+def evaluations_of(pilot: Pilot) -> list[Evaluation]:
+    return [_evaluation(**stored) for stored in pilot.evaluations]
+
+
+def _evaluation(*, found_at: list[int], thresholds: list[dict[str, Any]], **rest: Any) -> Evaluation:
+    return Evaluation(
+        found_at=np.array(found_at, int), thresholds=[ThresholdRow(**row) for row in thresholds], **rest
+    )
+
+
+def _gold_among(pairs: PairQuerySet) -> PairQuerySet:
+    return pairs.aligned().exclude(settled_by=SettledBy.IDENTICAL)
+
+
+def _triples(numbering: Numbering, pairs: PairQuerySet) -> list[GoldPair]:
+    found = numbering.pairs(pairs.values_list("a", "b"))
+    return list(zip(found.topic.tolist(), found.a.tolist(), found.b.tolist(), strict=True))

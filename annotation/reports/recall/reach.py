@@ -1,0 +1,36 @@
+"""What a ranking covered, and whether the corpus has changed since."""
+
+from datetime import datetime
+
+import numpy as np
+
+from annotation.candidates.ranking.changes import _added
+from annotation.models import PairQuerySet, Ranking
+from common.columns import MISSING, columns, looked_up
+from corpora.models import Project, Scope
+
+
+class Reach:
+    """The pairs that a ranking could have proposed at some moment: recall is about no others."""
+
+    def __init__(self, ranking: Ranking, as_of: datetime) -> None:
+        later_documents, later_segments = _added(ranking.project, as_of)
+        segments = ranking.project.segments.filter(content_words__gte=ranking.min_words)
+        segments = segments.exclude(document__in=later_documents).exclude(pk__in=later_segments)
+        self._ids, documents = columns(segments, "pk", "document")
+        # Two segments of one group make no pair.
+        if ranking.scope == Scope.CROSS_SIDE:
+            self._groups = looked_up(documents, *_numbered_sides(ranking.project))
+        else:
+            self._groups = documents if ranking.scope == Scope.CROSS_DOCUMENT else self._ids
+
+    def count(self, pairs: PairQuerySet) -> int:
+        a, b = looked_up(columns(pairs, "a", "b"), self._ids, self._groups)
+        return int(np.count_nonzero((a != MISSING) & (b != MISSING) & (a != b)))
+
+
+def _numbered_sides(project: Project) -> tuple[np.ndarray, np.ndarray]:
+    """The documents that have a side, and a number for each one's."""
+    sides = dict(project.documents.exclude(side="").values_list("pk", "side"))
+    numbers = {side: number for number, side in enumerate(set(sides.values()))}
+    return np.fromiter(sides, np.int64), np.fromiter(map(numbers.get, sides.values()), np.int64)

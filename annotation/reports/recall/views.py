@@ -1,0 +1,84 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from aligner.evaluation import RECALL_LEVELS
+from aligner.figure import recall_figure
+from aligner.methods import METHODS
+from annotation.candidates.pace import pace_of
+from annotation.core.results import open_results
+from annotation.reports.plots import LinePlot
+from annotation.reports.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, costs_of, start_audit
+from annotation.reports.recall.estimates import latest_audit
+from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
+from annotation.reports.recall.yields import yield_of
+from common.pages import errors_as_messages, number_in, require_valid
+from corpora.access import lead_view
+from corpora.models import Member
+from jobs.models import Job
+
+
+class AuditForm(forms.Form):
+    size = forms.IntegerField()
+
+
+def _to_watch(member: Member, kind: str) -> Job | None:
+    job = member.project.jobs.filter(kind=kind).order_by("pk").last()
+    return job if job and (job.is_active or job.can_be_retried) else None
+
+
+@lead_view
+def recall(request: HttpRequest, member: Member) -> HttpResponse:
+    project, job = member.project, _to_watch(member, "audit")
+    results, ranking = open_results(member), project.rankings.current()
+    found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
+    own_size = min(max(number_in(request, "size") or AUDIT_SIZES[0], 2), MAX_AUDIT_PAIRS)
+    context = {
+        "job": job,
+        "ranking": ranking,
+        "yield": found,
+        "plot": LinePlot(found.points),
+        "report": latest_audit(project, results),
+        "costs": costs_of(ranking, results, [*AUDIT_SIZES, own_size], found.seconds_per_pair)
+        if ranking
+        else [],
+        "max_size": MAX_AUDIT_PAIRS,
+    }
+    return render(request, "reports/recall/templates/recall.html", context)
+
+
+@lead_view
+@require_POST
+def audit(request: HttpRequest, member: Member) -> HttpResponse:
+    with errors_as_messages(request):
+        start_audit(project=member.project, **require_valid(AuditForm(request.POST)))
+    return redirect("recall", member.project_id)
+
+
+@lead_view
+def pilot(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        with errors_as_messages(request):
+            start_comparison(member=member)
+        return redirect("pilot", member.project_id)
+    job = _to_watch(member, "pilot")
+    # The figures come from other people's votes, whoever asked for them.
+    open_results(member)
+    latest = member.project.pilots.exclude(evaluations=[]).order_by("pk").last()
+    evaluations = evaluations_of(latest) if latest else []
+    pace = pace_of(member.project)["seconds_per_pair"]
+    methods = [
+        {
+            "label": METHODS[each.method].label,
+            "evaluation": each,
+            "levels": [(pairs, pairs and pairs * pace) for pairs in map(each.pairs_to_recall, RECALL_LEVELS)],
+        }
+        for each in evaluations
+    ]
+    context = {"job": job, "pilot": latest, "methods": methods, "levels": RECALL_LEVELS, "pace": pace}
+    return render(
+        request,
+        "reports/recall/templates/method_comparison.html",
+        context | {"figure": recall_figure(evaluations)},
+    )

@@ -1,0 +1,60 @@
+"""Putting a pair before the annotators because a member thinks that the ranking missed it."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.core.pairs import check_room
+from annotation.core.rule import Rule
+from annotation.core.submissions import carry_over
+from annotation.models import Annotator, Origin, Pair, Proposal
+from common.errors import InputError, Refused
+from corpora.models import Member, Project, Segment
+from corpora.projects import lock_project
+
+
+@transaction.atomic
+def propose_pair(*, member: Member, a: int, b: int) -> None:
+    """Nothing that comes back, no refusal either, depends on whether the pair exists or who has voted."""
+    project, author = member.project, Annotator.objects.of(member)
+    lock_project(project.pk)
+    one, other = _segments(project, a, b)
+    low, high = sorted((one.document_id, other.document_id))
+    if author.comparisons.filter(a=low, b=high, finish__last_segment__gte=other.pk).exists():
+        message = _("You have finished these two documents, which judged this pair. Reopen them to link it.")
+        raise Refused(message, "finished")
+    check_room(project, 1)
+    needed = Rule.of(project).for_pair(one.pk, other.pk)
+    fresh = {
+        "project": project,
+        "topic_id": one.document.topic_id,
+        "origin": Origin.MANUAL,
+        "position": lambda: project.pairs.last_position() + 1,
+        "votes_needed": needed,
+        "free_slots": needed,
+    }
+    pair = Pair.objects.get_or_create(a=one, b=other, defaults=fresh)[0]
+    # A begun pair is dealt before the rest, and is never withdrawn.
+    Pair.objects.filter(pk=pair.pk).update(begun=True)
+    Proposal.objects.get_or_create(pair=pair, author=author)
+    carry_over(project.pk, Pair.objects.filter(pk=pair.pk))
+
+
+def proposed_with(author: Annotator, segment: Segment) -> set[int]:
+    """The segments that this member has proposed as partners of this one."""
+    own = author.proposals
+    return {
+        *own.filter(pair__a=segment).values_list("pair__b", flat=True),
+        *own.filter(pair__b=segment).values_list("pair__a", flat=True),
+    }
+
+
+def _segments(project: Project, a: int, b: int) -> list[Segment]:
+    if a == b:
+        raise InputError(_("A pair is two different passages."))
+    segments = Segment.objects.of(project).current().select_related("document").defer("document__text")
+    found = list(segments.filter(pk__in=(a, b)).order_by("pk"))
+    if len(found) != 2:
+        raise InputError(_("This project has no such passage. A lead may have deleted its document."))
+    if found[0].document.topic_id != found[1].document.topic_id:
+        raise InputError(_("These passages are in different topics, and a pair never crosses topics."))
+    return found

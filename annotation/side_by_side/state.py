@@ -1,0 +1,65 @@
+"""Two documents as the screen shows them. Only `results_between` tells of another's label."""
+
+from typing import Any
+
+from annotation.labels import POSITIVE
+from annotation.models import DISPUTED, Annotator, Links, PairQuerySet
+from annotation.side_by_side.document_pairs import DocumentPair, segments_of, submissions_needed
+from annotation.side_by_side.drafts import comparison_of, current_links
+from annotation.side_by_side.submitting import is_final, own_votes, submitted_links
+
+
+def shown_documents(document_pair: DocumentPair) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": document.pk,
+            "name": document.name,
+            "title": document.title,
+            "side": document.side,
+            "segments": list(segments_of(document).filter(pk__in=ids).values("id", "name", "text")),
+        }
+        for document, ids in zip(document_pair.documents, document_pair.segment_ids, strict=True)
+    ]
+
+
+def own_work(annotator: Annotator, document_pair: DocumentPair) -> dict[str, Any]:
+    comparison, votes = comparison_of(annotator, document_pair), own_votes(annotator, document_pair)
+    if is_final(comparison, document_pair, votes):
+        state = "final"
+    elif comparison.finished_at:
+        state = "reopened" if comparison.reopened else "finished"
+    else:
+        state = "draft"
+    is_open = state in ("draft", "reopened")
+    links = (
+        current_links(document_pair, comparison.links)
+        if is_open
+        else submitted_links(comparison, document_pair, votes)
+    )
+    first = list(document_pair.comparisons.finished().values_list("annotator", flat=True))
+    needed = submissions_needed(document_pair.project)
+    return {
+        "state": state,
+        "revision": comparison.revision,
+        "links": _listed(links),
+        "decided": [pk for pk in comparison.decided if pk in document_pair.sides],
+        "votes": [
+            {"a": vote.ends[0], "b": vote.ends[1], "label": vote.label, "final": vote.final}
+            for vote in votes
+            if not vote.side_by_side
+        ],
+        "surplus": len(first) >= needed and annotator.pk not in first[:needed],
+    }
+
+
+def results_between(document_pair: DocumentPair, results: PairQuerySet) -> list[dict[str, Any]]:
+    pairs = results.filter(pk__in=document_pair.pairs, outcome__in=(*POSITIVE, DISPUTED))
+    return _listed(
+        current_links(
+            document_pair, {(a, b): label for a, b, label in pairs.values_list("a", "b", "outcome")}
+        )
+    )
+
+
+def _listed(links: Links) -> list[dict[str, Any]]:
+    return [{"a": a, "b": b, "label": label} for (a, b), label in sorted(links.items())]

@@ -1,0 +1,118 @@
+"""Giving topics to people, and the order in which they are worked."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, Max, Q
+from django.utils.translation import gettext as _
+
+from annotation.core.eligibility import barred_from, in_turn, judges_of, open_rounds, people_by_topic
+from annotation.core.queue import release
+from annotation.core.rule import Rule
+from annotation.core.submissions import carry_over_to
+from annotation.models import Allotment, Annotator, Assignment, Pair
+from common.errors import InputError
+from corpora.models import Project, Topic
+from corpora.projects import lock_project
+
+
+@dataclass(frozen=True)
+class TopicStanding:
+    id: int
+    name: str
+    # The ids of those it is given to. With none, it is everyone's.
+    annotators: list[int]
+    pairs: int
+    complete: int
+    # It is given to fewer people who still judge than its open pairs need votes.
+    short_handed: bool
+
+
+def topic_progress(project: Project, topics: list[Topic]) -> list[TopicStanding]:
+    people, judges = people_by_topic(project), {judge.pk for judge in judges_of(project)}
+    counted = Pair.objects.filter(topic__in=topics).values_list("topic")
+    needed = Max("votes_needed", filter=Q(free_slots__gt=0), default=0)
+    counts = {pk: rest for pk, *rest in counted.annotate(Count("pk"), Count("completed_at"), needed=needed)}
+    standings = []
+    for topic in topics:
+        given, (pairs, complete, votes) = people.get(topic.pk, set()), counts.get(topic.pk, (0, 0, 0))
+        short = bool(given) and len(given & judges) < votes
+        standings.append(TopicStanding(topic.pk, topic.name, sorted(given), pairs, complete, short))
+    return standings
+
+
+@transaction.atomic
+def give_topics(*, project: Project, people: dict[int, Collection[int]]) -> None:
+    """`people` has annotators' ids by topic. An empty list makes the topic everyone's again."""
+    lock_project(project.pk)
+    _require_topics(project, people)
+    judges = judges_of(project)
+    _require_judges(judges, {pk for ids in people.values() for pk in ids})
+    Allotment.objects.filter(topic__in=people).delete()
+    Allotment.objects.bulk_create(
+        Allotment(topic_id=topic_id, annotator_id=pk) for topic_id, ids in people.items() for pk in set(ids)
+    )
+    for judge in judges:
+        held = (
+            Assignment.objects.reserved()
+            .filter(annotator=judge)
+            .exclude(pair__calibration__in=open_rounds(project.pk))
+        )
+        lost = list(held.filter(pair__topic__in=barred_from(judge)))
+        release(lost)
+        carry_over_to(project.pk, [slot.pair_id for slot in lost])
+
+
+@transaction.atomic
+def share_out_topics(*, project: Project, among: Collection[int]) -> None:
+    """Gives each unfinished topic to as many people as a pair needs, evening out their open pairs."""
+    lock_project(project.pk)
+    _require_judges(judges_of(project), among)
+    size = Rule.of(project).people
+    if len(set(among)) < size:
+        raise InputError(_("Choose at least %d people, as a pair needs that many votes.") % size)
+    load = dict.fromkeys(sorted(among), 0)
+    together: dict[tuple[int, int], int] = defaultdict(int)
+    people: dict[int, Collection[int]] = {}
+    sizes = project.pairs.open().values_list("topic").annotate(size=Count("pk"))
+    for topic_id, pairs in sizes.order_by("-size", "topic"):
+        team: list[int] = []
+        for _place in range(size):
+            # Of those with equal loads, partners rotate, so that agreement links everyone with everyone.
+            ranked = [
+                (load[pk], sum(together[pk, mate] for mate in team), pk) for pk in load if pk not in team
+            ]
+            team.append(min(ranked)[2])
+        for pk in team:
+            load[pk] += pairs
+            for mate in team:
+                together[pk, mate] += 1
+        people[topic_id] = team
+    if not people:
+        raise InputError(_("There are no open pairs to share out. Add pairs to the queue first."))
+    give_topics(project=project, people=people)
+
+
+@transaction.atomic
+def order_topics(*, project: Project, one_at_a_time: bool, first: Sequence[int] = ()) -> None:
+    """`first` go to the front, in that order."""
+    lock_project(project.pk)
+    _require_topics(project, first)
+    project.topics_in_turn = one_at_a_time
+    project.save(update_fields=["topics_in_turn"])
+    if first:
+        front = in_turn(project.topics.all()).values_list("turn", flat=True)[0] - len(first)
+        moved = [Topic(pk=pk, turn=turn) for turn, pk in enumerate(dict.fromkeys(first), front)]
+        Topic.objects.bulk_update(moved, ["turn"], batch_size=200)
+
+
+def _require_topics(project: Project, topic_ids: Collection[int]) -> None:
+    if not set(topic_ids) <= set(project.topics.values_list("pk", flat=True)):
+        raise InputError(_("This project has no such topic. A lead may have deleted its documents."))
+
+
+def _require_judges(judges: list[Annotator], annotator_ids: Collection[int]) -> None:
+    if not set(annotator_ids) <= {judge.pk for judge in judges}:
+        raise InputError(_("Topics can be given only to members who judge pairs."))

@@ -1,0 +1,50 @@
+"""What the pages of every app share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest
+
+from common.errors import InputError
+from common.ids import is_id
+
+
+def posted(request: HttpRequest) -> Any:
+    """A form's data: None unless the form was sent, even where it was sent empty."""
+    return request.POST if request.method == "POST" else None
+
+
+def page_of(request: HttpRequest, items: Any, size: int = 100) -> Page:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    value = request.GET.get(name, "")
+    return int(value) if is_id(value) else None
+
+
+@contextmanager
+def errors_as_messages(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))
+
+
+@contextmanager
+def errors_on(form: BaseForm) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, str(error))
+
+
+def require_valid(form: BaseForm) -> dict[str, Any]:
+    """For a form too small to be shown again with its errors."""
+    if not form.is_valid():
+        raise InputError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return form.cleaned_data

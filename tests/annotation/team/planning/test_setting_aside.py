@@ -1,0 +1,110 @@
+import json
+from collections import Counter
+
+import pytest
+from django.utils import timezone
+
+from annotation.models import Vote
+from annotation.team.calibration.rounds import start_round
+from tests.support.judged import annotator_of, assert_slots_add_up, give, pair_of
+from tests.support.people import Person, rows_of
+from tests.support.sample import reports
+
+
+@pytest.fixture
+def pairs(queued, lead, ann, ben):
+    """Ben said "not" to all: agreed, disputed and decided pairs, and one that waits for its second vote."""
+    ids = list(queued.pairs.order_by("position").values_list("pk", flat=True)[:4])
+    for pk, label in zip(ids, ["not", "similar", "similar"], strict=False):
+        give(ann, pk, label, 6000)
+    for pk, took in zip(ids, [5000, 150, 150, 150], strict=True):
+        give(ben, pk, "not", took)
+    lead.decide(ids[2], "similar")
+    return ids
+
+
+def review(lead, person, **query):
+    return lead.get("api-set-aside", annotator_of(person).pk, **query).json()
+
+
+def set_aside(lead, person, votes, **more):
+    body = {"votes": votes, "reason": "ben pressed one key <throughout>"} | more
+    return lead.call("api-set-aside", annotator_of(person).pk, **body)
+
+
+def test_the_votes_are_kept_asked_again_left_out_of_kappa_and_disclosed(pairs, queued, lead, ann, ben, cat):
+    agreed, disputed, decided, waiting = pairs
+    expected = {"votes": 4, "open": 1, "reopened": 2, "decided": 1, "nobody_to_ask": 0, "finishes": 0}
+    assert review(lead, ben) == expected
+    assert set_aside(lead, ben, 4).status_code == 201
+    assert_slots_add_up(queued)
+    assert Vote.objects.count() == 7
+    assert dict(queued.pairs.complete().values_list("pk", "outcome")) == {decided: "similar"}
+    assert set(cat.hand(3)) == {agreed, disputed, waiting}
+    assert set(ben.hand()).isdisjoint(pairs)
+    assert ben.vote(waiting, "similar")["surplus"] is True
+    cat.vote(agreed, "not")
+    cat.vote(disputed, "similar")
+    measured = lead.agreement()
+    assert (measured["annotators"], measured["items"], measured["kappa"]) == (["ann", "cat"], 2, 1)
+
+    archive = lead.archive(names="pseudonyms", pairs="judged")
+    assert Counter(row["status"] for row in rows_of(archive["votes.tsv"])) == {"counted": 5, "set-aside": 3}
+    (record,) = json.loads(archive["datasheet.json"])["set_aside"]
+    assert (record["votes"], record["judged_again"], record["kept_their_verdict"]) == (4, 2, 1)
+    sheet = archive["DATASHEET.md"].decode()
+    assert "set aside 4 votes by annotator" in sheet and "pressed one key" in sheet
+    assert "ben " not in sheet and "<throughout>" not in sheet
+
+
+def test_whoever_has_seen_a_pairs_votes_is_not_asked(pairs, lead, ben, cat):
+    cat.agreement()
+    assert review(lead, ben)["nobody_to_ask"] == 2
+    set_aside(lead, ben, 4)
+    assert set(cat.hand()) & set(pairs) == {pairs[3]}
+    newcomer = Person("dan", lead.project, "annotator")
+    newcomer.page("project")
+    assert set(newcomer.hand()) >= set(pairs[:2])
+
+
+def test_only_the_too_quick_can_be_set_aside(pairs, queued, lead, ben):
+    assert review(lead, ben, only_quick=True)["votes"] == 3
+    assert set_aside(lead, ben, 3, only_quick=True).status_code == 201
+    assert set(queued.pairs.complete().values_list("pk", flat=True)) == {pairs[0], pairs[2]}
+    assert_slots_add_up(queued)
+
+
+def test_nothing_is_set_aside_without_a_reason_or_beyond_what_was_reviewed(pairs, queued, lead, ben, cat):
+    assert set_aside(lead, ben, 4, reason=" ").status_code == 400
+    assert set_aside(lead, ben, 3).json()["error"]["code"] == "votes_changed"
+    assert set_aside(lead, cat, 0).json()["error"]["code"] == "no_votes"
+    assert queued.pairs.complete().count() == 3
+
+
+def test_the_review_lists_no_vote_on_an_open_pair(pairs, lead, ben):
+    rows = lead.get("set-aside", annotator_of(ben).pk).context["rows"]
+    assert [row["pair"].pk for row in rows] == [pairs[1], pairs[2], pairs[0]]
+
+
+def test_a_calibration_pair_with_votes_to_spare_is_settled_by_the_rest(queued, lead, ann, ben, cat):
+    pair = start_round(project=queued, size=1).pairs.get().pk
+    for person, label in ((ann, "similar"), (ben, "not"), (cat, "similar")):
+        give(person, pair, label)
+    assert (review(lead, ben)["decided"], review(lead, ben)["nobody_to_ask"]) == (1, 0)
+    set_aside(lead, ben, 1)
+    assert queued.pairs.aligned().get().pk == pair
+    assert_slots_add_up(queued)
+
+
+def test_a_side_by_side_finish_casts_no_more_votes_once_it_is_set_aside(project, lead, ben):
+    lead.upload(reports(2))
+    one, other = project.documents.order_by("pk")
+    comparison = project.comparisons.create(annotator=annotator_of(ben), a=one, b=other)
+    comparison.finish = comparison.finishes.create(last_segment=project.segments.latest("pk").pk)
+    comparison.finished_at = timezone.now()
+    comparison.save()
+    pair_of(one.segments.earliest("pk"), other.segments.earliest("pk"))
+    assert (review(lead, ben)["votes"], review(lead, ben)["finishes"]) == (1, 1)
+    set_aside(lead, ben, 1)
+    pair_of(one.segments.latest("pk"), other.segments.latest("pk"))
+    assert (Vote.objects.count(), [pair.free_slots for pair in project.pairs.all()]) == (1, [2, 2])

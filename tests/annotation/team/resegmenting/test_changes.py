@@ -1,0 +1,105 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from annotation.models import Pair, Vote
+from annotation.team.resegmenting.changes import cuts_marked_in
+from corpora.models import Segment
+from tests.support.people import rows_of
+from workspace.deletion import delete_project
+
+TEXT = "😀 The ferry sank.  Rain flooded the harbour."
+
+
+@pytest.fixture
+def segment(project, lead):
+    """It is in three pairs."""
+    others = "The ferry sank fast.\n\nRain flooded the harbour road.\n\nThe harbour ferry is old."
+    lead.upload({"a.txt": f"Headline\n\n{TEXT}\n\nLast words.", "b.txt": others, "c.txt": "Snow fell."})
+    lead.rank(method="overlap")
+    lead.select(count=3)
+    found = project.segments.get(text=TEXT)
+    assert project.pairs.filter(a=found).count() == 3
+    return found
+
+
+def current(segment):
+    segments = segment.document.segments.current().in_reading_order()
+    assert all(each.text == each.document.text[each.start : each.end] for each in segments)
+    return [(each.name, each.text) for each in segments]
+
+
+def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead, ann, ben):
+    complete, waiting = ann.judge(["similar", "similar"])
+    ben.judge(["similar"])
+    ben.hand(1)
+    for note in ("two sentences", ""):
+        ann.call("api-flag", segment.pk, note=note)
+    assert lead.get("api-flags").json()["results"][0]["flags"] == [{"author": "ann", "note": "two sentences"}]
+    assert "Pairs that retire: 3. Votes that stop counting, and are kept: 3" in lead.page("recut", segment.pk)
+
+    page = lead.submit("recut", segment.pk, action="split", marked=TEXT.replace("  ", "\r\n \r\n"))
+    assert "Rank again" in page
+    assert current(segment)[1:3] == [("a:2~1", "😀 The ferry sank."), ("a:2~2", "Rain flooded the harbour.")]
+    assert lead.get("api-flags").json()["results"] == []
+    assert ben.deal()["progress"]["left"] == 0
+    assert ben.vote(waiting, "not")["surplus"] is True
+    assert ann.send_vote(complete, None).json()["error"]["code"] == "pair_retired"
+    assert lead.decide(complete, "not").json()["error"]["code"] == "pair_retired"
+    assert (lead.agreement()["items"], lead.agreement()["waiting"], Vote.objects.count()) == (0, 0, 4)
+    assert {each["state"] for each in ann.get("api-history").json()["results"]} == {"retired"}
+
+    archive = lead.archive()
+    assert rows_of(archive["alignments.tsv"]) == rows_of(archive["votes.tsv"]) == []
+    assert [(row["a"], row["status"]) for row in rows_of(archive["retired_votes.tsv"])] == [
+        ("a:2", "retired")
+    ] * 2
+    assert [(row["retired"], row["new"]) for row in rows_of(archive["recuts.tsv"])] == [
+        ("a:2", "a:2~1"),
+        ("a:2", "a:2~2"),
+    ]
+    assert json.loads(archive["datasheet.json"])["retired"] == {"segments": 1, "pairs": 1}
+
+    lead.rank(method="overlap")
+    lead.select(count=2)
+    assert {pair["a"]["name"] for pair in ann.deal()["pairs"]} == {"a:2~1", "a:2~2"}
+    assert "Rank again" not in lead.page("flags")
+    delete_project(project=project, judgments=4)
+    assert not Pair.with_retired.exists()
+
+
+def test_joining_excluding_and_bringing_back_never_reuse_an_id(segment, project, lead):
+    first, last, elsewhere = (project.segments.get(name=name).pk for name in ("a:1", "a:3", "b:1"))
+
+    def recut(pk, action, **fields):
+        return lead.call("api-recut", pk, action=action, **fields).json()
+
+    for other in (last, elsewhere, first):
+        assert recut(first, "join", other=other)["error"]["code"] == "not_adjacent"
+    (joined,) = recut(segment.pk, "join", other=first)["results"]
+    assert current(segment)[0] == ("a:1~1", f"Headline\n\n{TEXT}")
+    assert recut(segment.pk, "exclude")["error"]["code"] == "segment_retired"
+    assert recut(segment.pk, "restore")["error"]["code"] == "not_excluded"
+    recut(joined["segment"], "exclude")
+    assert current(segment) == [("a:3", "Last words.")]
+    recut(joined["segment"], "restore")
+    assert [name for name, _text in current(segment)] == ["a:1~2", "a:3"]
+
+
+def test_a_wrong_split_changes_nothing(segment, lead):
+    assert "Only add empty lines" in lead.submit(
+        "recut", segment.pk, action="split", marked="Other.\n\nWords."
+    )
+    assert "at least 2 parts" in lead.submit("recut", segment.pk, action="split", marked=TEXT)
+    assert lead.call("api-recut", segment.pk, action="split", at=[999]).status_code == 400
+    assert ("a:2", TEXT) in current(segment)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.text("a雨😀 \n", min_size=1).map(lambda text: " ".join(text.split()) or "a"), min_size=1))
+def test_empty_lines_give_back_the_parts(parts):
+    text = " ".join(parts)
+    cuts = cuts_marked_in(Segment(text=text), "\n\n".join(parts) + "\n\n")
+    assert [text[start:end].strip() for start, end in zip([0, *cuts], [*cuts, None], strict=True)] == parts
