@@ -6,8 +6,10 @@ BIN := .venv/bin
 SERVE = $(BIN)/monalign serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT)) $(ARGS)
 
 AXE_VERSION = 4.14.1
+# WORKERS=0 runs the tests in one process.
+WORKERS ?= auto
 
-.PHONY: demo run test test-postgres lint benchmarks axe-core
+.PHONY: demo run test test-system test-postgres lint benchmarks axe-core
 
 demo: .venv/installed
 	$(SERVE) --demo
@@ -16,10 +18,13 @@ run: .venv/installed
 	$(SERVE)
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n $(WORKERS) -m "not system" $(ARGS)
+
+test-system: .venv/installed-dev
+	$(BIN)/python -m pytest -n $(WORKERS) -m system $(ARGS)
 
 test-postgres: .venv/installed-dev
-	$(BIN)/python -m tests.on_postgres $(ARGS)
+	$(BIN)/python -m tests.on_postgres -n $(WORKERS) $(ARGS)
 
 # mypy loads the settings, which must not touch a real data folder.
 lint: export MONALIGN_DATA_DIR = .venv/lint-data

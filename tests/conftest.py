@@ -6,13 +6,19 @@ from common.errors import InputError
 from corpora.guidelines import starting_guidelines
 from corpora.models import Project
 from tests.support.people import Person
-from tests.support.processes import Server
+from tests.support.processes import CHECKOUT, Server
 from tests.support.programs import leave_out
 from tests.support.sample import reports
 
+SYSTEM_FOLDERS = [CHECKOUT / "tests/browser", CHECKOUT / "tests/team"]
 
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """On PostgreSQL, a test that doesn't use the tests' database would only repeat its run on SQLite."""
+    for item in items:
+        if "database_environment" in item.fixturenames or any(map(item.path.is_relative_to, SYSTEM_FOLDERS)):
+            item.add_marker("system")
+    # On PostgreSQL, a test that doesn't use the tests' database would only repeat its run on SQLite.
     if connection.vendor == "postgresql":
         config.hook.pytest_deselected(items=[item for item in items if not _uses_the_database(item)])
         items[:] = filter(_uses_the_database, items)
@@ -27,6 +33,13 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.section("left out")
         for report in skipped:
             terminalreporter.line(f"{report.nodeid}: {report.longrepr[2].removeprefix('Skipped: ')}")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Each worker has a data folder of its own, so only PostgreSQL's databases need telling apart."""
+    if connection.vendor == "postgresql":
+        request.getfixturevalue("django_db_modify_db_settings_xdist_suffix")
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,8 @@ _database_url = os.environ.get("TEST_DATABASE_URL", "")
 for _name in [name for name in os.environ if name.startswith("MONALIGN_")]:
     del os.environ[_name]
 os.environ.update(MONALIGN_DATA_DIR=_folder, DATABASE_URL=_database_url, REDIS_URL="")
+# The tests run in a process for each core, so idle threads of BLAS would only take time from the others.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Playwright keeps an event loop running in the tests' thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

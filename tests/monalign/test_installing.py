@@ -12,6 +12,8 @@ import pytest
 from tests.support.processes import CHECKOUT, Server, fetch
 from tests.support.programs import require
 
+pytestmark = pytest.mark.system
+
 
 def run(*command, **options):
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False, **options)

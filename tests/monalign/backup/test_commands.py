@@ -11,6 +11,8 @@ from tests.support.backups import FIRST_STORED, Installation, altered, content_o
 from tests.support.people import unzipped
 from tests.support.processes import Postgres, Server
 
+pytestmark = pytest.mark.system
+
 ODD_ROWS = """
 from datetime import date
 project = Project.objects.get()

@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.people import rows_of, unzipped
 
 GOLD = "text_a\ttext_b\tlabel\nRain fell.\tIt rained.\tsimilar\nRain fell.\tA vote was held.\tnot\n"
 
 
+@pytest.mark.system
 def test_a_project_goes_from_one_data_folder_to_another(tmp_path):
     def monalign(folder, *words, status=0):
         command = [sys.executable, "-m", "monalign", *map(str, words), "--data-dir", tmp_path / folder]

@@ -78,6 +78,7 @@ def test_an_archived_project_takes_nothing(run, project):
     assert "is archived" in run("documents", SAMPLE / "reports", "--project", "Storm")[2]
 
 
+@pytest.mark.system
 def test_it_works_on_a_new_data_folder(tmp_path):
     arguments = ("documents", SAMPLE / "reports", "--project", "Wall", "--create", "--data-dir", tmp_path)
     assert command(*arguments, environment={"DATABASE_URL": ""})["documents"] == 10

@@ -21,6 +21,7 @@ def count(database, table):
         return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
+@pytest.mark.system
 def test_the_demo_keeps_apart_from_real_work_which_starts_with_a_setup_link(tmp_path):
     elsewhere = {"DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3"}
     for _ in range(2):

@@ -79,6 +79,7 @@ def test_a_mistake_gets_one_line(folder, capsys, options, cause):
     assert output.out == ""
 
 
+@pytest.mark.system
 def test_another_process_gives_the_same_summary(tmp_path):
     command = [
         sys.executable,
