@@ -8,9 +8,11 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from django.conf import settings
+from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
 
@@ -21,7 +23,7 @@ from monalign.demo import ACCOUNTS, prepare_demo
 from monalign.locks import only_server_of_data_folder, turn_to_migrate
 from monalign.runner import runner_processes
 from monalign.warming import warm_up
-from monalign.web_processes import web_processes
+from monalign.web_server import web_server
 
 
 def serve(arguments: argparse.Namespace) -> None:
@@ -40,13 +42,21 @@ def _run(listener: socket.socket, first_page: str, arguments: argparse.Namespace
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # What is loaded by now stays, and each full collection would go through all of it again.
     gc.freeze()
-    # SQLite has one writer, and processes that wait for it are slower than threads that do.
-    count = settings.WEB_PROCESSES if connection.vendor == "postgresql" and hasattr(os, "fork") else 1
     runners = nullcontext() if settings.JOB_SENDER else runner_processes()
-    with web_processes(listener, count) as server, runners:
+    with suppress(KeyboardInterrupt), _web(listener) as serve_until_stopped, runners:
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()
-        server.run()
+        serve_until_stopped()
+
+
+def _web(listener: socket.socket) -> AbstractContextManager[Callable[[], None]]:
+    # SQLite has one writer, and processes that wait for it are slower than threads that do.
+    if settings.WEB_PROCESSES > 1 and connection.vendor == "postgresql" and hasattr(os, "fork"):
+        # Windows has no Gunicorn to import.
+        from monalign.web_processes import web_processes
+
+        return web_processes(listener, settings.WEB_PROCESSES)
+    return nullcontext(web_server(get_wsgi_application(), listener).run)
 
 
 def _greet(address: str) -> str:

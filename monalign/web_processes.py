@@ -1,84 +1,90 @@
-"""Several web processes behind one port. The first accepts every connection, and deals them out in turn.
+"""Several web processes behind one port. Gunicorn starts them, and replaces one that dies.
 
-Processes that accept from one socket share it badly: whichever is awake takes a whole burst, and a browser
-then keeps to that one.
+Each runs Waitress, as a single process does, so the same limits, refusals and trust in a proxy hold.
+Gunicorn's own workers would give a thread to a slow client, and let slow pages hold up a vote.
 """
 
-import logging
 import multiprocessing
+import os
+import signal
 import socket
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import cycle
-from typing import Any
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from waitress.server import BaseWSGIServer
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.wsgi import get_wsgi_application
+from gunicorn.app.base import BaseApplication
+from gunicorn.workers.base import Worker
 
 from monalign.web_server import web_server
 
-logger = logging.getLogger(__name__)
-
 
 @contextmanager
-def web_processes(listener: socket.socket, count: int) -> Iterator[BaseWSGIServer]:
-    """Gives this process's server. It forks, so enter it with no other thread and no database connection."""
-    with ExitStack() as stack:
-        lines: list[socket.socket] = []
-        for _ in range(count - 1):
-            ours, theirs = socket.socketpair()
-            lines.append(ours)
-            other = multiprocessing.get_context("fork").Process(target=_serve, args=(listener, theirs, lines))
-            with theirs:
-                other.start()
-            stack.callback(other.join)
-            stack.enter_context(ours).setblocking(False)
-        server = web_server(listener)
-        if lines:
-            _deal_connections(server, lines)
-        yield server
+def web_processes(listener: socket.socket, count: int) -> Iterator[Callable[[], None]]:
+    """Gives a function that waits while they serve. It forks, so enter it with no thread or connection."""
+    # Gunicorn has a process to itself, as it goes on forking and the job runners' supervisors are threads.
+    gunicorn = multiprocessing.get_context("fork").Process(target=_Gunicorn(listener, count).run)
+    gunicorn.start()
 
+    def wait() -> None:
+        gunicorn.join()
+        if gunicorn.exitcode:
+            raise SystemExit(
+                f"Gunicorn, which keeps the web processes, ended with status {gunicorn.exitcode}."
+            )
 
-def _deal_connections(server: Any, lines: list[socket.socket]) -> None:
-    accept_here, turns = server.accept, cycle([None, *lines])
-
-    def accept() -> tuple[socket.socket, Any] | None:
-        accepted = accept_here()
-        return None if accepted and (line := next(turns)) and _handed(accepted[0], line) else accepted
-
-    server.accept = accept
-
-
-def _handed(connection: socket.socket, line: socket.socket) -> bool:
     try:
-        socket.send_fds(line, [b"."], [connection.fileno()])
-    except BrokenPipeError:
-        logger.warning("A web process has ended. The first does its work until the server is restarted.")
-        line.close()
-        return False
-    except OSError:
-        # It has ended earlier, or has all the connections that it can hold.
-        return False
-    connection.close()
-    return True
+        yield wait
+    finally:
+        gunicorn.terminate()
+        gunicorn.join()
 
 
-def _serve(listener: socket.socket, line: socket.socket, not_ours: list[socket.socket]) -> None:
-    def accept() -> tuple[socket.socket, Any] | None:
-        sign, descriptors, _flags, _address = socket.recv_fds(line, 1, 1)
-        # The line closes even if the first process is killed.
-        if not sign:
-            sys.exit(0)
-        # The system drops a connection for which this process has no descriptor left.
-        if not descriptors:
-            return None
-        connection = socket.socket(fileno=descriptors[0])
-        return connection, connection.getpeername()
+class _Gunicorn(BaseApplication):
+    def __init__(self, listener: socket.socket, count: int) -> None:
+        self._options = {
+            "bind": f"fd://{listener.fileno()}",
+            "workers": count,
+            "worker_class": _WaitressWorker,
+            # No process is killed for being busy. Waitress closes idle connections.
+            "timeout": 0,
+            "graceful_timeout": 10,
+            "control_socket_disable": True,
+            "loglevel": "warning",
+        }
+        super().__init__()
 
-    server: Any = web_server(listener)
-    server.del_channel()
-    for each in (listener, *not_ours):
-        each.close()
-    server.set_socket(line)
-    server.accept = accept
-    server.run()
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIHandler:
+        return get_wsgi_application()
+
+    def run(self) -> None:
+        threading.Thread(target=_stop_after_parent, daemon=True).start()
+        super().run()
+
+
+def _stop_after_parent() -> None:
+    """Even if it was killed, and could tell nobody."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+class _WaitressWorker(Worker):
+    # Ctrl+C stops it as gently as SIGTERM does.
+    handle_quit = Worker.handle_exit
+
+    def run(self) -> None:
+        server = web_server(self.wsgi, self.sockets[0].sock)
+        serving = threading.Thread(target=server.run, daemon=True)
+        serving.start()
+        while self.alive and serving.is_alive() and os.getppid() == self.ppid:
+            serving.join(0.2)
+        server.accepting = False
+        # The requests in hand get a few seconds to finish.
+        server.task_dispatcher.shutdown()

@@ -4,9 +4,9 @@ import logging
 import re
 import socket
 from contextlib import suppress
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
@@ -25,11 +25,11 @@ _FORM_BYTES_PER_FILE = 1000
 _JUDGING = re.compile(r"/api/v1/projects/\d+/(votes|queue|queue/put-off|neighbours)/")
 
 
-def web_server(listener: socket.socket) -> BaseWSGIServer:
+def web_server(application: WSGIApplication, listener: socket.socket) -> BaseWSGIServer:
     # Room for the form around an upload of the largest size.
     form = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + _FORM_BYTES_PER_FILE * settings.DATA_UPLOAD_MAX_NUMBER_FILES
     server = create_server(
-        get_wsgi_application(),
+        application,
         sockets=[listener],
         threads=8,
         connection_limit=500,
@@ -38,24 +38,25 @@ def web_server(listener: socket.socket) -> BaseWSGIServer:
         **_proxy_options(),
     )
     server.channel_class = _Channel
-    _give_judging_a_lane(server)
+    server.task_dispatcher = _ThreadPools(server.task_dispatcher)
     return server
 
 
-def _give_judging_a_lane(server: BaseWSGIServer) -> None:
-    """Its own threads, so that slow pages never hold up a vote.
+class _ThreadPools:
+    """Judging has a thread pool of its own, so that slow pages never hold up a vote."""
 
-    Few are best. Votes take turns in any case, and threads that wait for each other waste the interpreter's
-    time. SQLite also drops a connection's cache whenever another one writes.
-    """
-    lane, others = ThreadedTaskDispatcher(), server.task_dispatcher
-    lane.set_thread_count(2 if settings.DATABASE_URL else 1)
+    def __init__(self, pages: ThreadedTaskDispatcher) -> None:
+        self._pages, self._judging = pages, ThreadedTaskDispatcher()
+        self._judging.set_thread_count(2)
 
-    def add_task(channel: HTTPChannel) -> None:
+    def add_task(self, channel: HTTPChannel) -> None:
+        # A malformed request has no path.
         is_judging = _JUDGING.fullmatch(getattr(channel.requests[0], "path", ""))
-        (lane if is_judging else others).add_task(channel)
+        (self._judging if is_judging else self._pages).add_task(channel)
 
-    server.add_task = add_task
+    def shutdown(self) -> None:
+        self._judging.shutdown()
+        self._pages.shutdown()
 
 
 def _proxy_options() -> dict[str, str]:

@@ -35,7 +35,7 @@ def start(stack: ExitStack, mode: str, timeout: str) -> dict[str, list[Process]]
     if mode == "embedded":
         return {"server": [stack.enter_context(Server())]}
     postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
-    os.environ.update(DATABASE_URL=postgres.url, REDIS_URL=redis.url)
+    os.environ.update(DATABASE_URL=postgres.url, REDIS_URL=redis.url, MONALIGN_WEB_PROCESSES="2")
     return {
         "server": [stack.enter_context(Server())],
         "worker": [stack.enter_context(Worker({})) for _ in range(2)],

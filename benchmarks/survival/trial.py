@@ -36,7 +36,7 @@ def run_trial(processes: dict[str, list[Process]], clients: int, votes: int, kil
     _wait(_jobs_have_ended)
     select_candidates(project=judged, count=votes // 2)
     _wait(_jobs_have_ended)
-    kinds = list(processes) if "worker" in processes else ["server", "runner"]
+    kinds = [*processes, "web process"] if "worker" in processes else ["server", "runner"]
     stages = [(kind, _AIMS[turn % len(_AIMS)]) for turn in range(kills) for kind in kinds]
     voters, start = Voters(processes["server"][0].url, judged, clients), time.monotonic()
     projects, jobs_hit = [], 0
@@ -83,6 +83,11 @@ def _kill(processes: dict[str, list[Process]], kind: str, busy: set[str]) -> Non
     if kind == "runner":
         runners = wait_until(processes["server"][0].children)
         max(runners, key=lambda runner: process_name(runner.pid) in busy).kill()
+        return
+    if kind == "web process":
+        # Both, so that the voting can go on only if they are replaced.
+        for process in processes["server"][0].web_processes():
+            process.kill()
         return
     victim = max(processes[kind], key=lambda each: any(process_name(c.pid) in busy for c in each.children()))
     victim.kill()

@@ -14,18 +14,7 @@ _PAUSE_SECONDS = 0.001
 _first_in_line = threading.Lock()
 
 
-class _Cursor(base.SQLiteCursorWrapper):
-    def convert_query(self, query: str, *, param_names: list[str] | None = None) -> str:
-        """Django's regular expression takes a fifth as long as a small query does."""
-        if param_names is None and "%%" not in query:
-            return query.replace("%s", "?")
-        return super().convert_query(query, param_names=param_names)
-
-
 class DatabaseWrapper(base.DatabaseWrapper):
-    def create_cursor(self, name: str | None = None) -> _Cursor:
-        return self.connection.cursor(factory=_Cursor)
-
     def _start_transaction_under_autocommit(self) -> None:
         patience = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + patience

@@ -10,7 +10,7 @@ from monalign import web_server
 
 
 @pytest.mark.parametrize("name", ["api-votes", "api-queue", "api-put-off", "api-neighbours"])
-def test_judging_goes_on_while_every_thread_is_busy_with_a_page(monkeypatch, name):
+def test_judging_goes_on_while_every_thread_is_busy_with_a_page(name):
     busy, may_end = threading.Semaphore(0), threading.Event()
 
     def application(environ, start_response):
@@ -24,8 +24,7 @@ def test_judging_goes_on_while_every_thread_is_busy_with_a_page(monkeypatch, nam
         with urlopen(f"http://127.0.0.1:{server.effective_port}{path}", timeout=20) as response:
             return response.read()
 
-    monkeypatch.setattr(web_server, "get_wsgi_application", lambda: application)
-    server = web_server.web_server(socket.create_server(("127.0.0.1", 0)))
+    server = web_server.web_server(application, socket.create_server(("127.0.0.1", 0)))
     threading.Thread(target=server.run, daemon=True).start()
     count = server.adj.threads
     with ThreadPoolExecutor(count) as threads:

@@ -117,6 +117,11 @@ class Server(Process):
         with suppress(OSError):
             return fetch(f"{self.url}/healthz")
 
+    def web_processes(self):
+        """The living children of Gunicorn, which is the only child to have any."""
+        children = psutil.Process(self.child.pid).children()
+        return [each for child in children for each in child.children() if not has_ended(each)]
+
 
 class Worker(Process):
     def __init__(self, environment):

@@ -14,7 +14,11 @@ from tests.support.programs import require
     ("mode", "programs", "killed"),
     [
         ("embedded", [], ["server", "runner"]),
-        ("team", ["PostgreSQL", "Redis"], ["server", "worker", "sweeper", "Redis", "PostgreSQL"]),
+        (
+            "team",
+            ["PostgreSQL", "Redis"],
+            ["server", "worker", "sweeper", "Redis", "PostgreSQL", "web process"],
+        ),
     ],
     ids=["embedded", "team"],
 )
