@@ -1,28 +1,30 @@
-"""Our own TSV and JSON Lines: UTF-8, with LF, minimal quoting and text unescaped."""
+"""Tables and JSON, a line at a time. Our TSV and JSON Lines have LF, minimal quoting and text unescaped."""
 
+import csv
 import json
 from collections.abc import Iterable, Iterator
 
 
+class _Echo:
+    """A file for `csv.writer`, whose `writerow` returns whatever `write` does."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def delimited_lines(rows: Iterable[Iterable[object]], delimiter: str) -> Iterator[str]:
+    """Each ends in CRLF."""
+    return map(csv.writer(_Echo(), delimiter=delimiter).writerow, rows)
+
+
 def tsv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    width, template = 0, ""
-    for row in map(tuple, rows):
-        if len(row) != width:
-            width, template = len(row), "\t".join(["%s"] * len(row))
-        line = template % row
-        # Few rows have a cell to quote or a None to leave out.
-        if '"' in line or "\n" in line or "\r" in line or "None" in line or line.count("\t") >= width:
-            line = "\t".join(map(tsv_cell, row))
-        # A lone empty cell is quoted, or its row would be read as a blank line.
-        yield f"{line}\n" if line or not row else '""\n'
+    # Told to end lines in LF, `csv` before Python 3.13 would leave a cell with a CR unquoted.
+    return (line.removesuffix("\r\n") + "\n" for line in delimited_lines(rows, "\t"))
 
 
 def tsv_cell(value: object) -> str:
     """As it would stand among other cells."""
-    text = "" if value is None else str(value)
-    if '"' in text or "\t" in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    return next(tsv_lines([(value, "")])).removesuffix("\t\n")
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)

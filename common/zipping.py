@@ -4,7 +4,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 # What reading a damaged or encrypted zip raises.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
@@ -35,25 +34,15 @@ def encoded(lines: Iterable[str]) -> Iterator[bytes]:
     yield "".join(pending).encode()
 
 
-def zipped(files: Iterable[tuple[str, Iterable[str]]], *, large: bool = True) -> Iterator[bytes]:
-    """`files` are names and their lines. Without `large` there is no ZIP64, and a file ends at 2 GB."""
+def zipped(files: Iterable[tuple[str, Iterable[str]]]) -> Iterator[bytes]:
+    """`files` are names and their lines."""
     outbox = _Outbox()
     # At the default level, compressing would take longer than all the rest.
-    archive = zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
-    with archive, ThreadPoolExecutor(1) as thread:
+    with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, lines in files:
-            with archive.open(name, "w", force_zip64=large) as file:
-                pieces = encoded(lines)
-                piece = next(pieces)
-                while len(piece) >= _PIECE_CHARACTERS:
-                    # It is compressed on another core while the next is made.
-                    writing = thread.submit(file.write, piece)
-                    try:
-                        piece = next(pieces, b"")
-                    finally:
-                        writing.result()
+            with archive.open(name, "w", force_zip64=True) as file:
+                for piece in encoded(lines):
+                    file.write(piece)
                     yield outbox.take()
-                file.writelines([piece, *pieces])
             archive.getinfo(name).external_attr = 0o644 << 16
-            yield outbox.take()
     yield outbox.take()

@@ -1,7 +1,6 @@
 """The corpus archive: its files, in their order."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 
 from annotation.core.results import retired_results
 from annotation.exports import background, tables
@@ -9,23 +8,14 @@ from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
 from common.lines import json_line, tsv_lines
-from common.reading_aside import snapshot_reading_aside
 from common.zipping import zipped
-
-_Files = dict[str, list[str]]
 
 
 def write(contents: Contents) -> Iterator[bytes]:
-    # The figures are mostly the database's work, and the tables Python's.
-    with snapshot_reading_aside(partial(_figures, contents)) as figures:
-        yield from zipped(_files(contents, figures))
+    return zipped(_files(contents))
 
 
-def _figures(contents: Contents) -> _Files:
-    return {"coverage.tsv": list(tsv_lines(tables.coverage_rows(contents))), **datasheet_files(contents)}
-
-
-def _files(contents: Contents, figures: Callable[[], _Files]) -> Iterator[tuple[str, Iterable[str]]]:
+def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
     yield "documents.jsonl", map(json_line, tables.document_records(contents))
     yield "segments.tsv", tsv_lines(tables.segment_rows(contents))
     yield "alignments.tsv", tsv_lines(tables.alignment_rows(contents))
@@ -39,4 +29,5 @@ def _files(contents: Contents, figures: Callable[[], _Files]) -> Iterator[tuple[
     yield "retired_verdicts.tsv", tsv_lines(tables.verdict_rows(contents, retired_results(contents.project)))
     if contents.submitted_documents:
         yield "unpartnered.tsv", tsv_lines(unpartnered_rows(contents))
-    yield from figures().items()
+    yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))
+    yield from datasheet_files(contents).items()

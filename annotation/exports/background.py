@@ -1,11 +1,10 @@
 """The archive's files on how the work went: guidelines, discussions, and segments that were cut anew."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from annotation.exports.contents import Contents, few_on
-from annotation.exports.tables import Rows
+from annotation.exports.tables import Rows, iso_time
 from annotation.models import Example, Post
 
 
@@ -21,7 +20,7 @@ def guideline_records(contents: Contents) -> Iterator[dict[str, Any]]:
     for version in contents.project.guideline_versions.order_by("number").iterator(20):
         yield {
             "version": version.number,
-            "time": _time(version.created_at),
+            "time": iso_time(version.created_at),
             "summary": words(contents.names.within(version.summary)),
             "text": words(version.text),
             "examples": [
@@ -39,7 +38,7 @@ def discussion_rows(contents: Contents) -> Rows:
     for a, b, withheld, rest in contents.named(posts, fields, through="pair__", then=["pk"]):
         author, is_proposal, label, text, time = rest
         kind = "proposal" if is_proposal else "comment"
-        yield (a, b, names.by_id[author], kind, label, "" if withheld else names.within(text), _time(time))
+        yield (a, b, names.by_id[author], kind, label, "" if withheld else names.within(text), iso_time(time))
 
 
 def resegmenting_rows(contents: Contents) -> Rows:
@@ -58,9 +57,5 @@ def resegmenting_rows(contents: Contents) -> Rows:
                     retired,
                     name,
                     contents.names.by_id[recut.author_id],
-                    _time(recut.created_at),
+                    iso_time(recut.created_at),
                 )
-
-
-def _time(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")

@@ -1,11 +1,10 @@
 """What goes into one export: the pairs, texts and names that the lead's options allow."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum, TextField, Value
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum, TextField, Value
 from django.db.models.functions import Greatest, Least
 
 from annotation.candidates.pace import LONGEST_JUDGMENT_MS
@@ -49,6 +48,15 @@ class Link(NamedTuple):
     settled_by: str
 
 
+class _Place(NamedTuple):
+    """Of a pair's two segments, the one whose place sorts first is `a`."""
+
+    side_rank: int
+    position: int
+    name: str
+    withheld: bool
+
+
 class VoteCount(NamedTuple):
     annotator: int
     guidelines_version: int | None
@@ -59,8 +67,6 @@ class VoteCount(NamedTuple):
 class Contents:
     def __init__(self, project: Project, results: PairQuerySet, options: Options) -> None:
         self.project, self.results, self.options = project, results, options
-        # For each segment: a key that puts a pair's first one first, its name, and whether it is withheld.
-        self._places: dict[int, tuple[int, str, bool]] = {}
 
     @cached_property
     def names(self) -> Names:
@@ -114,50 +120,45 @@ class Contents:
     def links(
         self, pairs: PairQuerySet | None = None, order: Sequence[Any] = ("a", "b"), *, with_text: bool = True
     ) -> Iterator[Link]:
-        pairs, sources = self.settled if pairs is None else pairs, self.sources
-        fields: list[Any] = []
-        for end in "ab":
-            fields += [f"{end}__{name}" for name in ("pk", "document", "name", "start", "end")]
-            fields.append(f"{end}__text" if with_text else Value(None, TextField()))
-        for row in pairs.order_by(*order).values_list(*fields, "outcome", "settled_by").iterator():
-            one, other = sources[row[1]], sources[row[7]]
-            a = Passage(row[0], one, row[2], row[3], row[4], None if one.withheld else row[5])
-            b = Passage(row[6], other, row[8], row[9], row[10], None if other.withheld else row[11])
-            if (other.side_rank, row[7], row[9]) < (one.side_rank, row[1], row[3]):
+        pairs = self.settled if pairs is None else pairs
+        of_a, of_b = (
+            [f"{end}__{name}" for name in ("pk", "document", "name", "start", "end")]
+            + [f"{end}__text" if with_text else Value(None, TextField())]
+            for end in "ab"
+        )
+        rows = pairs.order_by(*order).values_list("outcome", "settled_by", *of_a, *of_b)
+        for label, settled_by, *ends in rows.iterator():
+            a, b = self._passage(*ends[: len(of_a)]), self._passage(*ends[len(of_a) :])
+            if (b.source.side_rank, b.source.pk, b.start) < (a.source.side_rank, a.source.pk, a.start):
                 a, b = b, a
-            yield Link(a, b, row[12], row[13])
+            yield Link(a, b, label, settled_by)
+
+    def _passage(self, pk: int, document: int, name: str, start: int, end: int, text: str | None) -> Passage:
+        source = self.sources[document]
+        return Passage(pk, source, name, start, end, None if source.withheld else text)
 
     def links_by_documents(self, *, with_text: bool) -> Iterator[Link]:
         """Those between the same two documents come together."""
         ends = ("a__document", "b__document")
         return self.links(order=(Least(*ends), Greatest(*ends), "a", "b"), with_text=with_text)
 
-    def segments(self) -> Iterator[tuple[Source, str, int, int, bool, str]]:
-        """Each one's document, name, start, end, whether it is retired, and text, in reading order."""
-        sources, places = self.sources, {}
-        fields = ("pk", "document", "name", "start", "end", "retired", "text")
-        rows = Segment.objects.of(self.project).in_reading_order().values_list(*fields).iterator()
-        for position, (pk, document, name, start, end, retired, text) in enumerate(rows):
-            source = sources[document]
-            places[pk] = (source.side_rank << 40 | position, name, source.withheld)
-            yield source, name, start, end, retired, "" if source.withheld else text
-        # `named` finds a pair's segments here in half the time that a join takes.
-        self._places = places
-
     def named(
         self, rows: QuerySet, fields: Sequence[Any], *, through: str = "", then: Iterable[str] = ()
-    ) -> Iterator[tuple[str, str, bool, tuple]]:
+    ) -> Iterator[tuple[str, str, bool, list[Any]]]:
         """For each row: its pair's two ids, whether any of their text is withheld, and `fields`."""
-        if not self._places:
-            deque(self.segments(), maxlen=0)
-        ends, places = (f"{through}a", f"{through}b"), self._places
-        # The sum keeps the database off the pairs' index, whose order leads all over the tables.
-        ordered = rows.order_by(F(ends[0]) + 0, ends[1], *then)
-        for row in ordered.values_list(*ends, *fields).iterator():
-            (key_a, a, withheld_a), (key_b, b, withheld_b) = places[row[0]], places[row[1]]
-            if key_b < key_a:
-                a, b = b, a
-            yield a, b, withheld_a or withheld_b, row[2:]
+        ends = (f"{through}a", f"{through}b")
+        for a, b, *rest in rows.order_by(*ends, *then).values_list(*ends, *fields).iterator():
+            first, second = sorted((self._places[a], self._places[b]))
+            yield first.name, second.name, first.withheld or second.withheld, rest
+
+    @cached_property
+    def _places(self) -> dict[int, _Place]:
+        """By segment. Looking them up here takes half as long as a join."""
+        rows = Segment.objects.of(self.project).in_reading_order().values_list("pk", "document", "name")
+        return {
+            pk: _Place(self.sources[document].side_rank, position, name, self.sources[document].withheld)
+            for position, (pk, document, name) in enumerate(rows.iterator())
+        }
 
     def _withholds(self, restricted: bool) -> bool:
         return self.options.text == "none" or (restricted and self.options.text != "all")

@@ -1,7 +1,6 @@
 """The files that a lead can download. docs/exports.md defines them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,7 +30,6 @@ class Format:
     usual_pairs: str = "aligned"
     # Refuses before the first byte, as a download can't turn into an error.
     check: Callable[[Contents], None] = lambda contents: None
-    takes_own_snapshot: bool = False
 
 
 def export(*, project: Project, taker: Member | None, name: str, options: Mapping[str, Any]) -> Download:
@@ -47,7 +45,7 @@ def export(*, project: Project, taker: Member | None, name: str, options: Mappin
 
 def _streamed(chosen: Format, contents: Contents) -> Iterator[bytes]:
     """The files agree with each other, even while people vote."""
-    with nullcontext() if chosen.takes_own_snapshot else snapshot():
+    with snapshot():
         yield from chosen.write(contents)
 
 
@@ -70,7 +68,7 @@ def _check_fits_a_sheet(contents: Contents) -> None:
 
 
 FORMATS = {
-    "archive": Format(".zip", ZIP, archive.write, "judged", takes_own_snapshot=True),
+    "archive": Format(".zip", ZIP, archive.write, "judged"),
     "tsv": Format("-alignments.tsv", _TSV, lambda contents: encoded(tsv_lines(tables.pair_rows(contents)))),
     "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl),
     "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv),

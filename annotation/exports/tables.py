@@ -1,14 +1,11 @@
 """The exports' tables, each a header and then rows, in an order that depends on the content alone."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import TextField
-from django.db.models.functions import Cast
 
 from annotation.core.settling import read_summary
 from annotation.exports.contents import Contents, few_on
@@ -44,11 +41,12 @@ def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
 
 def segment_rows(contents: Contents) -> Rows:
     yield ("id", "topic", "side", "document", "start", "end", "retired", "text", "number")
-    number = 0
-    for source, name, start, end, retired, text in contents.segments():
-        number += not retired
-        numbered = "" if retired else number
-        yield (name, source.topic, source.side, source.name, start, end, int(retired), text, numbered)
+    segments = Segment.objects.of(contents.project).in_reading_order()
+    rows = segments.values_list("pk", "document", "name", "start", "end", "retired", "text")
+    for pk, document, name, start, end, retired, text in rows.iterator():
+        source, number = contents.sources[document], contents.segment_numbers.get(pk)
+        text = "" if source.withheld else text
+        yield (name, source.topic, source.side, source.name, start, end, int(retired), text, number)
 
 
 def alignment_rows(contents: Contents) -> Rows:
@@ -84,8 +82,17 @@ def judged_rows(contents: Contents) -> Rows:
     yield ("a", "b", *fields, "calibration_round")
     rows = contents.named(contents.chosen, (*fields, "calibration__number"))
     for a, b, _withheld, (outcome, settled_by, origin, method, rank, score, number) in rows:
-        rank, score = "" if rank is None else rank, "" if score is None else f"{score:.6f}"
-        yield (a, b, outcome, settled_by, origin, method, rank, score, "" if number is None else number)
+        yield (
+            a,
+            b,
+            outcome,
+            settled_by,
+            origin,
+            method,
+            rank,
+            "" if score is None else f"{score:.6f}",
+            number,
+        )
 
 
 def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
@@ -102,8 +109,8 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
         "calibration",
         "votes__note",
         "votes__duration_ms",
-        _as_text("votes__created_at"),
-        _as_text("votes__tags"),
+        "votes__created_at",
+        "votes__tags",
         "votes__guidelines_version",
     )
     rows = contents.named(pairs, fields, then=("votes__author", "votes__sequence", "votes__pk"))
@@ -114,21 +121,20 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
             # So that agreement computed from this file is the project's.
             status = "calibration" if retired is None else "retired"
         note = names.within(note) if note and not withheld else ""
-        spent, version = "" if spent is None else spent, "" if version is None else version
-        yield (a, b, names.by_id[author], label, status, note, spent, _iso(time), _codes(tags), version)
+        yield (a, b, names.by_id[author], label, status, note, spent, iso_time(time), " ".join(tags), version)
 
 
 def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
     yield ("a", "b", "label", "kind", "entered_by", "decided_with", "reason", "time")
     names = contents.names
     verdicts = few_on(Verdict.objects.all(), contents.chosen if retired is None else retired)
-    fields = ("label", "kind", "author", "pair__ballot", "reason", _as_text("created_at"))
+    fields = ("label", "kind", "author", "pair__ballot", "reason", "created_at")
     for a, b, withheld, rest in contents.named(verdicts, fields, through="pair__", then=["pk"]):
         label, kind, author, ballot, reason, time = rest
         voters = [names.by_id[voter] for voter, _ in read_summary(ballot) if voter != author]
         others = ", ".join(sorted(voters)) if kind == VerdictKind.JOINT else ""
         reason = "" if withheld else names.within(reason)
-        yield (a, b, label, kind, names.by_id.get(author), others, reason, _iso(time))
+        yield (a, b, label, kind, names.by_id.get(author), others, reason, iso_time(time))
 
 
 def coverage_rows(contents: Contents) -> Rows:
@@ -155,16 +161,5 @@ def _uncounted_status(label: str, standing: str) -> str:
     return "superseded" if standing == "regular" else standing
 
 
-def _as_text(field: str) -> Cast:
-    """For times and JSON, as making objects of them is the slowest part of a large archive."""
-    return Cast(field, TextField())
-
-
-def _iso(stored: str) -> str:
-    """Both databases write a time as `2026-01-05 10:00:00` and a fraction, in UTC."""
-    return f"{stored[:10]}T{stored[11:19]}+00:00"
-
-
-@lru_cache(maxsize=256)
-def _codes(tags: str) -> str:
-    return " ".join(json.loads(tags))
+def iso_time(time: datetime) -> str:
+    return time.isoformat(timespec="seconds")

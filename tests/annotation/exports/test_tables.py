@@ -4,16 +4,19 @@ import csv
 import io
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
 import pytest
+from django.db import connections
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotation.exports import spreadsheets
-from annotation.exports.formats import FORMATS
+from annotation.exports.formats import FORMATS, export
+from annotation.models import Pair
 from corpora.models import Member
 from corpora.projects import create_project
 from monalign.cli import export as command
@@ -91,6 +94,26 @@ def test_a_workbook_is_well_formed_and_within_a_cells_limit():
     _header, long, odd = parts["xl/worksheets/sheet1.xml"].itertext()
     assert long == "😀" * 16_381 + " […]"
     assert odd == "_x005F_x0041_ \ufffd"
+
+
+def test_text_that_looks_like_a_workbooks_markup_stays_text_and_no_file_is_left(monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    texts = ["<r><t>a & b</t></r>", "<r>&</r>", "{=1+1}", "mailto:ann", "007", " spaced "]
+    content = b"".join(spreadsheets.xlsx(iter([("text",), *zip(texts), ("one\r\ntwo\rthree",)])))
+    workbook = openpyxl.load_workbook(io.BytesIO(content))
+    assert [cell.value for cell in workbook.active["A"]] == ["text", *texts, "one\ntwo\nthree"]
+    assert workbook.properties.created.year == workbook.properties.modified.year == 1980
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_archive_shows_one_moment_while_others_write(transactional_db, rewrites, lead):
+    before = lead.download("archive")
+    pieces = export(project=lead.project, taker=None, name="archive", options={}).content
+    first = next(pieces)
+    with ThreadPoolExecutor(1) as elsewhere:
+        elsewhere.submit(Pair.objects.update, score=0.123).result()
+        elsewhere.submit(connections.close_all)
+    assert first + b"".join(pieces) == before != lead.download("archive")
 
 
 def test_every_format_repeats_its_bytes_and_the_api_gives_the_same(rewrites, lead, ann):
