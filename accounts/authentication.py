@@ -2,7 +2,6 @@ from typing import Any
 
 from axes.backends import AxesStandaloneBackend
 from django.contrib.auth.backends import ModelBackend
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.authentication import TokenAuthentication
@@ -10,12 +9,6 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from accounts.models import ApiToken, User
 from accounts.tokens import use_token
-from common.prepared import prepared
-
-
-@prepared
-def _active_user(user_id: int) -> QuerySet[User]:
-    return User.objects.filter(pk=user_id, is_active=True)
 
 
 class LimitedBackend(AxesStandaloneBackend, ModelBackend):
@@ -31,9 +24,6 @@ class LimitedBackend(AxesStandaloneBackend, ModelBackend):
         if request is not None:
             AxesStandaloneBackend.authenticate(self, request, username, password, **more)
         return ModelBackend.authenticate(self, request, username, password, **more)
-
-    def get_user(self, user_id: int) -> User | None:
-        return _active_user(user_id).first()
 
 
 class BearerAuthentication(TokenAuthentication):

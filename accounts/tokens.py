@@ -4,11 +4,9 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import ApiToken, User
-from common.prepared import prepared
 
 # Noting every use would turn each read into a write.
 _USE_NOTED_EVERY = timedelta(minutes=10)
@@ -26,13 +24,9 @@ def issue_token(*, user: User, name: str) -> str:
     return secret
 
 
-@prepared
-def _token_with(digest: str) -> QuerySet[ApiToken]:
-    return ApiToken.objects.filter(digest=digest, user__is_active=True).select_related("user")
-
-
 def use_token(secret: str) -> ApiToken | None:
-    token, now = _token_with(digest_of(secret)).first(), timezone.now()
+    usable = ApiToken.objects.filter(user__is_active=True).select_related("user")
+    token, now = usable.filter(digest=digest_of(secret)).first(), timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > _USE_NOTED_EVERY):
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

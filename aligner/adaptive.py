@@ -14,6 +14,8 @@ from aligner.pools import Labels, Pairs, Pools, Ranking
 from aligner.weights import Weights, default_weights
 from common.errors import InputError
 
+NO_GROUP = -1
+
 _FIRST_BATCH = 5
 _BATCH_SHARE = 0.04
 # Past this many labels a refit costs more and changes less, so batches grow faster.
@@ -44,9 +46,13 @@ def rank_unasked(
     limit: int | None = None,
     seed: int = 0,
     weights: Weights | None = None,
+    groups: Sequence[int] | None = None,
 ) -> Ranking:
-    """Refit, and rank the pools' pairs that are neither labelled nor in `asked`. Scores are chances."""
-    return Learner(pools, weights).rank(labels, asked, limit, seed)
+    """Refit, and rank the pools' pairs that are neither labelled nor in `asked`. Scores are chances.
+
+    With `groups`, a number or `NO_GROUP` for each pool, each group in turn gives up to `limit` pairs.
+    """
+    return Learner(pools, weights).rank(labels, asked, limit, seed, groups)
 
 
 class Learner:
@@ -66,7 +72,12 @@ class Learner:
         self._lessons: dict[bytes, tuple[np.ndarray, np.ndarray]] = {}
 
     def rank(
-        self, labels: Labels, asked: Pairs | None = None, limit: int | None = None, seed: int = 0
+        self,
+        labels: Labels,
+        asked: Pairs | None = None,
+        limit: int | None = None,
+        seed: int = 0,
+        groups: Sequence[int] | None = None,
     ) -> Ranking:
         labels = self._tidied(labels)
         taken = self.pools.places(*self.pools.numbered(labels + asked if asked else labels))
@@ -78,7 +89,10 @@ class Learner:
         evidence = self._evidence(labels)
         coefficients = self._fit(labels, evidence, places, np.random.default_rng([seed, len(labels)]))
         logits = self._logits(coefficients, evidence, places)
-        best = _best_first(logits, limit)
+        if groups is None:
+            best = _best_first(logits, limit)
+        else:
+            best = _best_of_each(logits, limit, np.array(groups)[self.pools.topic_of[self.pools.a[places]]])
         pairs = self.pools.pairs(self.pools.a[places[best]], self.pools.b[places[best]])
         return Ranking(pairs.topic, pairs.a, pairs.b, expit(logits[best].astype(np.float64)))
 
@@ -184,3 +198,10 @@ def _best_first(logits: np.ndarray, limit: int | None) -> np.ndarray:
         contenders = np.flatnonzero(logits >= np.partition(logits, -limit)[-limit])
         return contenders[np.argsort(-logits[contenders], kind="stable")[:limit]]
     return np.argsort(-logits, kind="stable")[:limit]
+
+
+def _best_of_each(logits: np.ndarray, limit: int | None, groups: np.ndarray) -> np.ndarray:
+    members = (np.flatnonzero(groups == group) for group in range(groups.max() + 1))
+    return np.concatenate(
+        [np.empty(0, np.intp), *(each[_best_first(logits[each], limit)] for each in members)]
+    )

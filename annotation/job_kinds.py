@@ -1,15 +1,18 @@
 """The jobs that this app runs."""
 
 from annotation.candidates.imports import importing
+from annotation.candidates.imports.options import KINDS
 from annotation.candidates.ranking import filling, learning, scoring
 from annotation.reports.recall import audits, method_comparisons
 from common.errors import InputError
+from corpora.uploads.lifecycle import JOBS_BY_UPLOAD_KIND
 from jobs.registry import Urgency, register
 
 register("rank", scoring.rank_project, explained=(InputError,))
 register("rank-topics", scoring.rank_topics, explained=(InputError,))
 register("preview-earlier-work", importing.preview_work, explained=(InputError,))
 register("earlier-work", importing.import_work, explained=(InputError,))
+JOBS_BY_UPLOAD_KIND.update(dict.fromkeys(KINDS, ("preview-earlier-work", "earlier-work")))
 register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
 register("audit", audits.draw, explained=(InputError,))

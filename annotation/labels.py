@@ -1,11 +1,14 @@
 """The labels that votes and verdicts carry."""
 
 import unicodedata
+from collections.abc import Iterable
 
 SIMILAR = "similar"
 PARTIAL = "partial"
 NOT = "not"
 UNSURE = "unsure"
+# An outcome, and no label.
+DISPUTED = "disputed"
 POSITIVE = (SIMILAR, PARTIAL)
 # What the labels in other people's tables mean, unless the user says otherwise.
 SPELLINGS = {
@@ -20,6 +23,20 @@ _NO_VOTE = frozenset({"na", "n/a", "#n/a", "nan", "null", "<na>", "-", "â€“", "â
 def decisive_labels(*, with_partial: bool) -> tuple[str, ...]:
     """The labels that can settle a pair, positives first."""
     return (SIMILAR, PARTIAL, NOT) if with_partial else (SIMILAR, NOT)
+
+
+def outcome_of(labels: Iterable[str]) -> str:
+    distinct = set(labels)
+    return distinct.pop() if len(distinct) == 1 and UNSURE not in distinct else DISPUTED
+
+
+def write_summary(votes: Iterable[tuple[int, str]]) -> str:
+    """A vote summary, as a pair stores it: `3:similar 7:not`, by annotators' ids."""
+    return " ".join(f"{annotator_id}:{label}" for annotator_id, label in sorted(votes))
+
+
+def read_summary(summary: str) -> list[tuple[int, str]]:
+    return [(int(author), label) for author, label in (vote.split(":") for vote in summary.split())]
 
 
 def fold_name(written: str) -> str:

@@ -17,7 +17,6 @@ from rest_framework.request import Request
 from accounts.access import AccountAPIView
 from accounts.models import User
 from common.errors import Refused
-from common.prepared import prepared
 from corpora.archiving import require_not_archived
 from corpora.models import Member, Project, Role
 
@@ -32,14 +31,9 @@ def projects_of(user: User) -> QuerySet[Project]:
     return Project.objects.all() if user.is_superuser else Project.objects.filter(members__user=user)
 
 
-@prepared
-def _member(user_id: int, project_id: int) -> QuerySet[Member]:
-    return Member.objects.select_related("project").filter(project=project_id, user=user_id)
-
-
 def membership(user: User, project_id: int) -> Member:
     """An admin who has not joined acts as a lead who doesn't annotate; that member is not stored."""
-    member = _member(user.pk, project_id).first()
+    member = Member.objects.select_related("project").filter(project=project_id, user=user).first()
     if member is not None:
         member.user = user
         return member

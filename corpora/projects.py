@@ -4,13 +4,11 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from common.prepared import prepared
 from corpora.guidelines import starting_guidelines
 from corpora.models import Invitation, Member, Project, Role
 from corpora.text.languages import check_language
@@ -28,18 +26,11 @@ def create_project(
     return project
 
 
-@prepared
-def _locked(project_id: int) -> QuerySet[Project, tuple]:
-    return Project.objects.select_for_update(no_key=True).filter(pk=project_id).values_list("pk")
-
-
 def lock_project(project_id: int) -> None:
     """Makes the writes that have a rule take turns within a project, until the transaction ends."""
     # SQLite's transactions take turns already.
-    connection = transaction.get_connection()
-    if connection.features.has_select_for_update:
-        assert connection.in_atomic_block, "Outside a transaction the lock would end at once."
-        _locked(project_id).rows()
+    if transaction.get_connection().features.has_select_for_update:
+        Project.objects.select_for_update(no_key=True).filter(pk=project_id).values_list("pk").first()
 
 
 def invite(*, project: Project, role: str) -> Invitation:

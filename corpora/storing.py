@@ -12,7 +12,6 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from common.errors import InputError
-from common.inserts import insert_rows
 from common.transactions import batches
 from corpora.documents import SourceDocument, Span
 from corpora.indexing import update_index
@@ -22,7 +21,6 @@ from jobs.claims import Claim
 
 # Names are indexed, and PostgreSQL limits the size of an index entry.
 _MAX_NAME_BYTES = 2000
-_SEGMENT_FIELDS = ("document_id", "name", "start", "end", "text", "content_words")
 
 
 def checksum(text: str) -> str:
@@ -111,13 +109,21 @@ def store_documents(
         with claim.holding():
             Document.objects.bulk_create(rows)
         segments = (
-            (row.pk, span.name, span.start, span.end, text, sum(map(terms_in_run, text.split())))
+            Segment(
+                project_id=upload.project_id,
+                document_id=row.pk,
+                name=span.name,
+                start=span.start,
+                end=span.end,
+                text=text,
+                content_words=sum(map(terms_in_run, text.split())),
+            )
             for row, document in zip(rows, batch, strict=True)
             for span, text in zip(document.segments, document.segment_texts(), strict=True)
         )
         for segment_batch in batches(segments):
             with claim.holding():
-                insert_rows(Segment(project_id=upload.project_id), _SEGMENT_FIELDS, segment_batch)
+                Segment.objects.bulk_create(segment_batch)
             done += len(segment_batch)
             progress(done / total)
     update_index(upload.project, claim.holding)

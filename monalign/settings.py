@@ -165,7 +165,6 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "projects"
 # Cookies are shared between the ports of one host, where the demo may run beside real work.
 SESSION_COOKIE_NAME = "monalign-demo-session" if DEMO else "monalign-session"
-SESSION_ENGINE = "accounts.sessions"
 
 AUTHENTICATION_BACKENDS = ["accounts.authentication.LimitedBackend"]
 AXES_FAILURE_LIMIT = env.int("MONALIGN_SIGN_IN_ATTEMPTS", default=10)

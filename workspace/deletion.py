@@ -8,7 +8,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.candidates.ranking.refits import refits_of
-from annotation.models import Assignment, Comparison, Pair, Ranking, TopicCandidates, Verdict, Vote
+from annotation.core.pairs import delete_with_judgments
+from annotation.models import Comparison, Pair, Ranking, TopicCandidates, Verdict, Vote
 from common.errors import Refused
 from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
@@ -95,8 +96,5 @@ def _delete_with_work(documents: QuerySet[Document], judgments: int) -> None:
         raise Refused(
             _("More has been judged since you were asked. Look at the numbers again."), "loss_changed"
         )
-    pairs = Pair.with_retired.filter(_touching(documents)(""))
-    for model in (Assignment, Vote, Verdict):
-        model.objects.filter(pair__in=pairs).only("pk").delete()
-    pairs.only("pk").delete()
+    delete_with_judgments(Pair.with_retired.filter(_touching(documents)("")))
     documents.only("pk").delete()

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from annotation.candidates.pace import pace_of
-from annotation.core.results import count_outcomes, is_blind, known_results
+from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
 from annotation.core.rule import Rule
 from annotation.judging.progress import progress_of, why_empty
 from annotation.models import Annotator, Pair
@@ -18,7 +18,6 @@ from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.workload import Workload, workload_of
 from annotation.side_by_side.document_pairs import count_awaiting
-from annotation.side_by_side.outcomes import countable_pairs, unseen_links
 from annotation.team.resegmenting.changes import awaits_ranking
 from annotation.team.resegmenting.flags import flagged_segments
 from common.transactions import snapshot

@@ -1,29 +1,63 @@
-"""Which topics the queue may deal to whom."""
+"""Who may be asked which pair."""
 
 from collections import defaultdict
 
-from django.db.models import Q, QuerySet
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
-from annotation.models import Allotment, Annotator, CalibrationRound, PairQuerySet
-from corpora.models import Project, Topic
+from annotation.core.exposure import exposed_to, noted_for
+from annotation.models import Allotment, Annotator, Assignment, CalibrationRound, Pair, PairQuerySet
+from corpora.models import Member, Project, Topic
+
+
+def judging_annotator(member: Member) -> Annotator:
+    if not member.annotates:
+        raise PermissionDenied(
+            _("You don't judge pairs in this project. A lead can change that under Settings.")
+        )
+    return Annotator.objects.of(member)
+
+
+def judges_of(project: Project) -> list[Annotator]:
+    """The members who judge pairs, by name, also those who have not begun."""
+    members = project.members.filter(annotates=True)
+    for newcomer in members.exclude(user__in=project.annotators.exclude(user=None).values("user")):
+        Annotator.objects.of(newcomer)
+    return list(project.annotators.filter(user__in=members.values("user")).order_by("name"))
+
+
+def askable(annotator: Annotator) -> PairQuerySet:
+    """The pairs that the queue may give this person now."""
+    return Pair.objects.with_room().filter(
+        new_to(annotator), meant_for(annotator), project=annotator.project_id
+    )
+
+
+def new_to(annotator: Annotator) -> Q:
+    """Among open pairs: they have no slot in it, and have not seen its votes."""
+    return ~_has_slot(annotator) & ~noted_for(annotator)
+
+
+def askable_if_reopened(annotator: Annotator) -> Q:
+    return ~_has_slot(annotator) & ~exposed_to(annotator) & meant_for(annotator)
+
+
+def meant_for(annotator: Annotator) -> Q:
+    """An open calibration round's pairs are its participants', and any other pair is its topic's people's."""
+    rounds = open_rounds(annotator.project_id)
+    in_own_topic = ~Q(calibration__in=rounds) & ~Q(topic__in=barred_from(annotator))
+    return in_own_topic | Q(calibration__in=rounds.filter(participants=annotator))
 
 
 def barred_from(annotator: Annotator) -> QuerySet:
     """The ids of the topics that are given to others alone, as a subquery."""
-    everyone = Annotator.objects.filter(project=annotator.project_id)
-    given = Allotment.objects.filter(annotator__in=everyone)
-    own = Allotment.objects.filter(annotator=annotator.pk)
-    return given.exclude(topic__in=own.values("topic")).values("topic")
+    given = Allotment.objects.filter(annotator__project=annotator.project_id)
+    return given.exclude(topic__in=annotator.allotments.values("topic")).values("topic")
 
 
 def open_rounds(project_id: int) -> QuerySet[CalibrationRound]:
-    """Their pairs go to the round's participants, whatever their topic."""
     return CalibrationRound.objects.filter(project=project_id, closed_at=None)
-
-
-def within_scope(annotator: Annotator, pairs: PairQuerySet) -> PairQuerySet:
-    in_round = Q(calibration__in=open_rounds(annotator.project_id))
-    return pairs.filter(~Q(topic__in=barred_from(annotator)) | in_round)
 
 
 def in_turn(topics: QuerySet[Topic]) -> QuerySet[Topic]:
@@ -40,9 +74,5 @@ def people_by_topic(project: Project) -> dict[int, set[int]]:
     return dict(people)
 
 
-def judges_of(project: Project) -> list[Annotator]:
-    """The members who judge pairs, by name, also those who have not begun."""
-    members = project.members.filter(annotates=True)
-    for newcomer in members.exclude(user__in=project.annotators.exclude(user=None).values("user")):
-        Annotator.objects.of(newcomer)
-    return list(project.annotators.filter(user__in=members.values("user")).order_by("name"))
+def _has_slot(annotator: Annotator) -> Q:
+    return Q(Exists(Assignment.objects.filter(pair=OuterRef("pk"), annotator=annotator)))

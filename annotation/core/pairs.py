@@ -1,29 +1,96 @@
-"""Storing new pairs, whether a ranking, an audit or an import brings them."""
+"""Adding pairs, moving them in the queue and taking them out. Call these with the project's lock held."""
+
+from collections.abc import Collection, Mapping
 
 from django.conf import settings
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.core.pair_ids import Ends, give_ids, ids_of
 from annotation.core.rule import Rule
-from annotation.core.submissions import carry_over
-from annotation.models import Pair
-from common.errors import Refused
+from annotation.core.settling import settle
+from annotation.models import Assignment, Pair, PairQuerySet, Verdict, Vote
+from common.errors import InputError, Refused
+from common.transactions import batches
 from corpora.models import Project, Segment
 from corpora.projects import lock_project
 
 
-def add_pairs(project: Project, pairs: list[Pair]) -> None:
-    """Skips those that are pairs already, and those with a segment that has gone since it was scored."""
+def add_pairs(project: Project, pairs: Collection[Pair], votes_needed: int | None = None) -> dict[Ends, int]:
+    """Stores those that are not pairs yet, and gives the id of each, unless one of its segments has gone."""
     lock_project(project.pk)
-    ids = {end for pair in pairs for end in (pair.a_id, pair.b_id)}
-    current = set(Segment.objects.current().filter(pk__in=ids).values_list("pk", flat=True))
-    Rule.of(project).apply(pairs)
-    Pair.objects.bulk_create(
-        [pair for pair in pairs if {pair.a_id, pair.b_id} <= current], ignore_conflicts=True
-    )
-    carry_over(project.pk, Pair.objects.filter(a__in={pair.a_id for pair in pairs}, begun=False))
+    rule, ids = Rule.of(project), ids_of([pair.ends for pair in pairs])
+    for batch in batches({pair.ends: pair for pair in pairs if pair.ends not in ids}.values()):
+        segments = Segment.objects.current().filter(pk__in={end for pair in batch for end in pair.ends})
+        current = set(segments.values_list("pk", flat=True))
+        new = [pair for pair in batch if current.issuperset(pair.ends)]
+        give_ids(new)
+        for pair in new:
+            pair.votes_needed = pair.free_slots = votes_needed or rule.for_pair(*pair.ends)
+            ids[pair.ends] = pair.pk
+        settle(project.pk, [pair.pk for pair in Pair.objects.bulk_create(new)])
+    return ids
 
 
 def check_room(project: Project, more: int) -> None:
     if project.pairs.count() + more > settings.MAX_QUEUE_PAIRS:
         message = _("The queue would hold more than %s pairs, the limit set by MONALIGN_MAX_QUEUE_PAIRS.")
         raise Refused(message % f"{settings.MAX_QUEUE_PAIRS:,}", "queue_too_long")
+
+
+def pair_in(project: Project, pair_id: int) -> Pair:
+    pair = Pair.with_retired.filter(project=project, pk=pair_id).first()
+    if pair is None:
+        raise InputError(_("This project has no such pair. A lead may have deleted its document."))
+    return pair
+
+
+def require_not_retired(pair: Pair) -> None:
+    if pair.retired:
+        raise Refused(
+            _("A lead has cut one of these passages anew, so the pair has retired."), "pair_retired"
+        )
+
+
+def reorder(pairs: Collection[Pair]) -> None:
+    """Saves the place of each of these stored pairs, and what the ranking says of it."""
+    # They all exist, so this only updates, and far quicker than `bulk_update` does.
+    fields = ["position", "selection", "method", "score", "rank"]
+    Pair.objects.bulk_create(pairs, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+
+
+def bring_forward(pair_ids: Collection[int]) -> None:
+    """As pairs that someone has begun, they come before the rest and are never withdrawn."""
+    Pair.objects.filter(pk__in=pair_ids).update(begun=True)
+
+
+def ask_for_votes(project_id: int, numbers: Mapping[int, int]) -> None:
+    """By pair. One that needs no vote is settled by its verdict, its gold or its imported votes."""
+    settle(project_id, numbers, numbers)
+
+
+def withdraw(pairs: PairQuerySet) -> int:
+    """Takes those out that only a ranking wanted and nobody was shown, and says how many."""
+    return pairs.withdrawable().only("pk").delete()[1].get(Pair._meta.label, 0)
+
+
+def retire(project_id: int, pairs: PairQuerySet) -> None:
+    """For pairs whose segment retires. One that someone has held stays, as a vote may still be on its way."""
+    pairs.filter(begun=False, votes=None, verdicts=None).only("pk").delete()
+    pair_ids = list(pairs.values_list("pk", flat=True))
+    pairs.update(retired=True)
+    settle(project_id, pair_ids)
+
+
+def delete_with_judgments(pairs: PairQuerySet) -> None:
+    """Only for a deletion whose loss the lead has confirmed."""
+    for model in (Assignment, Vote, Verdict):
+        model.objects.filter(pair__in=pairs).only("pk").delete()
+    pairs.only("pk").delete()
+
+
+def adopt(project: Project, pair_ids: Collection[int]) -> None:
+    """For pairs from a project file. Their server's clock may have been ahead, which would hide results."""
+    now = timezone.now()
+    Pair.with_retired.filter(pk__in=pair_ids, completed_at__gt=now).update(completed_at=now)
+    settle(project.pk, pair_ids)

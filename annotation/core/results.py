@@ -1,15 +1,15 @@
 """The only door to other people's votes. Going through it is what makes one's own votes final."""
 
 from collections import Counter
-from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.labels import NOT, POSITIVE
-from annotation.models import DISPUTED, Annotator, Pair, PairQuerySet
+from accounts.models import User
+from annotation.labels import DISPUTED, NOT, POSITIVE
+from annotation.models import LINKED, Annotator, Comparison, Pair, PairQuerySet, Vote
 from common.errors import Refused
 from corpora.models import Member, Project
 from corpora.projects import lock_project
@@ -31,9 +31,10 @@ def known_results(member: Member) -> PairQuerySet:
     return _seen_by(_caught_up(member))
 
 
-def known_until(member: Member) -> datetime | None:
-    """The pairs that were complete by then are `known_results`."""
-    return _caught_up(member).results_seen_at
+def known_to(member: Member, path: str = "") -> Q:
+    """`known_results` as a condition, for the path to a pair."""
+    until = _caught_up(member).results_seen_at
+    return Q(**{f"{path}completed_at__lte": until}) if until else Q(pk__in=[])
 
 
 def count_unseen(member: Member) -> int:
@@ -79,15 +80,6 @@ def _seen_by(reader: Annotator) -> PairQuerySet:
     return Pair.objects.filter(project=reader.project_id, completed_at__lte=reader.results_seen_at)
 
 
-def could_know_votes(annotator: Annotator, pair: Pair) -> bool:
-    """Call with the project's lock held."""
-    if pair.completed_at is not None:
-        has_looked = Annotator.objects.filter(pk=annotator.pk, results_seen_at__gte=pair.completed_at)
-        if has_looked.exists():
-            return True
-    return pair.sightings.filter(annotator=annotator).exists()
-
-
 def count_outcomes(results: PairQuerySet) -> dict[str, int]:
     counts = Counter(dict(results.order_by().values_list("outcome").annotate(count=Count("*"))))
     return {
@@ -96,3 +88,38 @@ def count_outcomes(results: PairQuerySet) -> dict[str, int]:
         "rejected": counts[NOT],
         "disputed": counts[DISPUTED],
     }
+
+
+def countable_pairs(member: Member) -> PairQuerySet:
+    """The pairs that a count may show this member. The rest would tell how many links the others made."""
+    pairs = Pair.objects.filter(project=member.project_id)
+    if not member.annotates:
+        return pairs
+    reader = Annotator.objects.of(member)
+    if reader.results_seen_at is None:
+        return pairs.exclude(method=LINKED)
+    # The method comes last, as the index answers the rest.
+    return pairs.filter(
+        Q(completed_at=None) | Q(completed_at__lte=reader.results_seen_at) | ~Q(method=LINKED)
+    )
+
+
+def unseen_links(user: User, projects: list[Project]) -> Counter[int]:
+    """By project, the complete pairs that `countable_pairs` keeps from this user."""
+    compared = Exists(Comparison.objects.filter(project=OuterRef("project"), finished_at__isnull=False))
+    judging = Member.objects.filter(compared, user=user, project__in=projects, annotates=True)
+    seen = Annotator.objects.filter(
+        project=OuterRef("project"), user=user, results_seen_at__gte=OuterRef("completed_at")
+    )
+    links = Pair.objects.complete().filter(
+        ~Exists(seen), project__in=judging.values("project"), method=LINKED
+    )
+    return Counter(dict(links.values_list("project").annotate(Count("pk"))))
+
+
+def listable_pairs(member: Member) -> Q:
+    """The pairs that a list may show this member. One that someone linked is there only by their vote."""
+    if not is_blind(member):
+        return Q()
+    linked = Vote.objects.filter(author__in=member.project.annotators.all(), side_by_side=True)
+    return known_to(member) | ~Q(pk__in=linked.values("pair"))

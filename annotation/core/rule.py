@@ -9,7 +9,6 @@ from django.db.models.lookups import LessThan
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotation.models import Pair
 from common.errors import InputError
 from corpora.models import Project
 
@@ -54,11 +53,6 @@ class Rule:
 
     def for_pair(self, a: int, b: int) -> int:
         return self.votes + (_lot(a, b) < self.double_percent)
-
-    def apply(self, pairs: list[Pair]) -> None:
-        """For pairs that are not stored yet."""
-        for pair in pairs:
-            pair.votes_needed = pair.free_slots = self.for_pair(pair.a_id, pair.b_id)
 
     def in_sql(self) -> Expression:
         if not self.double_percent:

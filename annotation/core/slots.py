@@ -1,44 +1,99 @@
-"""Taking one of a pair's slots, for the queue and for votes that come without a reservation."""
+"""A pair has a slot for each vote that it needs. Whoever fills one here then settles the pair."""
 
 from collections import defaultdict
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from itertools import count
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import Count, Max
 from django.utils import timezone
 
-from annotation.models import Annotator, Assignment, Pair
-from common.inserts import insert_rows
-from common.prepared import prepared
-
-_ONE_FEWER = F("free_slots") - 1
+from annotation.core.eligibility import new_to
+from annotation.labels import NOT
+from annotation.models import Annotator, Assignment, Comparison, Finish, Pair, Vote, VoteStatus
 
 
-def reserve(annotator: Annotator, pairs: list[Pair]) -> None:
-    """Takes a slot of each pair. Call with the project's lock held."""
-    if not pairs:
-        return
-    pair_ids, taken = [pair.pk for pair in pairs], defaultdict(set)
-    for pair_id, slot in _slots_of(pair_ids).rows():
-        taken[pair_id].add(slot)
-    # The column can't go below zero, so the database itself refuses a vote too many.
-    pairs_with(pair_ids).update(free_slots=_ONE_FEWER, begun=True, holder=annotator.pk)
-    template = Assignment(annotator=annotator, expires_at=timezone.now() + settings.RESERVATION_LIFETIME)
-    slots = ((pair.pk, min(set(range(pair.votes_needed)) - taken[pair.pk])) for pair in pairs)
-    insert_rows(template, ("pair_id", "slot"), slots)
+def expiry() -> datetime:
+    return timezone.now() + settings.RESERVATION_LIFETIME
 
 
-@prepared
-def pairs_with(pair_ids: list[int]) -> QuerySet[Pair]:
-    return Pair.objects.filter(pk__in=pair_ids)
+def fill_slots(annotator: Annotator, votes: Mapping[int, Vote | None]) -> None:
+    """By pair, the vote for this annotator's slot, which is made if they have none. None reserves it."""
+    taken, own = defaultdict(set), {}
+    for pair_id, annotator_id, number in Assignment.objects.filter(pair__in=votes).values_list(
+        "pair", "annotator", "slot"
+    ):
+        taken[pair_id].add(number)
+        if annotator_id == annotator.pk:
+            own[pair_id] = number
+    slots = [
+        Assignment(
+            pair_id=pair_id,
+            annotator=annotator,
+            slot=own.get(pair_id, next(number for number in count() if number not in taken[pair_id])),
+            vote=vote,
+            expires_at=None if vote else expiry(),
+        )
+        for pair_id, vote in votes.items()
+    ]
+    Assignment.objects.bulk_create(
+        slots,
+        update_conflicts=True,
+        unique_fields=["pair", "annotator"],
+        update_fields=["vote", "expires_at", "put_off_at"],
+    )
 
 
-@prepared
-def reservations_of(annotator_id: int) -> QuerySet[Assignment, tuple]:
-    """Each pair and when it was put off, in the order in which they are judged."""
-    held = Assignment.objects.reserved().filter(annotator=annotator_id)
-    return held.order_by(F("put_off_at").asc(nulls_first=True), "pk").values_list("pair", "put_off_at")
+def store_votes_of(
+    submission: Finish, pairs: Collection[Pair], status: str = VoteStatus.REGULAR
+) -> list[Vote]:
+    """What a side-by-side submission says of each of these pairs, as votes."""
+    author_id, links = submission.comparison.annotator_id, submission.links
+    earlier = Vote.objects.filter(author=author_id, pair__in=pairs)
+    sequences = dict(earlier.values_list("pair").annotate(Max("sequence")))
+    return Vote.objects.bulk_create(
+        Vote(
+            pair=pair,
+            author_id=author_id,
+            label=links.get(pair.ends, NOT),
+            sequence=sequences.get(pair.pk, 0) + 1,
+            standing=status,
+            side_by_side=True,
+            guidelines_version=submission.guidelines_version,
+        )
+        for pair in pairs
+    )
 
 
-@prepared
-def _slots_of(pair_ids: list[int]) -> QuerySet[Assignment, tuple]:
-    return Assignment.objects.filter(pair__in=pair_ids).values_list("pair", "slot")
+def apply_submission(submission: Finish, pairs: Collection[Pair]) -> None:
+    votes = store_votes_of(submission, pairs)
+    fill_slots(submission.comparison.annotator, {vote.pair_id: vote for vote in votes})
+
+
+def apply_submissions(project_id: int, pair_ids: Collection[int]) -> bool:
+    """A submission judges all pairs of its documents, so it takes any slot that is free. Says if one did."""
+    comparisons = Comparison.objects.filter(project=project_id).submitted()
+    if not comparisons.exists():
+        return False
+    by_documents = defaultdict(list)
+    with_room = Pair.objects.with_room().filter(pk__in=pair_ids)
+    for pair_id, *documents in with_room.values_list("pk", "a__document", "b__document"):
+        by_documents[min(documents), max(documents)].append(pair_id)
+    ones, others = ({documents[end] for documents in by_documents} for end in (0, 1))
+    concerned = comparisons.filter(a__in=ones, b__in=others).select_related("finish__comparison__annotator")
+    applied = False
+    for comparison in concerned.defer("stored_links", "decided"):
+        assert comparison.finish is not None
+        if due := _due_to(comparison.finish, by_documents[comparison.a_id, comparison.b_id]):
+            apply_submission(comparison.finish, due)
+            applied = True
+    return applied
+
+
+def _due_to(submission: Finish, pair_ids: list[int]) -> list[Pair]:
+    judged = Pair.objects.filter(
+        new_to(submission.comparison.annotator), pk__in=pair_ids, b__lte=submission.last_segment
+    )
+    # Counted afresh, as an earlier submission may just have taken a slot.
+    return [pair for pair in judged.annotate(taken=Count("assignments")) if pair.taken < pair.votes_needed]

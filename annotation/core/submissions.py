@@ -1,63 +1,59 @@
-"""A finish judges pairs that are not rows yet. Whenever one has a slot free, the judgment takes it."""
+"""A side-by-side submission is one person's judgment of every pair between two documents.
 
-from collections import defaultdict
-from collections.abc import Collection
+A link becomes a pair only once enough people have submitted, and then has all its votes at once. Before that
+the pair would give the link away: the queue would put it to the next annotator.
+"""
 
-from django.db.models import F, QuerySet
+from collections.abc import Collection, Iterator
+from itertools import groupby
 
-from annotation.core.slots import reserve
-from annotation.core.voting import cast_side_by_side
-from annotation.labels import NOT
-from annotation.models import Assignment, Comparison, Pair, PairQuerySet, Sighting
-from common.prepared import prepared
+from annotation.core.pairs import add_pairs
+from annotation.core.rule import Rule
+from annotation.core.settling import settle
+from annotation.core.slots import apply_submission, store_votes_of
+from annotation.models import LINKED, Comparison, Finish, Origin, Pair, PairQuerySet, VoteStatus
+from annotation.models.comparisons import ComparisonQuerySet
 from common.transactions import batches
+from corpora.models import Project
 
 
-def carry_over(project_id: int, pairs: PairQuerySet) -> int:
-    """Casts the finishers' votes on these pairs, and says how many. Call with the project's lock held."""
-    if not _finished(project_id).exists():
-        return 0
-    finished = Comparison.objects.filter(project=project_id).finished()
-    by_documents: dict[tuple[int, int], list[Pair]] = defaultdict(list)
-    with_room = pairs.filter(free_slots__gt=0).annotate(one=F("a__document"), other=F("b__document"))
-    for pair in with_room.only("a", "b", "votes_needed", "free_slots"):
-        by_documents[min(pair.one, pair.other), max(pair.one, pair.other)].append(pair)
-    ones, others = ({ends[end] for ends in by_documents} for end in (0, 1))
-    concerned = finished.filter(a__in=ones, b__in=others).select_related("finish", "annotator")
-    return sum(
-        _carry(comparison, batch)
-        for comparison in concerned.defer("stored_links", "decided")
-        for batch in batches(by_documents[comparison.a_id, comparison.b_id])
-    )
+def count_submission(submission: Finish, changed_pairs: Collection[int]) -> None:
+    """Call with the lock held. `changed_pairs` are those on which it replaces a vote of its author's."""
+    comparison = submission.comparison
+    project, pairs = comparison.project, Pair.objects.between(comparison.a_id, comparison.b_id)
+    held = comparison.annotator.assignments.reserved().filter(pair__in=pairs).values_list("pair", flat=True)
+    for batch in batches([*changed_pairs, *held]):
+        apply_submission(submission, Pair.objects.filter(pk__in=batch))
+    settle(project.pk, list(pairs.values_list("pk", flat=True)))
+    store_links(project, project.comparisons.filter(a=comparison.a_id, b=comparison.b_id))
+    _keep_surplus(submission, pairs)
 
 
-def carry_over_to(project_id: int, pair_ids: Collection[int]) -> int:
-    if not pair_ids or not _finished(project_id).exists():
-        return 0
-    return sum(carry_over(project_id, Pair.objects.filter(pk__in=batch)) for batch in batches(pair_ids))
+def counted_submissions(project: Project, among: ComparisonQuerySet) -> Iterator[list[Comparison]]:
+    """For each two documents that enough people have submitted, the first of those to do so."""
+    needed = Rule.of(project).people
+    submitted = among.submitted().order_by("a", "b", "finished_at", "pk").select_related("finish")
+    for _documents, group in groupby(submitted.defer("stored_links", "decided"), lambda each: each.key):
+        if len(first := list(group)[:needed]) == needed:
+            yield first
 
 
-@prepared
-def _finished(project_id: int) -> QuerySet[Comparison]:
-    return Comparison.objects.filter(project=project_id).finished()
+def store_links(project: Project, among: ComparisonQuerySet) -> None:
+    """Makes pairs of the links that count. Call it whenever other submissions may have come to count."""
+    for comparisons in counted_submissions(project, among):
+        submissions = [each.finish for each in comparisons if each.finish]
+        covered = min(each.last_segment for each in submissions)
+        shared = {"project": project, "topic_id": comparisons[0].a.topic_id, "origin": Origin.MANUAL}
+        linked = sorted({(a, b) for each in submissions for a, b in each.links if b <= covered})
+        pairs = [Pair(a_id=a, b_id=b, position=0, method=LINKED, **shared) for a, b in linked]
+        add_pairs(project, pairs, votes_needed=len(submissions))
 
 
-def _carry(comparison: Comparison, pairs: list[Pair]) -> int:
-    annotator, finish = comparison.annotator, comparison.finish
-    assert finish is not None
-    finish.comparison = comparison
-    barred = {
-        pair_id
-        for model in (Assignment, Sighting)
-        for pair_id in model.objects.filter(pair__in=pairs, annotator=annotator).values_list(
-            "pair", flat=True
-        )
-    }
-    due = [pair for pair in pairs if pair.free_slots and pair.pk not in barred]
-    due = [pair for pair in due if pair.b_id <= finish.last_segment]
-    reserve(annotator, due)
-    for pair in due:
-        pair.free_slots -= 1
-    links = finish.links
-    cast_side_by_side(finish, {pair.pk: links.get((pair.a_id, pair.b_id), NOT) for pair in due})
-    return len(due)
+def _keep_surplus(submission: Finish, pairs: PairQuerySet) -> None:
+    """A link on a pair whose slots went to others is kept, as a late vote in the queue is."""
+    annotator, links = submission.comparison.annotator, submission.links
+    earlier = annotator.votes.filter(pair__in=pairs, standing=VoteStatus.SURPLUS)
+    replaced = set(earlier.values_list("pair", flat=True))
+    late = pairs.exclude(assignments__annotator=annotator)
+    for batch in batches([pair for pair in late if pair.ends in links or pair.pk in replaced]):
+        store_votes_of(submission, batch, VoteStatus.SURPLUS)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.core.pairs import pair_in, require_not_retired
 from annotation.core.settling import settle
-from annotation.core.voting import check_label, pair_in, require_not_retired
-from annotation.labels import decisive_labels
+from annotation.core.voting import check_label
+from annotation.labels import SIMILAR, decisive_labels
 from annotation.models import Annotator, Pair, PairQuerySet, SettledBy, Verdict, VerdictKind
 from common.errors import Refused
 from corpora.models import Member
@@ -40,7 +40,7 @@ def give_verdict(
         raise Refused(_("This pair is still waiting for a vote, so it can't be decided yet."), "not_complete")
     if not member.is_lead:
         require_not_adjudicated(pair)
-    latest = _teams_verdicts(pair).last()
+    latest = pair.verdicts.of_the_team().last()
     sent = (author.pk, label, kind, reason, False)
     if latest and (latest.author_id, latest.label, latest.kind, latest.reason, latest.is_undo) == sent:
         return latest
@@ -49,8 +49,17 @@ def give_verdict(
             _("Someone has just decided this pair. Look at their verdict first."), "verdict_replaced"
         )
     verdict = Verdict.objects.create(pair=pair, author=author, label=label, kind=kind, reason=reason)
-    settle(pair)
+    settle(pair.project_id, [pair.pk])
     return verdict
+
+
+def accept_as_identical(pairs: PairQuerySet, author_id: int) -> None:
+    """Without votes. A pair that somebody has begun, or wants judged, is left to its votes."""
+    for pair in pairs.withdrawable():
+        pair.method, pair.score, pair.rank, pair.selection = VerdictKind.IDENTICAL, None, None, None
+        pair.save(update_fields=["method", "score", "rank", "selection"])
+        pair.verdicts.create(author_id=author_id, label=SIMILAR, kind=VerdictKind.IDENTICAL)
+        settle(pair.project_id, [pair.pk], {pair.pk: 0})
 
 
 def require_not_adjudicated(pair: Pair) -> None:
@@ -58,23 +67,19 @@ def require_not_adjudicated(pair: Pair) -> None:
         raise Refused(_("A lead has decided this pair, and only a lead can change that."), "decided_by_lead")
 
 
-def _teams_verdicts(pair: Pair) -> QuerySet[Verdict]:
-    return pair.verdicts.exclude(kind=VerdictKind.IMPORTED).order_by("pk")
-
-
 def verdicts_in_force(pair: Pair) -> list[Verdict]:
     """Those that have not been undone, the one that counts last."""
-    return _standing(_teams_verdicts(pair))
+    return _in_force(pair.verdicts.of_the_team())
 
 
-def _standing(verdicts: Iterable[Verdict]) -> list[Verdict]:
-    standing: list[Verdict] = []
+def _in_force(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    in_force: list[Verdict] = []
     for verdict in verdicts:
         if verdict.is_undo:
-            standing.pop()
+            in_force.pop()
         else:
-            standing.append(verdict)
-    return standing
+            in_force.append(verdict)
+    return in_force
 
 
 def undoable_verdicts(member: Member, results: PairQuerySet) -> list[Verdict]:
@@ -83,9 +88,9 @@ def undoable_verdicts(member: Member, results: PairQuerySet) -> list[Verdict]:
     own = list(author.verdicts.filter(pair__in=results, is_undo=False).order_by("-pk")[:_RECENT_VERDICTS])
     by_pair = defaultdict(list)
     on_those = Verdict.objects.filter(pair__in=[each.pair_id for each in own])
-    for verdict in on_those.exclude(kind=VerdictKind.IMPORTED).order_by("pk"):
+    for verdict in on_those.of_the_team():
         by_pair[verdict.pair_id].append(verdict)
-    return [each for each in own if _standing(by_pair[each.pair_id])[-1:] == [each]]
+    return [each for each in own if _in_force(by_pair[each.pair_id])[-1:] == [each]]
 
 
 @transaction.atomic
@@ -97,19 +102,19 @@ def undo_verdict(*, member: Member, verdict: Verdict) -> Verdict:
         raise Refused(_("Only its author can undo a verdict. Give another instead."), "not_yours")
     pair = pair_in(member.project, verdict.pair_id)
     require_not_retired(pair)
-    standing = verdicts_in_force(pair)
-    if standing[-1:] != [verdict]:
+    in_force = verdicts_in_force(pair)
+    if in_force[-1:] != [verdict]:
         raise Refused(_("This verdict has been undone or replaced since."), "verdict_replaced")
     if not member.is_lead:
         _require_joint(author, pair, verdict.kind)
-    before = standing[-2] if len(standing) > 1 else Verdict(kind=verdict.kind)
+    before = in_force[-2] if len(in_force) > 1 else Verdict(kind=verdict.kind)
     undo = pair.verdicts.create(
         author=author, label=before.label, kind=before.kind, reason=before.reason, is_undo=True
     )
     if pair.posts.filter(author=author, is_proposal=True).exists():
         # Or the others would find the proposals still matching, with no verdict.
         pair.posts.create(author=author, is_proposal=True)
-    settle(pair)
+    settle(pair.project_id, [pair.pk])
     return undo
 
 

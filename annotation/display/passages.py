@@ -7,9 +7,6 @@ from annotation.models import Pair
 from corpora.models import Project, Segment
 
 _OF_A_DOCUMENT = ("name", "title", "side", "source", "date")
-_OF_A_SEGMENT = ("name", "text", "start", *(f"document__{name}" for name in _OF_A_DOCUMENT))
-# All the fields that `shown_pair` reads.
-SHOWN = [f"{end}__{name}" for end in "ab" for name in _OF_A_SEGMENT]
 
 
 def shown_pair(project: Project, pair: Pair) -> dict[str, Any]:

@@ -82,7 +82,7 @@ def _add(post: Post) -> bool:
 def _proposals(pair: Pair) -> dict[Annotator, str]:
     """Each person's latest. Those made before the verdict that stands have lapsed."""
     posts = pair.posts.filter(is_proposal=True).select_related("author").order_by("pk")
-    if standing := verdicts_in_force(pair):
-        posts = posts.filter(created_at__gt=standing[-1].created_at)
+    if in_force := verdicts_in_force(pair):
+        posts = posts.filter(created_at__gt=in_force[-1].created_at)
     latest = {post.author: post.label for post in posts}
     return {author: label for author, label in latest.items() if label}

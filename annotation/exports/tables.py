@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from annotation.core.settling import read_summary
 from annotation.exports.contents import Contents, few_on
+from annotation.labels import read_summary
 from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind
 from common.columns import columns
 from corpora.models import Document, Segment

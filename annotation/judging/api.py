@@ -3,39 +3,35 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Max, Q
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import AccountAPIView
 from annotation.candidates.ranking.refits import refit_when_due
 from annotation.core import queue
-from annotation.core.queue import judging_annotator
-from annotation.core.rounds import deal_round_first
-from annotation.core.voting import cast_vote
+from annotation.core.eligibility import judging_annotator
+from annotation.core.voting import cast_vote, surplus_votes
 from annotation.display.api import (
     OwnRequest,
     as_own,
     note_field,
     version_field,
 )
-from annotation.display.passages import SHOWN, shown_pair
+from annotation.display.passages import shown_pair
 from annotation.display.search import SearchQuery
 from annotation.judging import replies
 from annotation.judging.history import entries_for, own_votes
 from annotation.judging.neighbours import MAX_SEGMENTS, neighbours_of
 from annotation.judging.news import guidelines_news
-from annotation.judging.progress import standing_of, why_empty
+from annotation.judging.progress import held_with_progress, why_empty
 from annotation.models import Annotator, Pair, Vote, VoteStatus
 from common.api.describing import described
 from common.api.fields import Id
 from common.ids import LARGEST_ID
-from common.prepared import prepared
-from corpora.access import ProjectAPIView, membership
-from corpora.models import Member
+from corpora.access import ProjectAPIView
 
 
 class DealRequest(OwnRequest):
@@ -75,38 +71,15 @@ class VoteRequest(PutOffRequest):
     guidelines_version = version_field(required=False, help_text="By default, the last that you have read.")
 
 
-@prepared
-def _judge(user_id: int, project_id: int) -> QuerySet[Annotator]:
-    judging = Member.objects.filter(project=project_id, user=user_id, annotates=True)
-    return Annotator.objects.select_related("project").filter(
-        Exists(judging), project=project_id, user=user_id
-    )
-
-
-@prepared
-def _with_passages(pair_ids: list[int]) -> QuerySet[Pair]:
-    return Pair.with_retired.select_related("a__document", "b__document").only(*SHOWN).filter(pk__in=pair_ids)
-
-
-@prepared
-def _sequences_used(annotator_id: int, pair_ids: list[int]) -> QuerySet[Vote, tuple]:
-    # With the author in the WHERE, SQLite reads all of that person's votes.
-    highest = Max("sequence", filter=Q(author=annotator_id))
-    return Vote.objects.filter(pair__in=pair_ids).values_list("pair").annotate(highest=highest)
-
-
 @method_decorator(gzip_page, name="dispatch")
-class _JudgingView(AccountAPIView):
-    """It answers in an archived project too: the queue says why it is empty, and a late vote is kept."""
-
-    annotator: Annotator
+class _JudgingView(ProjectAPIView):
+    # The queue then says why it is empty, and a late vote is kept.
+    while_archived = True
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
-        project_id = self.kwargs["project_id"]
-        known = _judge(self.user.pk, project_id).first()
-        # The longer way refuses outsiders, and makes a newcomer's annotator.
-        self.annotator = known or queue.judging_annotator(membership(self.user, project_id))
+        self.annotator = judging_annotator(self.member)
+        self.annotator.project = self.member.project
 
     def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
         data = self.query(shape) if self.request.method == "GET" else self.body(shape)
@@ -114,8 +87,10 @@ class _JudgingView(AccountAPIView):
 
     def shown(self, annotator: Annotator, pair_ids: list[int]) -> list[dict[str, Any]]:
         """In this order, each with the highest sequence number that the annotator has used on it."""
-        pairs = {pair.pk: pair for pair in _with_passages(pair_ids).rows()}
-        sequences = dict(_sequences_used(annotator.pk, pair_ids).rows())
+        pairs = Pair.with_retired.with_passages().in_bulk(pair_ids)
+        # With the author in the WHERE, SQLite reads all of that person's votes.
+        highest = Max("sequence", filter=Q(author=annotator))
+        sequences = dict(Vote.objects.filter(pair__in=pair_ids).values_list("pair").annotate(highest=highest))
         return [
             shown_pair(annotator.project, pairs[pk]) | {"sequence": sequences.get(pk) or 0}
             for pk in pair_ids
@@ -132,10 +107,10 @@ class QueueView(_JudgingView):
     def post(self, request: Request, project_id: int) -> Response:
         """Reserve the next pairs, and renew the reservations already held."""
         annotator, data = self.read(DealRequest)
-        held, calibration = deal_round_first(annotator=annotator, count=data["count"])
+        held, calibration = queue.reserve_batch(annotator=annotator, count=data["count"])
         known, guidelines = set(data["have"]), guidelines_news(annotator.project, annotator)
         refit_when_due(annotator.project)
-        held, progress = standing_of(annotator, held) if data["progress"] else (held, None)
+        held, progress = held_with_progress(annotator, held) if data["progress"] else (held, None)
         return Response(
             {
                 "held": held,
@@ -178,8 +153,7 @@ class SurplusView(_JudgingView):
     def get(self, request: Request, project_id: int) -> Response:
         """Your own votes that came after the pair had gone to others, newest first, with their pairs."""
         annotator, _query = self.read(OwnRequest)
-        later = annotator.votes.filter(pair=OuterRef("pair"), sequence__gt=OuterRef("sequence"))
-        votes = annotator.votes.filter(~Exists(later), standing=VoteStatus.SURPLUS).order_by("-pk")
+        votes = surplus_votes(annotator).order_by("-pk")
         return self.page(votes, partial(self.with_pairs, annotator))
 
 

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.translation import gettext_lazy as _
 
+from annotation.core.exposure import exposed_to
+from annotation.core.voting import current_votes, surplus_votes
 from annotation.display.passages import shown_pair
 from annotation.display.search import has_word
 from annotation.models import Annotator, Pair, Vote, VoteStatus
@@ -21,13 +23,12 @@ STATES = {
 
 
 def own_votes(annotator: Annotator, *, label: str = "", noted: bool = False, q: str = "") -> QuerySet[Vote]:
-    """The last word on each pair, newest first. `label` may also be `surplus`."""
-    later = Q(sequence__gt=OuterRef("sequence")) | Q(sequence=OuterRef("sequence"), pk__gt=OuterRef("pk"))
-    votes = annotator.votes.filter(~Exists(annotator.votes.filter(later, pair=OuterRef("pair"))))
-    # A finish also votes on the pairs that others linked, and listing those would give the links away.
+    """One for each pair, newest first. `label` may also be `surplus`."""
+    votes = surplus_votes(annotator) if label == VoteStatus.SURPLUS else current_votes(annotator)
+    # A submission also votes on the pairs that others linked, and listing those would give the links away.
     votes = votes.filter(side_by_side=False)
-    if label:
-        votes = votes.filter(standing=label) if label == VoteStatus.SURPLUS else votes.filter(label=label)
+    if label and label != VoteStatus.SURPLUS:
+        votes = votes.filter(label=label)
     if noted:
         votes = votes.exclude(note="")
     for word in q.split():
@@ -38,7 +39,7 @@ def own_votes(annotator: Annotator, *, label: str = "", noted: bool = False, q: 
 def entries_for(annotator: Annotator, votes: Sequence[Vote]) -> list[dict[str, Any]]:
     ids = [vote.pair_id for vote in votes]
     pairs = Pair.with_retired.with_passages().in_bulk(ids)
-    sighted = set(annotator.sightings.filter(pair__in=ids).values_list("pair", flat=True))
+    seen = set(Pair.with_retired.filter(exposed_to(annotator), pk__in=ids).values_list("pk", flat=True))
     prefetch_related_objects(votes, "set_asides")
     every = defaultdict(list)
     for vote in annotator.votes.filter(pair__in=ids).order_by("sequence", "pk"):
@@ -47,20 +48,19 @@ def entries_for(annotator: Annotator, votes: Sequence[Vote]) -> list[dict[str, A
         _described(vote)
         | {
             "pair": shown_pair(annotator.project, pairs[vote.pair_id]),
-            "state": _state(annotator, vote, pairs[vote.pair_id], sighted),
+            "state": _state(vote, pairs[vote.pair_id], seen),
             "earlier": [_described(each) for each in every[vote.pair_id] if each != vote],
         }
         for vote in votes
     ]
 
 
-def _state(annotator: Annotator, vote: Vote, pair: Pair, sighted: set[int]) -> str:
-    seen_at = annotator.results_seen_at
+def _state(vote: Vote, pair: Pair, seen: set[int]) -> str:
     holds = {
         "retired": pair.retired,
         "set_aside": bool(vote.set_asides.all()),
         "surplus": vote.standing == VoteStatus.SURPLUS,
-        "final": pair.pk in sighted or bool(seen_at and pair.completed_at and pair.completed_at <= seen_at),
+        "final": pair.pk in seen,
     }
     return next((state for state in STATES if holds[state]), "revisable")
 

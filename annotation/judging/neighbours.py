@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
-from common.prepared import prepared
 from corpora.models import Project, Segment
 
 # In characters on either side: a few sentences, or the near part of a paragraph.
@@ -17,11 +16,10 @@ _MOST_ON_A_SIDE = 3
 
 def neighbours_of(project: Project, segment_ids: list[int]) -> dict[int, dict[str, Any]]:
     """By segment, the texts `before` and `after` it in reading order, cut short with … at the far end."""
-    rows = groupby(_near(project.pk, segment_ids).rows(), itemgetter(0, 1, 2))
+    rows = groupby(_near(project.pk, segment_ids), itemgetter(0, 1, 2))
     return {pk: _around(start, end, [row[3:] for row in near]) for (pk, start, end), near in rows}
 
 
-@prepared
 def _near(project_id: int, segment_ids: list[int]) -> QuerySet[Segment, tuple]:
     """Each segment's id and span, with the span and text of each within its reach, itself included."""
     # Asked of the document, the project can't tempt SQLite to go through all of its segments.

@@ -2,22 +2,15 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from annotation.models import Annotator
-from common.prepared import prepared
-from corpora.models import GuidelineVersion, Project
+from corpora.models import Project
 
 
 def note_read(*, annotator: Annotator, version: int) -> None:
     behind = Q(guidelines_read=None) | Q(guidelines_read__lt=version)
     Annotator.objects.filter(behind, pk=annotator.pk).update(guidelines_read=version)
-
-
-@prepared
-def _summaries_after(project_id: int, number: int) -> QuerySet[GuidelineVersion, str]:
-    versions = GuidelineVersion.objects.filter(project=project_id, number__gt=number).exclude(summary="")
-    return versions.order_by("-number").values_list("summary", flat=True)
 
 
 def guidelines_news(project: Project, annotator: Annotator) -> dict[str, Any]:
@@ -27,5 +20,6 @@ def guidelines_news(project: Project, annotator: Annotator) -> dict[str, Any]:
         # A newcomer starts from the guidelines as they stand.
         note_read(annotator=annotator, version=current)
         read = current
-    summaries = _summaries_after(project.pk, read).rows(3) if read < current else []
+    unread = project.guideline_versions.filter(number__gt=read).exclude(summary="").order_by("-number")
+    summaries = list(unread.values_list("summary", flat=True)[:3]) if read < current else []
     return {"version": current, "read": read, "summaries": list(dict.fromkeys(reversed(summaries)))}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
-from annotation.core.queue import judging_annotator
+from annotation.core.eligibility import judging_annotator
 from annotation.core.voting import MAX_NOTE_CHARACTERS, cast_vote, labels_of
 from annotation.display.screens import screen_context
 from annotation.judging.forms import HistoryFilters, RevisionForm

@@ -2,7 +2,7 @@ from annotation.models.calibration import CalibrationRound
 from annotation.models.comparisons import Comparison, Finish, Links, Proposal
 from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
-from annotation.models.pairs import DISPUTED, Origin, Pair, PairQuerySet, SettledBy
+from annotation.models.pairs import LINKED, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.rankings import (
     PARTNERS_KEPT,
@@ -17,7 +17,7 @@ from annotation.models.recuts import Flag, Recut, ResegmentKind
 from annotation.models.votes import Annotator, Assignment, Sighting, Verdict, VerdictKind, Vote, VoteStatus
 
 __all__ = [
-    "DISPUTED",
+    "LINKED",
     "PARTNERS_KEPT",
     "Allotment",
     "Annotator",

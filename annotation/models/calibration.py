@@ -5,12 +5,6 @@ from django.utils import timezone
 from corpora.models import Project
 
 
-class CalibrationRoundQuerySet(models.QuerySet["CalibrationRound"]):
-    def closed_to(self, project_id: int, annotator_id: int) -> "CalibrationRoundQuerySet":
-        """The round under way, if it began without this person: its slots are the participants'."""
-        return self.filter(project=project_id, closed_at=None).exclude(participants=annotator_id)
-
-
 class CalibrationRound(models.Model):
     """The same pairs for everyone. While it is open, each of them has a slot for every participant."""
 
@@ -21,8 +15,6 @@ class CalibrationRound(models.Model):
     usual_votes = models.PositiveSmallIntegerField()
     started_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
-
-    objects = CalibrationRoundQuerySet.as_manager()
 
     class Meta:
         constraints = [

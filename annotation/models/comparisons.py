@@ -29,7 +29,7 @@ class Linking(models.Model):
 
 
 class ComparisonQuerySet(models.QuerySet["Comparison"]):
-    def finished(self) -> "ComparisonQuerySet":
+    def submitted(self) -> "ComparisonQuerySet":
         """In the order of finishing, which is the order in which they get a pair's slots."""
         return self.filter(SUBMITTED).order_by("finished_at", "pk")
 
@@ -62,6 +62,10 @@ class Comparison(Linking):
 
     def __str__(self) -> str:
         return f"comparison of documents {self.a_id} and {self.b_id}"
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.a_id, self.b_id
 
 
 class Finish(Linking):

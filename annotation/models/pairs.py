@@ -2,14 +2,13 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
-from annotation.labels import POSITIVE
+from annotation.labels import DISPUTED, POSITIVE
 from annotation.models.calibration import CalibrationRound
 from annotation.models.rankings import Selection
 from corpora.models import Project, Segment, Topic
 
-DISPUTED = "disputed"
-# Positions from here on are random; see `annotation.core.shuffling`.
-SHUFFLED_FROM = 2**40
+# The `method` of a pair that is stored only because somebody linked it side by side.
+LINKED = "side-by-side"
 # As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 
@@ -30,7 +29,7 @@ class SettledBy(models.TextChoices):
 
 
 def voted_on_by(annotator_id: int) -> Q:
-    """Of complete pairs, by their ballots."""
+    """Of complete pairs, by their vote summaries."""
     return Q(ballot__startswith=f"{annotator_id}:") | Q(ballot__contains=f" {annotator_id}:")
 
 
@@ -43,10 +42,23 @@ class PairQuerySet(models.QuerySet["Pair"]):
     def open(self) -> "PairQuerySet":
         return self.filter(completed_at=None)
 
+    def with_room(self) -> "PairQuerySet":
+        return self.filter(free_slots__gt=0)
+
+    # A plain `begun=True` becomes `WHERE begun`, for which SQLite uses no index.
+    def begun(self) -> "PairQuerySet":
+        return self.filter(begun__in=[True])
+
+    def unbegun(self) -> "PairQuerySet":
+        return self.filter(begun__in=[False])
+
+    def between(self, *document_ids: int) -> "PairQuerySet":
+        one, other = (Segment.objects.filter(document=pk).values("pk") for pk in document_ids)
+        return self.filter(Q(a__in=one, b__in=other) | Q(a__in=other, b__in=one))
+
     def last_position(self) -> int:
         """The end of the queue, behind which new pairs go."""
-        waiting = self.filter(position__lt=SHUFFLED_FROM)
-        return waiting.aggregate(last=models.Max("position", default=0))["last"]
+        return self.aggregate(last=models.Max("position", default=0))["last"]
 
     def withdrawable(self) -> "PairQuerySet":
         """Only a ranking wants these judged, and nobody has been shown them."""
@@ -74,6 +86,8 @@ CurrentPairs = _CurrentPairs.from_queryset(PairQuerySet)
 
 
 class Pair(models.Model):
+    """Store one with `annotation.core.pairs.add_pairs`, which gives it an id that tells nothing."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="pairs", db_index=False)
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="pairs")
     # Stored by id, so that a pair has one form; `passages` gives the order that people see.
@@ -91,19 +105,15 @@ class Pair(models.Model):
     retired = models.BooleanField(default=False)
 
     position = models.BigIntegerField()
-    # `add_pairs` sets both by the project's rule.
+    # `annotation.core.settling` keeps these in step with the slots, votes and verdicts.
     votes_needed = models.PositiveSmallIntegerField(default=2)
     free_slots = models.PositiveSmallIntegerField(default=2)
     # Once someone has held it, a vote on it may still be on its way, so it is never withdrawn.
     begun = models.BooleanField(default=False)
-    # The id of an annotator who holds it, or 0. With it the queue skips a person's own pairs by index.
-    holder = models.BigIntegerField(default=0)
-
-    # These four follow from the votes and verdicts, and only `annotation.core.settling` writes them.
     completed_at = models.DateTimeField(null=True)
     outcome = models.CharField(max_length=10, blank=True)
     settled_by = models.CharField(max_length=12, choices=SettledBy, blank=True)
-    # A complete pair's votes, as `3:similar 7:not`, so that the database can count each pattern.
+    # A complete pair's vote summary, as `3:similar 7:not`, so that the database can count each pattern.
     ballot = models.TextField(blank=True)
 
     # `objects`, and so `project.pairs`, leave out the retired ones.
@@ -117,43 +127,35 @@ class Pair(models.Model):
             models.CheckConstraint(condition=Q(free_slots__lte=F("votes_needed")), name="pair_slots_add_up"),
         ]
         indexes = [
+            # The columns after the position let what is left be counted from the index alone.
             models.Index(
-                fields=["project", "begun", "holder", "position", "retired", "topic"],
+                fields=["project", "begun", "position", "retired", "topic", "calibration", "free_slots"],
                 condition=Q(free_slots__gt=0),
                 name="queue",
             ),
-            # The last two columns let what is left be counted from the index alone.
             models.Index(
                 fields=[
                     "project",
                     "topic",
                     "begun",
-                    "holder",
                     "position",
                     "retired",
+                    "calibration",
                     "free_slots",
                     "votes_needed",
                 ],
                 condition=Q(free_slots__gt=0),
                 name="queue_by_topic",
             ),
-            # Its entries repeat, so PostgreSQL packs them into few pages, and counts what is left from those.
-            models.Index(
-                fields=["project", "holder", "retired", "free_slots"],
-                condition=Q(free_slots__gt=0),
-                name="queue_length",
-            ),
-            # Of these `holder` can't say whether a person has had them, so what is left asks about each.
-            models.Index(
-                fields=["project", "begun", "holder"],
-                condition=Q(free_slots__gt=0, votes_needed__gt=2),
-                name="queue_for_three_or_more",
-            ),
             models.Index(fields=["project", "outcome", "completed_at", "retired"], name="results"),
         ]
 
     def __str__(self) -> str:
         return f"pair {self.pk}"
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.a_id, self.b_id
 
     def passages(self, project: Project) -> list[Segment]:
         """The first side first, or else in reading order."""

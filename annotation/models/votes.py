@@ -1,4 +1,5 @@
 import uuid
+from collections import defaultdict
 from typing import Any, NoReturn
 
 from django.conf import settings
@@ -8,19 +9,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.pairs import Pair
-from common.prepared import prepared
 from corpora.models import Member, Project
-
-
-@prepared
-def _annotator_of(member: Member) -> "models.QuerySet[Annotator]":
-    return Annotator.objects.filter(project=member.project_id, user=member.user_id)
 
 
 class AnnotatorQuerySet(models.QuerySet["Annotator"]):
     def of(self, member: Member) -> "Annotator":
         """It outlives the membership, so that someone who leaves and comes back is the same person."""
-        found = _annotator_of(member).first()
+        found = self.filter(project=member.project_id, user=member.user_id).first()
         if found is not None:
             return found
         taken = set(
@@ -87,6 +82,16 @@ class VoteStatus(models.TextChoices):
     IMPORTED = "imported", _("Imported")
 
 
+class VoteQuerySet(AppendOnlyQuerySet):
+    def imported_labels(self) -> dict[int, dict[int, str]]:
+        """By pair, each author's label. A later import's takes the place of an earlier one's."""
+        by_pair: dict[int, dict[int, str]] = defaultdict(dict)
+        imported = self.filter(standing=VoteStatus.IMPORTED).order_by("pk")
+        for pair_id, author_id, label in imported.values_list("pair", "author", "label").iterator():
+            by_pair[pair_id][author_id] = label
+        return by_pair
+
+
 class Vote(AppendOnly):
     # The client gives both: the first makes a save idempotent, and the highest of the second counts.
     uuid = models.UUIDField(unique=True, default=uuid.uuid4)
@@ -99,6 +104,8 @@ class Vote(AppendOnly):
     guidelines_version = models.PositiveIntegerField(null=True)
     # Cast by finishing two documents. Never listed to its author: the pair may be another's link.
     side_by_side = models.BooleanField(default=False, db_default=False)
+
+    objects = VoteQuerySet.as_manager()
 
     class Meta:
         indexes = [
@@ -117,6 +124,12 @@ class VerdictKind(models.TextChoices):
     IDENTICAL = "identical", _("Identical passages")
 
 
+class VerdictQuerySet(AppendOnlyQuerySet):
+    def of_the_team(self) -> "VerdictQuerySet":
+        """Without imported gold. Oldest first."""
+        return self.exclude(kind=VerdictKind.IMPORTED).order_by("pk")
+
+
 class Verdict(AppendOnly):
     """The latest on a pair counts. A joint one was entered by its author for all who voted."""
 
@@ -124,6 +137,8 @@ class Verdict(AppendOnly):
     reason = models.TextField(blank=True)
     # An undo takes back the verdict that stood, and repeats the one before it, if there was one.
     is_undo = models.BooleanField(default=False)
+
+    objects = VerdictQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"verdict {self.pk}"

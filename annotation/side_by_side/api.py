@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.core.queue import judging_annotator
+from annotation.core.eligibility import judging_annotator
 from annotation.core.results import open_results
 from annotation.display.api import OwnRequest, as_own
 from annotation.models import Annotator
@@ -16,7 +16,7 @@ from annotation.side_by_side.document_pairs import MAX_SEGMENTS, DocumentPair, d
 from annotation.side_by_side.drafts import Choice, save_choices
 from annotation.side_by_side.proposals import propose_pair
 from annotation.side_by_side.state import own_work, results_between, shown_documents
-from annotation.side_by_side.submitting import finish, reopen
+from annotation.side_by_side.submitting import reopen, submit
 from annotation.side_by_side.suggestions import suggest
 from common.api.describing import described
 from common.api.fields import Id
@@ -116,7 +116,7 @@ class FinishView(_DocumentPairView):
     def post(self, request: Request, **ids: int) -> Response:
         """Make your draft your judgment of every pair between the two documents."""
         annotator, document_pair, data = self.read(FinishRequest)
-        finish(annotator=annotator, document_pair=document_pair, **data)
+        submit(annotator=annotator, document_pair=document_pair, **data)
         return Response(own_work(annotator, document_pair))
 
 

@@ -28,10 +28,6 @@ DRAFT_HOLDS_FOR = timedelta(days=1)
 Key = tuple[int, int]
 
 
-def submissions_needed(project: Project) -> int:
-    return Rule(project.votes_needed, project.double_percent).people
-
-
 @dataclass(frozen=True)
 class DocumentPair:
     project: Project
@@ -61,8 +57,7 @@ class DocumentPair:
     @property
     def pairs(self) -> PairQuerySet:
         """The rows. They include other people's links, so not even their number may be shown."""
-        one, other = (document.segments.values("pk") for document in self.documents)
-        return Pair.objects.filter(Q(a__in=one, b__in=other) | Q(a__in=other, b__in=one))
+        return Pair.objects.between(*self.key)
 
     @cached_property
     def segment_ids(self) -> tuple[list[int], list[int]]:
@@ -133,7 +128,7 @@ def keys_needing(annotator: Annotator) -> Iterator[Key]:
     """Their own drafts, then what others have finished or begun, then the rest in order."""
     project, since = annotator.project, timezone.now() - DRAFT_HOLDS_FOR
     barred = barred_from(annotator)
-    needed, comparisons = submissions_needed(project), project.comparisons.exclude(a__topic__in=barred)
+    needed, comparisons = Rule.of(project).people, project.comparisons.exclude(a__topic__in=barred)
     own = comparisons.filter(annotator=annotator)
     rows = comparisons.values_list("a", "b").annotate(
         done=Count("pk", filter=SUBMITTED), held=Count("pk", filter=SUBMITTED | Q(touched_at__gt=since))
@@ -160,7 +155,7 @@ def count_awaiting(annotator: Annotator) -> int:
         done=Count("pk", filter=SUBMITTED),
         own=Count("pk", filter=Q(annotator=annotator, finished_at__isnull=False)),
     )
-    return rows.filter(done__lt=submissions_needed(annotator.project), own=0).count()
+    return rows.filter(done__lt=Rule.of(annotator.project).people, own=0).count()
 
 
 def next_document_pair(annotator: Annotator) -> DocumentPair | None:

@@ -34,7 +34,7 @@ def progress_on(member: Member, listed: list[DocumentPair]) -> list[dict[str, An
     firsts, seconds = ({document_pair.key[end] for document_pair in listed} for end in (0, 1))
     found = Comparison.objects.filter(a__in=firsts, b__in=seconds).order_by("finished_at")
     finishers, own = defaultdict(list), {}
-    counted = set(found.finished().values_list("pk", flat=True))
+    counted = set(found.submitted().values_list("pk", flat=True))
     fields = ("pk", "a", "b", "annotator__name", "annotator__user", "finished_at", "reopened")
     for pk, a, b, name, user_id, finished_at, reopened in found.values_list(*fields):
         if pk in counted:

@@ -1,21 +1,15 @@
 """What follows once enough people have finished two documents: for agreement, counts and exports."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from django.db.models import Count, Exists, F, OuterRef, Q
 
-from accounts.models import User
-from annotation.core.settling import write_summary
-from annotation.labels import NOT
-from annotation.models import DISPUTED, Annotator, Comparison, Pair, PairQuerySet
-from annotation.side_by_side.document_pairs import Key, submissions_needed
-from corpora.models import Member, Project, Segment
-
-# The `method` of a pair that is a row only because somebody linked it.
-LINKED = "side-by-side"
+from annotation.core.submissions import counted_submissions
+from annotation.labels import DISPUTED, NOT, write_summary
+from annotation.models import LINKED, Pair, PairQuerySet
+from annotation.side_by_side.document_pairs import Key
+from corpora.models import Project, Segment
 
 
 @dataclass(frozen=True)
@@ -38,10 +32,10 @@ class Submitted:
 
 def submitted_documents(project: Project, results: PairQuerySet) -> list[Submitted]:
     """Those whose links are all among `results`, so that this tells nothing that the results don't."""
-    finishers = dict(_finishers(project))
-    if not finishers:
+    counted = list(counted_submissions(project, project.comparisons.all()))
+    if not counted:
         return []
-    documents = project.comparisons.finished()
+    documents = project.comparisons.submitted()
     involved = Q(document__in=documents.values("a")) | Q(document__in=documents.values("b"))
     segments, rows = defaultdict(list), _count_rows(project, results)
     for document, pk in (
@@ -49,7 +43,9 @@ def submitted_documents(project: Project, results: PairQuerySet) -> list[Submitt
     ):
         segments[document].append(pk)
     found = []
-    for key, (annotators, covered) in finishers.items():
+    for comparisons in counted:
+        key, annotators = comparisons[0].key, [each.annotator_id for each in comparisons]
+        covered = min(each.finish.last_segment for each in comparisons if each.finish)
         one, other = ([pk for pk in segments[document] if pk <= covered] for document in key)
         whole = len(one) + len(other) == len(segments[key[0]]) + len(segments[key[1]])
         if not rows[key]["hidden"]:
@@ -67,43 +63,6 @@ def implied_summaries(finished: list[Submitted]) -> Counter[str]:
     return +summaries
 
 
-def countable_pairs(member: Member) -> PairQuerySet:
-    """The pairs that a count may show this member. The rest would tell how many links the others made."""
-    pairs = Pair.objects.filter(project=member.project_id)
-    if not member.annotates:
-        return pairs
-    reader = Annotator.objects.of(member)
-    if reader.results_seen_at is None:
-        return pairs.exclude(method=LINKED)
-    # The method comes last, as the index answers the rest.
-    return pairs.filter(
-        Q(completed_at=None) | Q(completed_at__lte=reader.results_seen_at) | ~Q(method=LINKED)
-    )
-
-
-def unseen_links(user: User, projects: list[Project]) -> Counter[int]:
-    """By project, the complete pairs that `countable_pairs` keeps from this user."""
-    compared = Exists(Comparison.objects.filter(project=OuterRef("project"), finished_at__isnull=False))
-    judging = Member.objects.filter(compared, user=user, project__in=projects, annotates=True)
-    seen = Annotator.objects.filter(
-        project=OuterRef("project"), user=user, results_seen_at__gte=OuterRef("completed_at")
-    )
-    links = Pair.objects.complete().filter(
-        ~Exists(seen), project__in=judging.values("project"), method=LINKED
-    )
-    return Counter(dict(links.values_list("project").annotate(Count("pk"))))
-
-
-def _finishers(project: Project) -> Iterator[tuple[Key, tuple[list[int], int]]]:
-    """The first to finish each couple, where they are enough, and the last segment that all judged."""
-    needed = submissions_needed(project)
-    finished = project.comparisons.finished().order_by("a", "b", "finished_at", "pk")
-    rows = finished.values_list("a", "b", "annotator", "finish__last_segment")
-    for key, group in groupby(rows, lambda row: (row[0], row[1])):
-        if len(first := list(group)[:needed]) == needed:
-            yield key, ([row[2] for row in first], min(row[3] for row in first))
-
-
 def _count_uncovered(key: Key, covered: int) -> int:
     """The rows with a segment that was cut after the finish. `b` is the newer of a pair's two."""
     later = Segment.objects.filter(document__in=key, pk__gt=covered)
@@ -111,7 +70,7 @@ def _count_uncovered(key: Key, covered: int) -> int:
 
 
 def _count_rows(project: Project, results: PairQuerySet) -> dict[Key, Counter[str]]:
-    topics = project.comparisons.finished().values("a__topic")
+    topics = project.comparisons.submitted().values("a__topic")
     pairs = Pair.objects.filter(topic__in=topics, a__retired=False, b__retired=False)
     unknown = ~Q(Exists(results.filter(pk=OuterRef("pk"))))
     grouped = pairs.values(one=F("a__document"), other=F("b__document")).annotate(

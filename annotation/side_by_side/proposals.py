@@ -3,9 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.core.pairs import check_room
-from annotation.core.rule import Rule
-from annotation.core.submissions import carry_over
+from annotation.core.pairs import add_pairs, bring_forward, check_room
 from annotation.models import Annotator, Origin, Pair, Proposal
 from common.errors import InputError, Refused
 from corpora.models import Member, Project, Segment
@@ -23,20 +21,12 @@ def propose_pair(*, member: Member, a: int, b: int) -> None:
         message = _("You have finished these two documents, which judged this pair. Reopen them to link it.")
         raise Refused(message, "finished")
     check_room(project, 1)
-    needed = Rule.of(project).for_pair(one.pk, other.pk)
-    fresh = {
-        "project": project,
-        "topic_id": one.document.topic_id,
-        "origin": Origin.MANUAL,
-        "position": lambda: project.pairs.last_position() + 1,
-        "votes_needed": needed,
-        "free_slots": needed,
-    }
-    pair = Pair.objects.get_or_create(a=one, b=other, defaults=fresh)[0]
-    # A begun pair is dealt before the rest, and is never withdrawn.
-    Pair.objects.filter(pk=pair.pk).update(begun=True)
-    Proposal.objects.get_or_create(pair=pair, author=author)
-    carry_over(project.pk, Pair.objects.filter(pk=pair.pk))
+    place = {"topic_id": one.document.topic_id, "position": project.pairs.last_position() + 1}
+    (pair_id,) = add_pairs(
+        project, [Pair(project=project, a=one, b=other, origin=Origin.MANUAL, **place)]
+    ).values()
+    bring_forward([pair_id])
+    Proposal.objects.get_or_create(pair_id=pair_id, author=author)
 
 
 def proposed_with(author: Annotator, segment: Segment) -> set[int]:

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from annotation.labels import POSITIVE
-from annotation.models import DISPUTED, Annotator, Links, PairQuerySet
-from annotation.side_by_side.document_pairs import DocumentPair, segments_of, submissions_needed
+from annotation.core.finality import is_submission_final
+from annotation.core.rule import Rule
+from annotation.labels import DISPUTED, POSITIVE
+from annotation.models import Annotator, Links, PairQuerySet
+from annotation.side_by_side.document_pairs import DocumentPair, segments_of
 from annotation.side_by_side.drafts import comparison_of, current_links
-from annotation.side_by_side.submitting import is_final, own_votes, submitted_links
+from annotation.side_by_side.submitting import own_votes, submitted_links
 
 
 def shown_documents(document_pair: DocumentPair) -> list[dict[str, Any]]:
@@ -24,7 +26,7 @@ def shown_documents(document_pair: DocumentPair) -> list[dict[str, Any]]:
 
 def own_work(annotator: Annotator, document_pair: DocumentPair) -> dict[str, Any]:
     comparison, votes = comparison_of(annotator, document_pair), own_votes(annotator, document_pair)
-    if is_final(comparison, document_pair, votes):
+    if is_submission_final(comparison):
         state = "final"
     elif comparison.finished_at:
         state = "reopened" if comparison.reopened else "finished"
@@ -36,8 +38,8 @@ def own_work(annotator: Annotator, document_pair: DocumentPair) -> dict[str, Any
         if is_open
         else submitted_links(comparison, document_pair, votes)
     )
-    first = list(document_pair.comparisons.finished().values_list("annotator", flat=True))
-    needed = submissions_needed(document_pair.project)
+    first = list(document_pair.comparisons.submitted().values_list("annotator", flat=True))
+    needed = Rule.of(document_pair.project).people
     return {
         "state": state,
         "revision": comparison.revision,

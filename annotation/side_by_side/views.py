@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from annotation.core.queue import judging_annotator
+from annotation.core.eligibility import judging_annotator
+from annotation.core.rule import Rule
 from annotation.side_by_side import document_pairs
 from annotation.side_by_side.document_pairs import DocumentPair
 from annotation.side_by_side.listing import begun_keys, progress_on, upcoming_keys
@@ -20,7 +21,7 @@ from corpora.models import Member
 def comparisons(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     context: dict[str, Any] = {
-        "needed": document_pairs.submissions_needed(project),
+        "needed": Rule.of(project).people,
         "most": document_pairs.MAX_SEGMENTS,
     }
     if document_id := number_in(request, "document"):

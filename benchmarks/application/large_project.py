@@ -5,14 +5,13 @@ from pathlib import Path
 from random import Random
 from uuid import uuid4
 
+from common.inserts import insert_rows
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotation.core.settling import outcome_of, write_summary
-from annotation.labels import NOT, SIMILAR
-from annotation.models import DISPUTED, Annotator, Assignment, Pair, Ranking, SettledBy, Vote
+from annotation.labels import DISPUTED, NOT, SIMILAR, outcome_of, write_summary
+from annotation.models import Annotator, Assignment, Pair, Ranking, SettledBy, Vote
 from annotation.models.pairs import SHUFFLED_FROM
-from common.inserts import insert_rows
 from corpora.models import Project
 from corpora.projects import create_project
 from tests.monalign.route_world import arguments_in

@@ -20,9 +20,13 @@ from corpora.readers import Limits, ReadOptions, SourceFile
 from corpora.readers.files import is_litter, tidy_path
 from jobs.claims import Claim
 from jobs.control import cancel, enqueue
+from jobs.registry import load_job_kinds
 
 # A path, and the open file.
 Files = Sequence[tuple[str, IO[bytes]]]
+
+# The kinds of the jobs that preview and store an upload. The app that owns them adds them in `job_kinds.py`.
+JOBS_BY_UPLOAD_KIND: dict[str, tuple[str, str]] = {}
 
 _CHUNKS_PER_TRANSACTION = 8
 # The readers' messages name the command line's options, which mean nothing on a page.
@@ -173,12 +177,13 @@ def _take_over(upload: Upload) -> None:
 
 def _start_job(upload: Upload) -> None:
     subject = upload.project.job_subject
-    kind = "upload" if upload.kind == UploadKind.DOCUMENTS else "earlier-work"
+    load_job_kinds()
+    preview, store = JOBS_BY_UPLOAD_KIND[upload.kind]
     if upload.confirmed:
-        title, lane = _("Import %s") % upload, subject
+        kind, title, lane = store, _("Import %s") % upload, subject
     else:
         # In no lane, as a preview changes nothing that the project's other jobs depend on.
-        kind, title, lane = f"preview-{kind}", _("Read %s") % upload, ""
+        kind, title, lane = preview, _("Read %s") % upload, ""
     upload.job = enqueue(kind, title=title, subject=subject, lane=lane, upload_id=upload.pk)
     upload.save()
 

@@ -5,16 +5,15 @@ import tempfile
 from typing import IO
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from annotation.models import Assignment, Pair
+from annotation.core.pairs import adopt
+from annotation.models import Pair
 from common.chunks import pieces
 from common.errors import InputError
-from common.transactions import let_others_write
+from common.transactions import batches, let_others_write
 from corpora.indexing import update_index
 from corpora.models import Member, Project, Role
 from corpora.readers import Limits
@@ -23,8 +22,8 @@ from jobs.control import cancel, enqueue
 from workspace.deletion import delete_project
 from workspace.models import Arrival
 from workspace.transfer.checking import check_project
+from workspace.transfer.exposure import note_votes_seen
 from workspace.transfer.reading import ProjectFile
-from workspace.transfer.sightings import note_votes_seen
 
 
 def start_arrival(*, user: User | None, name: str, file: IO[bytes]) -> Arrival:
@@ -62,6 +61,9 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
         check_project(project)
         update_index(project, claim.holding)
         lead = arrival.user and Member(project=project, user=arrival.user, role=Role.LEAD, annotates=False)
+        for batch in batches(list(Pair.with_retired.filter(project=project).values_list("pk", flat=True))):
+            with claim.holding():
+                adopt(project, batch)
         with claim.holding():
             _fit_to_this_server(project)
         if lead:
@@ -102,11 +104,7 @@ def _store(claim: Claim, arrival: Arrival) -> Project:
 
 
 def _fit_to_this_server(project: Project) -> None:
-    pairs, now = Pair.with_retired.filter(project=project), timezone.now()
-    voter = Assignment.objects.filter(pair=OuterRef("pk")).values("annotator")[:1]
-    pairs.filter(free_slots__gt=0, begun=True).update(holder=Coalesce(Subquery(voter), 0))
-    # The other server's clock may be ahead, and results leave out what is completed in the future.
-    pairs.filter(completed_at__gt=now).update(completed_at=now)
+    now = timezone.now()
     project.annotators.filter(results_seen_at__gt=now).update(results_seen_at=now)
     project.guideline_versions.get_or_create(
         number=project.guidelines_version, defaults={"text": project.guidelines}

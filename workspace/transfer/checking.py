@@ -7,9 +7,8 @@ from django.db.models import Count, F, Q
 from django.utils.translation import gettext as _
 
 from annotation.core.rule import Rule
-from annotation.core.settling import outcome_of, read_summary
-from annotation.labels import NOT, POSITIVE, UNSURE
-from annotation.models import DISPUTED, Assignment, Comparison, Pair, SettledBy, Verdict, Vote
+from annotation.labels import DISPUTED, NOT, POSITIVE, UNSURE, outcome_of, read_summary
+from annotation.models import Assignment, Comparison, Pair, SettledBy, Verdict, Vote
 from common.errors import InputError
 from corpora.models import Project
 from corpora.storing import checksum
@@ -57,7 +56,7 @@ def _in_work(project: Project) -> Iterator[str]:
     pairs, here = Pair.with_retired.filter(project=project), Q(pair__project=project)
     own_vote = Q(vote__pair=F("pair"), vote__author=F("annotator"))
     filled = pairs.annotate(filled=Count("assignments"))
-    finished = Comparison.objects.filter(project=project).finished()
+    finished = Comparison.objects.filter(project=project).submitted()
     suspects = (
         (
             _("a pair crosses topics"),

@@ -4,12 +4,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, ManyToOneRel, OuterRef
 from django.utils.translation import gettext as _
 
-from annotation.core.queue import release
+from annotation.core.reservations import release
 from annotation.models import Annotator, Pair, VoteStatus
 from common.errors import Refused
 from corpora.models import Member
 from corpora.projects import lock_project
-from workspace.transfer.sightings import note_sightings
+from workspace.transfer.exposure import expose_in_batches
 
 
 @transaction.atomic
@@ -26,7 +26,7 @@ def continue_as(*, member: Member, annotator: Annotator) -> None:
     )
     if own.votes.exists() or own.verdicts.exists():
         raise has_worked
-    release(own.assignments.reserved())
+    release(member.project_id, own.assignments.reserved())
     own.sightings.filter(Exists(annotator.sightings.filter(pair=OuterRef("pair")))).delete()
     own.allotments.filter(topic__in=annotator.allotments.values("topic")).delete()
     try:
@@ -41,7 +41,7 @@ def continue_as(*, member: Member, annotator: Annotator) -> None:
     annotator.save(update_fields=["user", "results_seen_at"])
     # An imported vote fills no slot, so the queue would not know of it.
     voted = annotator.votes.filter(pair=OuterRef("pk"), standing=VoteStatus.IMPORTED)
-    note_sightings(annotator, Pair.objects.filter(Exists(voted), project=member.project))
+    expose_in_batches(annotator, Pair.objects.filter(Exists(voted), project=member.project))
 
 
 def _hand_over(old: Annotator, new: Annotator) -> None:

@@ -45,7 +45,9 @@ class Table:
 
     def rows_of(self, project: Project) -> QuerySet:
         path = "__".join([*(path_to_project(self.model) or ()), "pk"])
-        return self.model._base_manager.filter(self.rule.only, **{path: project.pk}).order_by("pk")
+        return self.model._base_manager.filter(self.rule.only, **{path: project.pk}).order_by(
+            *self.rule.order
+        )
 
 
 def target_of(field: Any) -> str:

@@ -13,8 +13,8 @@ from common.downloads import ZIP, Download, file_name
 from common.errors import Refused
 from common.transactions import snapshot
 from corpora.models import Member, Project
+from workspace.transfer.exposure import note_votes_seen
 from workspace.transfer.layout import SUFFIX
-from workspace.transfer.sightings import note_votes_seen
 from workspace.transfer.writing import project_file
 
 

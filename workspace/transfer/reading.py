@@ -81,6 +81,7 @@ class ProjectFile:
         for label, table in tables().items():
             for batch in self._batches(table, circular):
                 with _storing(table), transaction():
+                    table.rule.give_ids(batch)
                     table.model._base_manager.bulk_create(batch)
                     if label == PROJECT:
                         made(batch[0].pk)

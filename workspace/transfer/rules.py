@@ -13,8 +13,8 @@ from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from aligner.audit import Stratum
-from annotation.core.settling import read_summary, write_summary
-from annotation.labels import POSITIVE
+from annotation.core.pair_ids import give_ids
+from annotation.labels import POSITIVE, read_summary, write_summary
 from annotation.models import Assignment
 from summarizer.methods import Settings, Summary
 
@@ -35,6 +35,9 @@ class Ids:
 @dataclass(frozen=True)
 class Rule:
     only: Q = field(default_factory=Q)
+    order: tuple[str, ...] = ("pk",)
+    # For new rows whose ids are not the database's to give.
+    give_ids: Callable[[list], None] = lambda rows: None
     # Fields that start again from their defaults.
     without: tuple[str, ...] = ()
     # What is written in place of a field's own value.
@@ -95,7 +98,8 @@ CARRIED: dict[str, Rule] = {
     "annotation.Ranking": Rule(without=("published_at", "curve", "refit_after_vote", "refit_labels")),
     "annotation.Selection": Rule(),
     "annotation.Pair": Rule(
-        without=("holder",),
+        order=("a", "b"),
+        give_ids=give_ids,
         values={"free_slots": F("free_slots") + Coalesce(Subquery(_RESERVED.values("count")), 0)},
         ids={"ballot": Ids("annotation.Annotator", _ballot)},
     ),

@@ -14,8 +14,8 @@ from corpora.models import Document, Member
 from workspace.models import Arrival
 from workspace.transfer.arriving import discard_arrival, start_arrival
 from workspace.transfer.continuing import continue_as
+from workspace.transfer.exposure import open_with_votes
 from workspace.transfer.leaving import obstacle_for, take_project
-from workspace.transfer.sightings import open_with_votes
 
 
 @lead_view

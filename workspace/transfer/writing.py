@@ -2,7 +2,6 @@
 
 import base64
 import json
-from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -16,6 +15,9 @@ from common.zipping import zipped
 from corpora.models import Project
 from workspace.transfer.layout import FORMAT, FORMAT_VERSION, MANIFEST, Table, tables, target_of
 
+# By table, each row's number by its id.
+_Numbers = dict[str, dict[int, int]]
+
 
 def project_file(project: Project, *, pseudonyms: bool) -> Iterator[bytes]:
     """Call within a snapshot."""
@@ -24,7 +26,9 @@ def project_file(project: Project, *, pseudonyms: bool) -> Iterator[bytes]:
 
 def _files(project: Project, names: Names) -> Iterator[tuple[str, Iterable[str]]]:
     ids = {
-        label: array("q", table.rows_of(project).values_list("pk", flat=True).iterator())
+        label: {
+            pk: number for number, pk in enumerate(table.rows_of(project).values_list("pk", flat=True), 1)
+        }
         for label, table in tables().items()
     }
     described = {
@@ -38,7 +42,7 @@ def _files(project: Project, names: Names) -> Iterator[tuple[str, Iterable[str]]
         yield tables()[label].file_name, _lines(tables()[label], project, ids, names)
 
 
-def _lines(table: Table, project: Project, ids: dict[str, array], names: Names) -> Iterator[str]:
+def _lines(table: Table, project: Project, ids: _Numbers, names: Names) -> Iterator[str]:
     fields = table.fields
     writers = [
         (place, writer) for place, field in enumerate(fields) if (writer := _writer(table, field, ids, names))
@@ -54,14 +58,12 @@ def _lines(table: Table, project: Project, ids: dict[str, array], names: Names) 
         yield json_line(row)
 
 
-def _writer(
-    table: Table, field: models.Field, ids: dict[str, array], names: Names
-) -> Callable[[Any], Any] | None:
+def _writer(table: Table, field: models.Field, ids: _Numbers, names: Names) -> Callable[[Any], Any] | None:
     """None where JSON takes the value as it is."""
     if field.is_relation:
-        return partial(_number, ids[target_of(field)])
+        return ids[target_of(field)].get
     if held := table.rule.ids.get(field.name):
-        translate = partial(bisect_right if held.as_limit else _number, ids[held.model])
+        translate = partial(bisect_right, list(ids[held.model])) if held.as_limit else ids[held.model].get
         return lambda value: held.rewrite(value, translate)
     if table.label == "annotation.Annotator" and field.name == "name":
         return names.of
@@ -75,8 +77,3 @@ def _writer(
         # PostgreSQL keeps an object's keys in an order of its own.
         return lambda value: json.loads(json.dumps(value, sort_keys=True)) if value else value
     return str if isinstance(field, models.UUIDField | models.DecimalField) else None
-
-
-def _number(ids: array, pk: int) -> int | None:
-    place = bisect_right(ids, pk)
-    return place if place and ids[place - 1] == pk else None

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.candidates.imports.entries import Entry, Judgment, Sheet
 from annotation.candidates.imports.matching import Ends, Matcher, Passage
 from annotation.candidates.imports.options import AS_THEY_ARE, ROLES, WorkOptions
+from annotation.core.pair_ids import ids_of
 from annotation.labels import fold_name
 from annotation.models import Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
@@ -67,8 +68,6 @@ class Plan:
         self.pairs: list[PlannedPair] = []
         self.counts: Counter[str] = Counter()
         self._failure = ""
-        self._ids: dict[tuple[int, int], int] = {}
-        self._newest = 0
         self._sheet = Sheet(Table([], [], ""), upload.kind, self.options, self.project.with_partial)
         try:
             self._read()
@@ -109,13 +108,10 @@ class Plan:
         return list(dict.fromkeys(end for pair in self.pairs for end in pair.ends if not end.id))
 
     def identify(self, pairs: list[PlannedPair]) -> None:
-        """Gives each the id that it has in the project. Only pairs made since the last call are read."""
-        made = Pair.objects.filter(pk__gt=self._newest) if self._newest else self.project.pairs.all()
-        for a, b, pk in made.values_list("a", "b", "pk").iterator():
-            self._ids[a, b] = pk
-            self._newest = max(self._newest, pk)
+        """Gives each the id that it has in the project."""
+        ids = ids_of([pair.key for pair in pairs if all(pair.key)])
         for pair in pairs:
-            pair.id = self._ids.get(pair.key, 0)
+            pair.id = ids.get(pair.key, 0)
 
     def compare(self, pairs: list[PlannedPair]) -> None:
         """Finds what is new; once for each pair. It never looks at the team's labels."""

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import count
-from uuid import uuid4
 
 from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.plans import Plan, PlannedPair, author_key, author_name
-from annotation.core.pairs import add_pairs
-from annotation.core.settling import take_as_imported
+from annotation.core.pairs import add_pairs, ask_for_votes
 from annotation.labels import fold_name
 from annotation.models import Annotator, Origin, Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
-from common.inserts import insert_rows
 from common.transactions import BATCH_ROWS, batches
 from corpora.models import UploadKind
 from corpora.projects import lock_project
@@ -48,19 +45,18 @@ class PairStore:
         self._plan.compare(pairs)
         self._add([pair for pair in pairs if not pair.id])
         self._label(pairs)
-        take_as_imported([pair.id for pair in pairs if pair.is_taken])
+        ask_for_votes(self._project.pk, {pair.id: 0 for pair in pairs if pair.is_taken})
 
     def _add(self, new: list[PlannedPair]) -> None:
         for batch in batches(new):
-            add_pairs(self._project, [self._row(pair) for pair in batch])
-            self._plan.identify(batch)
-            if not all(pair.id for pair in batch):
+            ids = add_pairs(self._project, [self._row(pair) for pair in batch])
+            if len(ids) < len(batch):
                 raise InputError(_("A segment was retired during the import. Try again."))
             # Someone who has compared the two documents side by side has voted on it by now.
-            stored = Pair.objects.filter(pk__in=[pair.id for pair in batch])
-            begun = dict(stored.values_list("pk", "begun"))
+            begun = set(Pair.objects.filter(pk__in=ids.values(), begun=True).values_list("pk", flat=True))
             for pair in batch:
-                pair.is_taken = pair.is_taken and not begun[pair.id]
+                pair.id = ids[pair.key]
+                pair.is_taken = pair.is_taken and pair.id not in begun
 
     def _row(self, pair: PlannedPair) -> Pair:
         a, b = pair.key
@@ -77,18 +73,21 @@ class PairStore:
     def _label(self, pairs: list[PlannedPair]) -> None:
         upload = self._plan.upload
         self._add_authors({author for pair in pairs for author in pair.judgments})
-        rows = [
-            (pair.id, self._authors[author], judgment.label, judgment.note)
+        judgments = [
+            ({"pair_id": pair.id, "author_id": self._authors[author], "label": judgment.label}, judgment.note)
             for pair in pairs
             for author, (judgment, _line) in pair.judgments.items()
         ]
         if upload.kind == UploadKind.GOLD:
-            insert_rows(Verdict(kind=VerdictKind.IMPORTED), ("pair_id", "author_id", "label", "reason"), rows)
+            Verdict.objects.bulk_create(
+                Verdict(kind=VerdictKind.IMPORTED, reason=note, **fields) for fields, note in judgments
+            )
         else:
             # Jobs are numbered in order, so a later import's vote has the higher sequence.
-            vote = Vote(standing=VoteStatus.IMPORTED, sequence=upload.job_id or 0)
-            fields = ("pair_id", "author_id", "label", "note", "uuid")
-            insert_rows(vote, fields, ((*row, uuid4().hex) for row in rows))
+            Vote.objects.bulk_create(
+                Vote(standing=VoteStatus.IMPORTED, sequence=upload.job_id or 0, note=note, **fields)
+                for fields, note in judgments
+            )
 
     def _add_authors(self, authors: set[str]) -> None:
         missing = [

@@ -14,7 +14,7 @@ from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.arrays import CANDIDATE, candidates_by_topic
 from annotation.candidates.ranking.curves import Curve
 from annotation.candidates.ranking.refits import start_refit
-from annotation.core.pairs import add_pairs, check_room
+from annotation.core.pairs import add_pairs, check_room, withdraw
 from annotation.models import Pair, Ranking, Selection
 from common.errors import InputError, Refused
 from common.transactions import BATCH_ROWS, batches, let_others_write
@@ -97,7 +97,7 @@ def withdraw_unbegun(*, project: Project) -> int:
     for batch in batches(list(unbegun.values_list("pk", flat=True))):
         with transaction.atomic():
             lock_project(project.pk)
-            withdrawn += unbegun.filter(pk__in=batch).only("pk").delete()[1].get("annotation.Pair", 0)
+            withdrawn += withdraw(Pair.objects.filter(pk__in=batch))
         let_others_write()
     if ranking := project.rankings.current():
         Ranking.objects.filter(pk=ranking.pk).update(curve=asdict(measure_curve(ranking)))

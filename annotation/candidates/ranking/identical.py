@@ -10,9 +10,8 @@ from django.utils.translation import gettext as _
 from aligner.scope import UNPAIRED, count_group_pairs, pairing_groups
 from annotation.candidates.ranking.arrays import load_topic
 from annotation.core.pairs import add_pairs, check_room
-from annotation.core.settling import settle
-from annotation.labels import SIMILAR
-from annotation.models import Pair, Ranking, Verdict, VerdictKind
+from annotation.core.verdicts import accept_as_identical
+from annotation.models import Pair, Ranking
 from common.transactions import batches
 from jobs.claims import Claim
 
@@ -25,13 +24,7 @@ def accept_identical(claim: Claim, ranking: Ranking, author_id: int) -> None:
         for ends in batches(_identical(ranking, topic_id), 100):
             new = [Pair(project=project, topic_id=topic_id, a_id=a, b_id=b, position=0) for a, b in ends]
             with claim.holding():
-                add_pairs(project, new)
-                near = project.pairs.withdrawable().filter(
-                    a__in={a for a, _b in ends}, b__in={b for _a, b in ends}
-                )
-                for pair in near:
-                    if (pair.a_id, pair.b_id) in ends:
-                        _accept(pair, author_id)
+                accept_as_identical(Pair.objects.filter(pk__in=add_pairs(project, new).values()), author_id)
 
 
 def _identical(ranking: Ranking, topic_id: int) -> Iterator[tuple[int, int]]:
@@ -49,11 +42,3 @@ def _identical(ranking: Ranking, topic_id: int) -> Iterator[tuple[int, int]]:
             by_group[groups[index]].append(int(segment_ids[index]))
         for one, other in combinations(by_group.values(), 2):
             yield from ((min(ends), max(ends)) for ends in product(one, other))
-
-
-def _accept(pair: Pair, author_id: int) -> None:
-    pair.votes_needed = pair.free_slots = 0
-    pair.method, pair.score, pair.rank, pair.selection = VerdictKind.IDENTICAL, None, None, None
-    pair.save()
-    Verdict.objects.create(pair=pair, author_id=author_id, label=SIMILAR, kind=VerdictKind.IDENTICAL)
-    settle(pair)

@@ -3,19 +3,25 @@
 The queue is filled to its whole length beforehand, so annotators never wait for a refit or run dry.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from aligner.adaptive import model_name, rank_unasked, refit_interval
+from aligner.adaptive import NO_GROUP, model_name, rank_unasked, refit_interval
 from aligner.pools import Ranking as RankedPairs
 from aligner.reading_order import reading_order
 from annotation.candidates.ranking.arrays import retired_ids
 from annotation.candidates.ranking.pools import Numbering, load_pools
 from annotation.candidates.ranking.refits import learning_places, refits_of
-from annotation.core.pairs import add_pairs
-from annotation.models import Pair, Ranking, SettledBy
-from common.transactions import batches, snapshot
+from annotation.core.eligibility import in_turn, people_by_topic
+from annotation.core.pair_ids import ids_of
+from annotation.core.pairs import add_pairs, reorder, withdraw
+from annotation.models import Pair, PairQuerySet, Ranking, SettledBy
+from common.columns import as_subquery
+from common.transactions import snapshot
 from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
@@ -40,13 +46,43 @@ def refit(claim: Claim, project_id: int) -> None:
         taken = project.pairs.exclude(pk__in=learning_places(project))
         asked = numbering.pairs(taken.values_list("a", "b"))
         asked += numbering.touching(pools, retired_ids(project))
-    interval = refit_interval(len(labels))
-    best = rank_unasked(pools, labels, asked, limit=min(max(_LEAST_PLACES, 2 * interval), _MOST_PLACES))
-    proposals = list(_proposals(project, numbering, best, model_name(labels)))
+        interval = refit_interval(len(labels))
+        stretches, size = _stretches(project, min(max(_LEAST_PLACES, 2 * interval), _MOST_PLACES))
+    stretch_of = {topic_id: number for number, topics in enumerate(stretches) for topic_id in topics}
+    groups = [stretch_of.get(topic_id, NO_GROUP) for topic_id in numbering.topic_ids]
+    best = rank_unasked(pools, labels, asked, limit=size, groups=groups)
+    proposals = defaultdict(list)
+    for pair in _proposals(project, numbering, best, model_name(labels)):
+        proposals[stretch_of[pair.topic_id]].append(pair)
     with claim.publishing():
-        _replace_front(project, proposals, window=min(max(interval, _LEAST_WINDOW), _MOST_WINDOW))
+        lock_project(project.pk)
+        for number, pairs in proposals.items():
+            places = learning_places(project).filter(topic__in=as_subquery(stretches[number]))
+            _replace_front(project, places, pairs, window=min(max(interval, _LEAST_WINDOW), _MOST_WINDOW))
         Ranking.objects.filter(pk=ranking.pk).update(refit_labels=len(labels))
         refits_of(project).filter(pk__lt=claim.job.pk).delete()
+
+
+def _stretches(project: Project, places: int) -> tuple[list[list[int]], int]:
+    """The sets of topics that are reordered together, and how many places of each.
+
+    Only topics that go to the same people trade places, and none do where they are worked in turn. So
+    nobody's work runs out early, and a topic that is done stays done.
+    """
+    people, by_team = people_by_topic(project), defaultdict(list)
+    for topic_id in in_turn(project.topics.all()).values_list("pk", flat=True):
+        by_team[frozenset(people.get(topic_id, ()))].append(topic_id)
+    size = max(places // max(len(by_team), 1), _LEAST_PLACES)
+    if not project.topics_in_turn:
+        return list(by_team.values()), size
+    waiting = dict(learning_places(project).values_list("topic").annotate(Count("pk")))
+    next_in_turn = []
+    for topics in by_team.values():
+        ahead = accumulate((waiting.get(pk, 0) for pk in topics), initial=0)
+        next_in_turn += [
+            [pk] for pk, before in zip(topics, ahead, strict=False) if pk in waiting and before < size
+        ]
+    return next_in_turn, size
 
 
 def _proposals(project: Project, numbering: Numbering, best: RankedPairs, model: str) -> Iterator[Pair]:
@@ -55,45 +91,32 @@ def _proposals(project: Project, numbering: Numbering, best: RankedPairs, model:
         yield Pair(project=project, topic_id=topic_id, a_id=a, b_id=b, method=model, score=score, rank=rank)
 
 
-def _replace_front(project: Project, proposals: list[Pair], window: int) -> None:
-    """The queue keeps its length, and whatever else stands between these places stays where it is."""
-    lock_project(project.pk)
-    places = learning_places(project).order_by("position")
-    front = list(places[: len(proposals)])
-    proposals, existing = _still_open(project, proposals, len(front))
-    front = front[: len(proposals)]
-    front_ids = {pair.pk for pair in front}
+def _replace_front(project: Project, places: PairQuerySet, proposals: list[Pair], window: int) -> None:
+    """The queue keeps its length, and a pair that stays in it keeps its row."""
+    front = list(places.order_by("position")[: len(proposals)])
+    best = _still_open(project, places, proposals)[: len(front)]
+    front = front[: len(best)]
+    front_ids, best_ids = {pair.pk for pair in front}, {pair.pk for pair in best}
     # A proposal may stand further back already; a pair that it displaces takes that place.
-    vacated = [pair for pair in existing if pair.pk not in front_ids]
-    proposed = {_ends(pair) for pair in proposals}
-    displaced = [pair for pair in front if _ends(pair) not in proposed]
-    a, b = [pair.a_id for pair in proposals], [pair.b_id for pair in proposals]
-    moves = [*zip((proposals[i] for i in reading_order(a, b, window=window)), front, strict=True)]
-    moves += zip(displaced, vacated, strict=False)
-    new_places = [(place.position, place.selection_id) for _pair, place in moves]
-    for batch in batches([pair.pk for pair in front + vacated]):
-        Pair.objects.filter(pk__in=batch).only("pk").delete()
-    for (pair, _place), (position, selection_id) in zip(moves, new_places, strict=True):
-        pair.pk, pair.position, pair.selection_id = None, position, selection_id
-    add_pairs(project, [pair for pair, _place in moves])
+    vacated = list(places.filter(pk__in=best_ids - front_ids - {None}).order_by("position"))
+    displaced = [pair for pair in front if pair.pk not in best_ids]
+    order = reading_order([pair.a_id for pair in best], [pair.b_id for pair in best], window=window)
+    moved = [best[index] for index in order] + displaced[: len(vacated)]
+    for pair, place in zip(
+        moved, [(each.position, each.selection_id) for each in front + vacated], strict=True
+    ):
+        pair.position, pair.selection_id = place
+    withdraw(Pair.objects.filter(pk__in=[pair.pk for pair in displaced[len(vacated) :]]))
+    reorder([pair for pair in moved if pair.pk])
+    add_pairs(project, [pair for pair in moved if not pair.pk])
 
 
-def _still_open(project: Project, proposals: list[Pair], count: int) -> tuple[list[Pair], list[Pair]]:
-    """The best proposals that were not begun or removed during the fit, and those of them that are rows."""
-    near = project.pairs.filter(
-        a__in={pair.a_id for pair in proposals}, b__in={pair.b_id for pair in proposals}
-    )
-    rows = {_ends(pair): pair for pair in near}
-    free = set(learning_places(project).filter(pk__in=near).values_list("pk", flat=True))
-    ends = {end for pair in proposals for end in _ends(pair)}
+def _still_open(project: Project, places: PairQuerySet, proposals: list[Pair]) -> list[Pair]:
+    """Those that were not begun or removed during the fit. One that is stored already gets its id."""
+    ids = ids_of([pair.ends for pair in proposals])
+    free = {None, *places.filter(pk__in=ids.values()).values_list("pk", flat=True)}
+    ends = {end for pair in proposals for end in pair.ends}
     current = set(project.segments.filter(pk__in=ends, retired=False).values_list("pk", flat=True))
-    kept = [
-        pair
-        for pair in proposals
-        if (_ends(pair) not in rows or rows[_ends(pair)].pk in free) and current.issuperset(_ends(pair))
-    ][:count]
-    return kept, [rows[_ends(pair)] for pair in kept if _ends(pair) in rows]
-
-
-def _ends(pair: Pair) -> tuple[int, int]:
-    return pair.a_id, pair.b_id
+    for pair in proposals:
+        pair.pk = ids.get(pair.ends)
+    return [pair for pair in proposals if pair.pk in free and current.issuperset(pair.ends)]

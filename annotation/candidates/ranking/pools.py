@@ -51,7 +51,7 @@ class Numbering:
     """`aligner` names a segment by its topic's place in a list, and its own place in the topic."""
 
     def __init__(self, topic_ids: list[int], segment_ids: list[np.ndarray]) -> None:
-        self._topic_ids = np.array(topic_ids, np.int64)
+        self.topic_ids = np.array(topic_ids, np.int64)
         sizes = [len(ids) for ids in segment_ids]
         self._starts = np.cumsum([0, *sizes])
         self._topics = np.repeat(np.arange(len(sizes)), sizes)
@@ -83,7 +83,7 @@ class Numbering:
         """Each pair's topic id, and its segments' ids in the order in which a pair is stored."""
         start = self._starts[pairs.topic]
         a, b = np.sort([self._ids[start + pairs.a], self._ids[start + pairs.b]], axis=0)
-        return list(zip(self._topic_ids[pairs.topic].tolist(), a.tolist(), b.tolist(), strict=True))
+        return list(zip(self.topic_ids[pairs.topic].tolist(), a.tolist(), b.tolist(), strict=True))
 
     def labels(self, pairs: PairQuerySet) -> Labels:
         """What is known of these pairs, in the order first judged: the outcome, or else the votes so far."""

@@ -1,12 +1,11 @@
 """When the adaptive ranking is fitted again. The fit itself is a job, in `learning`."""
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from aligner.adaptive import refit_interval
-from annotation.models import Annotator, PairQuerySet, Ranking, Vote
-from common.prepared import prepared
+from annotation.models import PairQuerySet, Ranking, Vote
 from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.control import enqueue
@@ -25,38 +24,19 @@ def refits_of(project: Project) -> JobQuerySet:
 
 def refit_when_due(project: Project) -> None:
     """Cheap enough for a request: it counts the votes since the last refit, up to the number needed."""
-    ranking = _rankings(project.pk).first()
+    ranking = project.rankings.defer("curve").current()
     if ranking is None or not ranking.learns:
         return
     needed = refit_interval(ranking.refit_labels)
+    latest = Vote.objects.filter(pk__gt=ranking.refit_after_vote)
     if (
-        # Ids never repeat, so this settles most calls without a count.
-        (_vote_ids().first() or 0) - ranking.refit_after_vote >= needed
-        and _votes_since_refit(ranking).count(needed) >= needed
+        # This is quicker than the count for one project, and mostly settles the matter.
+        latest[:needed].count() == needed
+        and latest.filter(author__in=project.annotators.all())[:needed].count() == needed
         and not refits_of(project).active().exists()
         and learning_places(project).exists()
     ):
         start_refit(project, ranking)
-
-
-@prepared
-def _rankings(project_id: int) -> QuerySet[Ranking]:
-    return (
-        Ranking.objects.filter(project=project_id)
-        .newest_first()
-        .only("project", "method", "refit_labels", "refit_after_vote")
-    )
-
-
-@prepared
-def _vote_ids() -> QuerySet[Vote, int]:
-    return Vote.objects.order_by("-pk").values_list("pk", flat=True)
-
-
-@prepared
-def _votes_since_refit(ranking: Ranking) -> QuerySet[Vote]:
-    authors = Annotator.objects.filter(project=ranking.project_id)
-    return Vote.objects.filter(author__in=authors, pk__gt=ranking.refit_after_vote)
 
 
 @transaction.atomic

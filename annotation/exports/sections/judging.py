@@ -7,8 +7,8 @@ from django.db.models import Count
 from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.exports.contents import Contents, few_on
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.labels import POSITIVE, UNSURE, decisive_labels
-from annotation.models import DISPUTED, SettledBy, Vote, VoteStatus
+from annotation.labels import DISPUTED, POSITIVE, UNSURE, decisive_labels
+from annotation.models import SettledBy, Vote, VoteStatus
 
 _WAYS: dict[str, str] = {
     SettledBy.VOTES: "by unanimous votes",

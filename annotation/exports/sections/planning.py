@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Count, Q
 
 from annotation.core.rule import Rule
-from annotation.core.settling import read_summary
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
+from annotation.labels import read_summary
 from annotation.models import SetAside, SettledBy
 
 

@@ -4,8 +4,7 @@ from collections import Counter
 
 from django.db.models import Count, QuerySet
 
-from annotation.core.settling import imported_votes, read_summary
-from annotation.labels import POSITIVE, VoteSummary, decisive_labels
+from annotation.labels import POSITIVE, VoteSummary, decisive_labels, read_summary
 from annotation.models import Assignment, CalibrationRound, PairQuerySet, Vote, VoteStatus
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
 from annotation.side_by_side.outcomes import implied_summaries, submitted_documents
@@ -52,7 +51,7 @@ def imported_agreement(project: Project, results: PairQuerySet) -> Agreement | N
     pairs = votes.values("pair").distinct().count() if names else 0
     if not pairs:
         return None
-    shown = imported_votes(votes.filter(pair__in=results))
+    shown = votes.filter(pair__in=results).imported_labels()
     summaries: Counter[VoteSummary] = Counter(
         tuple(sorted((names[author], label) for author, label in given.items())) for given in shown.values()
     )

@@ -15,7 +15,7 @@ from aligner.pools import Pairs, Pools
 from annotation.candidates.ranking.arrays import candidates_by_topic
 from annotation.candidates.ranking.changes import has_changed
 from annotation.candidates.ranking.pools import Numbering, load_pools
-from annotation.core.pairs import add_pairs, check_room
+from annotation.core.pairs import add_pairs, check_room, reorder
 from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Ranking
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.reach import Reach
@@ -130,7 +130,7 @@ def _mix_in(audit: Audit, samples: list[list[tuple[int, int, int]]]) -> None:
     lock_project(project.pk)
     drawn = [(stratum, *pair) for stratum, sample in enumerate(samples) for pair in sample]
     random = np.random.default_rng([audit.seed, 1])
-    # Or the pairs' ids would follow the strata, and so their chances.
+    # Or pairs with the same position would follow the strata, and so their chances.
     drawn = [drawn[index] for index in random.permutation(len(drawn))]
     positions = _positions(project, len(drawn), random)
     for batch in batches(zip(drawn, positions, strict=True), 400):
@@ -138,21 +138,23 @@ def _mix_in(audit: Audit, samples: list[list[tuple[int, int, int]]]) -> None:
             Pair(project=project, topic_id=topic_id, a_id=a, b_id=b, origin=Origin.AUDIT, position=position)
             for (_stratum, topic_id, a, b), position in batch
         ]
-        add_pairs(project, new)
-        near = project.pairs.filter(a__in={pair.a_id for pair in new}, b__in={pair.b_id for pair in new})
-        rows = {(pair.a_id, pair.b_id): pair for pair in near}
-        members = []
-        for (stratum, _topic_id, a, b), position in batch:
-            if pair := rows.get((a, b)):
-                members.append(AuditPair(audit=audit, pair=pair, stratum=stratum))
-                if not pair.begun and pair.position != position:
-                    Pair.objects.filter(pk=pair.pk).update(position=position)
-        AuditPair.objects.bulk_create(members)
+        ids = add_pairs(project, new)
+        stored = [
+            (ids[a, b], stratum, position) for (stratum, _topic, a, b), position in batch if (a, b) in ids
+        ]
+        AuditPair.objects.bulk_create(
+            AuditPair(audit=audit, pair_id=pk, stratum=stratum) for pk, stratum, _at in stored
+        )
+        places = {pk: position for pk, _stratum, position in stored}
+        waiting = list(Pair.objects.unbegun().filter(pk__in=places))
+        for pair in waiting:
+            pair.position = places[pair.pk]
+        reorder(waiting)
 
 
 def _positions(project: Project, count: int, random: np.random.Generator) -> list[int]:
     """Random places among the next pairs of the queue, and behind them where there are too few."""
-    waiting = project.pairs.open().filter(begun=False).order_by("position").values_list("position", flat=True)
+    waiting = project.pairs.open().unbegun().order_by("position").values_list("position", flat=True)
     places = list(waiting[: _DILUTION * count])
     if len(places) < count // _DILUTION + 1:
         last = project.pairs.last_position()

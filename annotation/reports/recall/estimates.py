@@ -9,8 +9,8 @@ from django.db.models import Count, Q
 
 from aligner.audit import Stratum, audit_result
 from annotation.candidates.ranking.changes import has_changed
-from annotation.labels import POSITIVE
-from annotation.models import DISPUTED, Audit, PairQuerySet
+from annotation.labels import DISPUTED, POSITIVE
+from annotation.models import Audit, PairQuerySet
 from annotation.reports.recall.reach import Reach
 from corpora.models import Project
 

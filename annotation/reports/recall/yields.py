@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import BigIntegerField, Case, F, When
+from django.db.models import Min, OuterRef, Subquery
 
 from annotation.candidates.pace import pace_of
-from annotation.models import Origin, PairQuerySet
+from annotation.models import Assignment, Origin, PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
 from common.columns import columns
 from corpora.models import Project
@@ -33,14 +33,14 @@ class Yield:
 
 
 def yield_of(project: Project, results: PairQuerySet, pairs_in_scope: int) -> Yield:
-    # One number for each: twice its id, plus one if it is aligned; or zero, if no ranking proposed it.
-    code = Case(
-        When(origin=Origin.RANKED, then=F("pk") * 2 + IS_ALIGNED), default=0, output_field=BigIntegerField()
+    judged = results.exclude(ballot="")
+    # In the order in which they were first put to someone, whoever completed them when.
+    first_slot = Assignment.objects.filter(pair=OuterRef("pk")).values("pair").annotate(first=Min("pk"))
+    asked, aligned = columns(
+        judged.filter(origin=Origin.RANKED), Subquery(first_slot.values("first")), IS_ALIGNED
     )
-    (codes,) = columns(results.exclude(ballot=""), code)
-    # A pair's row is made when it is proposed, so ids follow the ranking, whoever finished the pair when.
-    found = np.append(0, np.cumsum(np.sort(codes[codes > 0]) % 2))
-    count, pace, every = len(found) - 1, pace_of(project), len(codes)
+    found = np.append(0, np.cumsum(aligned[np.argsort(asked)]))
+    count, pace, every = len(found) - 1, pace_of(project), judged.count()
     recent = min(max(_LEAST_RECENT, round(_RECENT_SHARE * count)), count)
     recent_found = int(found[-1] - found[count - recent])
     places = np.unique(np.linspace(0, count, _POINTS).round().astype(int))

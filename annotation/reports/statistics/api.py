@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.core.eligibility import judges_of
-from annotation.core.results import known_results, open_results
+from annotation.core.results import countable_pairs, known_results, open_results
 from annotation.display.api import Label
 from annotation.models import SetAside
 from annotation.reports.statistics.contradictions import Contradiction, contradictions_in
@@ -19,7 +19,6 @@ from annotation.reports.statistics.habits import Habits, habits_of
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.trends import trends_of
 from annotation.reports.statistics.workload import Workload, workload_of
-from annotation.side_by_side.outcomes import countable_pairs
 from common.api.describing import described
 from common.api.fields import Id
 from common.api.shapes import shape

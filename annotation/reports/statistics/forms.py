@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.labels import NOT, PARTIAL
-from annotation.models import DISPUTED, Origin, SettledBy
+from annotation.labels import DISPUTED, NOT, PARTIAL
+from annotation.models import Origin, SettledBy
 from annotation.reports.statistics.pair_table import ALIGNED, OPEN
 from corpora.search import MAX_QUERY_CHARACTERS
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Avg, Count
 
 from annotation.candidates.pace import LONGEST_JUDGMENT_MS
-from annotation.core.settling import read_summary
-from annotation.labels import POSITIVE, UNSURE
+from annotation.labels import POSITIVE, UNSURE, read_summary
 from annotation.models import Annotator, PairQuerySet, Vote
 from annotation.models.pairs import voted_on_by
 from corpora.models import Project

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from annotation.core.results import count_unseen
-from annotation.core.settling import read_summary
+from annotation.labels import read_summary
 from annotation.models import Assignment, PairQuerySet
 from corpora.models import Member, Project
 

@@ -10,10 +10,9 @@ from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
-from annotation.core.results import is_blind, known_until
-from annotation.core.settling import read_summary
-from annotation.labels import POSITIVE
-from annotation.models import Origin, Pair, PairQuerySet, Vote
+from annotation.core.results import is_blind, known_to, listable_pairs
+from annotation.labels import POSITIVE, read_summary
+from annotation.models import Origin, Pair, PairQuerySet
 from annotation.models.pairs import voted_on_by
 from common.columns import as_subquery
 from common.errors import InputError
@@ -46,9 +45,8 @@ class Row:
 
 class PairTable:
     def __init__(self, member: Member) -> None:
-        self.project, self._until = member.project, known_until(member)
-        self.is_blind = is_blind(member)
-        self._known = Q(completed_at__lte=self._until) if self._until else Q(pk__in=[])
+        self.project, self.is_blind = member.project, is_blind(member)
+        self._known, self._listable = known_to(member), listable_pairs(member)
         self._revealed = self._known if self.is_blind else Q()
 
     def ids(self, **choices: Any) -> QuerySet[Pair, int] | list[int]:
@@ -60,10 +58,7 @@ class PairTable:
     def _pairs(self, *, order: str = "", **filters: Any) -> PairQuerySet:
         # A search's hits are the project's. Told that too, SQLite would go through all of its pairs.
         pairs = Pair.objects.all() if filters.get("q") else Pair.objects.filter(project=self.project)
-        if self.is_blind:
-            # Such a pair may be there only because someone linked it, which would be their vote.
-            linked = Vote.objects.filter(author__in=self.project.annotators.all(), side_by_side=True)
-            pairs = pairs.filter(self._known | ~Q(pk__in=linked.values("pair")))
+        pairs = pairs.filter(self._listable)
         if filters.get("document") and filters["document"] == filters.get("other_document"):
             pairs = pairs.filter(a__document=F("b__document"))
         for name, value in filters.items():
@@ -74,7 +69,8 @@ class PairTable:
     def rows_of(self, ids: list[int]) -> list[Row]:
         found = Pair.objects.with_passages().select_related("topic").in_bulk(ids)
         names = dict(self.project.annotators.values_list("pk", "name"))
-        return [self._row(found[pk], names) for pk in ids if pk in found]
+        known = set(Pair.objects.filter(self._known, pk__in=ids).values_list("pk", flat=True))
+        return [self._row(found[pk], names, is_known=pk in known) for pk in ids if pk in found]
 
     def _condition(self, name: str, value: Any) -> Q:
         match name:
@@ -104,7 +100,7 @@ class PairTable:
         return as_subquery(segment_ids)
 
     def _order(self, order: str) -> list[Any]:
-        """Never by id or place in the queue: both follow the score."""
+        """Never by the place in the queue, which follows the score."""
         score = Case(When(self._known, then="score")) if self.is_blind else F("score")
         orders = {
             "": [],
@@ -114,9 +110,8 @@ class PairTable:
         }
         return orders[order]
 
-    def _row(self, pair: Pair, names: dict[int, str]) -> Row:
+    def _row(self, pair: Pair, names: dict[int, str], *, is_known: bool) -> Row:
         facts: dict[str, Any] = {}
-        is_known = bool(self._until and pair.completed_at and pair.completed_at <= self._until)
         if is_known:
             votes = sorted((names[author], label) for author, label in read_summary(pair.ballot))
             facts |= {"outcome": pair.outcome, "settled_by": pair.settled_by or None, "votes": votes}

@@ -9,8 +9,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
-from annotation.core.settling import read_summary
-from annotation.labels import POSITIVE, VoteSummary, decisive_labels
+from annotation.labels import POSITIVE, VoteSummary, decisive_labels, read_summary
 from annotation.models import PairQuerySet
 from annotation.reports.agreement.report import measure
 from corpora.models import Project

@@ -4,10 +4,9 @@ from collections import Counter
 from typing import Any
 
 from annotation.core.results import open_results
-from annotation.core.settling import read_summary
 from annotation.disputes.decisions import decided_pairs
-from annotation.labels import POSITIVE, UNSURE
-from annotation.models import DISPUTED, Annotator, CalibrationRound, PairQuerySet
+from annotation.labels import DISPUTED, POSITIVE, UNSURE, read_summary
+from annotation.models import Annotator, CalibrationRound, PairQuerySet
 from annotation.reports.agreement.of_project import agreement_of
 from annotation.team.calibration.rounds import left_to_judge, votes_by_participant
 from corpora.models import Member

@@ -6,10 +6,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.core.exposure import note_exposure
 from annotation.core.results import open_result
 from annotation.display.passages import shown_pair
 from annotation.judging.news import note_read
-from annotation.models import DISPUTED, Annotator, Example, Pair, Sighting
+from annotation.labels import DISPUTED
+from annotation.models import Annotator, Example, Pair
 from common.errors import InputError, Refused
 from corpora.guidelines import add_version
 from corpora.models import GuidelineVersion, Member, Project
@@ -88,9 +90,7 @@ def open_examples(member: Member, version: int) -> list[dict[str, Any]]:
     examples = list(_pinned(project, version).order_by("pk"))
     settled = Pair.objects.complete().exclude(outcome=DISPUTED).with_passages()
     pairs = settled.in_bulk([example.pair_id for example in examples])
-    Sighting.objects.bulk_create(
-        [Sighting(pair_id=pk, annotator=reader) for pk in pairs], ignore_conflicts=True
-    )
+    note_exposure(reader.pk, pairs)
     return [
         {
             "id": example.pk,

@@ -3,22 +3,20 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.core.eligibility import barred_from, judges_of
-from annotation.core.queue import release
-from annotation.core.settling import reopen_all, settle
-from annotation.core.submissions import carry_over_to
+from annotation.core.eligibility import askable_if_reopened, judges_of
+from annotation.core.exposure import note_exposure
+from annotation.core.reservations import release
+from annotation.core.submissions import store_links
 from annotation.models import (
     Annotator,
     Assignment,
     Finish,
     Pair,
-    PairQuerySet,
     SetAside,
     SettledBy,
-    Sighting,
 )
 from annotation.reports.statistics.quick_votes import too_quick
 from common.errors import InputError, Refused
@@ -60,7 +58,7 @@ def consequences_of(annotator: Annotator, *, only_quick: bool) -> Consequences:
     others = [judge for judge in judges_of(annotator.project) if judge != annotator]
     stranded = ~_STAYS_COMPLETE
     for judge in others:
-        stranded &= _out_of_reach_of(judge)
+        stranded &= ~askable_if_reopened(judge)
     counts = pairs.aggregate(
         votes=Count("pk"),
         open=Count("pk", filter=Q(completed_at=None)),
@@ -94,31 +92,18 @@ def set_votes_aside(
     for batch in batches(slots):
         decision.votes.add(*(slot.vote_id for slot in batch if slot.vote_id))
         _vacate(annotator, batch)
+    store_links(lead.project, lead.project.comparisons.all())
     return decision
 
 
 def _finishes(annotator: Annotator) -> QuerySet[Finish]:
-    return Finish.objects.filter(pk__in=annotator.comparisons.finished().values("finish"))
-
-
-def _out_of_reach_of(judge: Annotator) -> Q:
-    theirs = {"pair": OuterRef("pk"), "annotator": judge}
-    has_seen = Q(completed_at__lte=judge.results_seen_at) if judge.results_seen_at else Q()
-    involved = Q(Exists(Assignment.objects.filter(**theirs))) | Q(Exists(Sighting.objects.filter(**theirs)))
-    return has_seen | Q(topic__in=barred_from(judge)) | involved
+    return Finish.objects.filter(pk__in=annotator.comparisons.submitted().values("finish"))
 
 
 def _vacate(annotator: Annotator, slots: list[Assignment]) -> None:
     pair_ids = [slot.pair_id for slot in slots]
     # So the pair is never theirs again, and a vote that is still on its way is surplus.
-    barred = [Sighting(pair_id=pk, annotator=annotator) for pk in pair_ids]
-    Sighting.objects.bulk_create(barred, ignore_conflicts=True)
-    release(slots)
-    pairs: PairQuerySet = Pair.objects.filter(pk__in=pair_ids)
-    decided = set(pairs.filter(_STAYS_COMPLETE).values_list("pk", flat=True))
-    pairs.filter(pk__in=decided).update(votes_needed=F("votes_needed") - 1, free_slots=0, ballot="")
-    for pair in pairs.filter(pk__in=decided):
-        settle(pair)
-    again = [pk for pk in pair_ids if pk not in decided]
-    reopen_all(annotator.project_id, again)
-    carry_over_to(annotator.project_id, again)
+    note_exposure(annotator.pk, pair_ids)
+    staying = Pair.objects.filter(_STAYS_COMPLETE, pk__in=pair_ids).values_list("pk", "votes_needed")
+    fewer = {pk: needed - 1 for pk, needed in staying}
+    release(annotator.project_id, annotator.assignments.filter(pair__in=pair_ids), fewer)

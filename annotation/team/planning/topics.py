@@ -8,11 +8,10 @@ from django.db import transaction
 from django.db.models import Count, Max, Q
 from django.utils.translation import gettext as _
 
-from annotation.core.eligibility import barred_from, in_turn, judges_of, open_rounds, people_by_topic
-from annotation.core.queue import release
+from annotation.core.eligibility import in_turn, judges_of, people_by_topic
+from annotation.core.reservations import release_unless_meant_for
 from annotation.core.rule import Rule
-from annotation.core.submissions import carry_over_to
-from annotation.models import Allotment, Annotator, Assignment, Pair
+from annotation.models import Allotment, Annotator, Pair
 from common.errors import InputError
 from corpora.models import Project, Topic
 from corpora.projects import lock_project
@@ -55,14 +54,7 @@ def give_topics(*, project: Project, people: dict[int, Collection[int]]) -> None
         Allotment(topic_id=topic_id, annotator_id=pk) for topic_id, ids in people.items() for pk in set(ids)
     )
     for judge in judges:
-        held = (
-            Assignment.objects.reserved()
-            .filter(annotator=judge)
-            .exclude(pair__calibration__in=open_rounds(project.pk))
-        )
-        lost = list(held.filter(pair__topic__in=barred_from(judge)))
-        release(lost)
-        carry_over_to(project.pk, [slot.pair_id for slot in lost])
+        release_unless_meant_for(judge)
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from annotation.core.eligibility import in_turn, judges_of, people_by_topic
-from annotation.core.results import known_results, known_until
+from annotation.core.results import known_results, known_to
 from annotation.core.rule import MOST_VOTES, Rule
 from annotation.models import SettledBy
 from annotation.reports.statistics.habits import habits_of
@@ -91,8 +91,7 @@ def set_aside(request: HttpRequest, member: Member, annotator_id: int) -> HttpRe
             return redirect("annotators", project.pk)
     results = known_results(member)
     # Those that another's vote or a verdict goes against come first.
-    slots, until = slots_of(annotator, only_quick=only_quick), known_until(member)
-    known = slots.filter(pair__completed_at__lte=until) if until else slots.none()
+    known = slots_of(annotator, only_quick=only_quick).filter(known_to(member, "pair__"))
     upheld = Case(When(pair__settled_by=SettledBy.VOTES, then=1), default=0)
     # To count them is as much work as to fetch them.
     page = page_of(request, list(known.order_by(upheld, "pk").values_list("pk", flat=True)), 10)

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotation.core import queue
-from annotation.models import Annotator, Assignment, Pair, PairQuerySet, Recut, ResegmentKind
+from annotation.core.pairs import retire
+from annotation.models import Annotator, Pair, PairQuerySet, Recut, ResegmentKind
 from annotation.team.resegmenting.flags import close_flags, require_current
 from common.errors import InputError, Refused
 from corpora.models import Member, Project, Segment
@@ -96,11 +96,7 @@ def _replace(member: Member, kind: str, old: list[Segment], parts: list[tuple[in
     for segment in old:
         require_current(segment)
         close_flags(segment=segment)
-    pairs = pairs_with(old)
-    queue.release(Assignment.objects.reserved().filter(pair__in=pairs))
-    # A pair that someone has held stays as a row, as a vote on it may still be on its way.
-    pairs.filter(begun=False, votes=None, verdicts=None).only("pk").delete()
-    pairs.update(retired=True, free_slots=0)
+    retire(member.project_id, pairs_with(old))
     Segment.objects.filter(pk__in=[segment.pk for segment in old]).update(retired=True)
     return _record(member, kind, old, parts)
 

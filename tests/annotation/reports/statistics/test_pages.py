@@ -3,8 +3,7 @@ from collections import Counter
 
 import pytest
 
-from annotation.core.slots import reserve
-from annotation.core.voting import cast_side_by_side
+from annotation.core.slots import apply_submission
 from annotation.models import Pair
 from tests.support.judged import annotator_of, give, pair_of
 from tests.support.people import Person
@@ -173,7 +172,7 @@ def test_nothing_shown_to_a_lead_who_judges_depends_on_what_is_hidden(queued, ju
 
 def test_an_open_pair_judged_side_by_side_is_listed_only_to_a_lead_who_does_not_judge(queued, lead, ann):
     both, pair = Person("both", queued, "lead"), queued.pairs.earliest("pk")
-    reserve(annotator_of(ann), [pair])
     comparison = queued.comparisons.create(annotator=annotator_of(ann), a=pair.a.document, b=pair.b.document)
-    cast_side_by_side(comparison.finishes.create(last_segment=pair.b_id), {pair.pk: "similar"})
+    submission = comparison.finishes.create(last_segment=pair.b_id, stored_links=[[*pair.ends, "similar"]])
+    apply_submission(submission, [pair])
     assert [person.get("api-pairs").json()["count"] for person in (lead, both)] == [30, 29]

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 from django.utils import timezone
 
-from annotation.core.queue import deal
+from annotation.core.queue import reserve_batch
 from annotation.core.rule import Rule
 from annotation.judging.progress import progress_of
 from annotation.models import Assignment, Sighting, Vote
@@ -24,7 +24,7 @@ def test_the_counts_are_those_found_pair_by_pair(queued, ann, ben, cat, rule, gi
     for pair in chance.sample(list(queued.pairs.all()), 5):
         Sighting.objects.create(pair=pair, annotator=chance.choice(list(people)))
     for annotator in chance.choices(list(people), k=10):
-        for pk in deal(annotator=annotator, count=5)[: chance.randrange(5)]:
+        for pk in reserve_batch(annotator=annotator, count=5).pairs[: chance.randrange(5)]:
             give(people[annotator], pk, "not")
     allowed = list(people)[: 2 if given else 3]
     give_topics(project=queued, people={queued.topics.get().pk: [each.pk for each in allowed if given]})

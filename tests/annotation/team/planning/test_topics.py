@@ -105,7 +105,7 @@ def test_dealing_reads_an_index_in_its_order(topics, lead, ann, ben, cat, in_tur
     lead.call("api-topic-plan", in_turn=in_turn)
     with CaptureQueriesContext(connection) as queries:
         ann.hand(5)
-    choosing = [query["sql"] for query in queries if '"holder" ASC' in query["sql"]]
+    choosing = [query["sql"] for query in queries if '"position" ASC' in query["sql"]]
     assert choosing
     for sql in choosing:
         plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())

@@ -1,0 +1,50 @@
+"""An author may change a vote until they could have learnt another's, or the team has given a verdict."""
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from annotation.core.exposure import exposed_to
+from annotation.core.rule import Rule
+from annotation.models import Annotator, Comparison, Pair, Verdict
+from common.errors import Refused
+
+# Imported gold is no verdict of the team's, and must not show in what can be changed.
+HAS_VERDICT = Q(Exists(Verdict.objects.of_the_team().filter(pair=OuterRef("pk"))))
+
+
+def final_for(annotator: Annotator) -> Q:
+    """The pairs on which this person's vote can no longer change."""
+    return exposed_to(annotator) | HAS_VERDICT
+
+
+def require_not_final(annotator: Annotator, pair: Pair) -> None:
+    row = Pair.with_retired.filter(pk=pair.pk)
+    if not row.filter(final_for(annotator)).exists():
+        return
+    if row.filter(exposed_to(annotator)).exists():
+        message = _(
+            "This vote is final: you may have seen the pair's other votes, "
+            "in the results, an export, a project file or an example."
+        )
+        raise Refused(message, "vote_is_final")
+    raise Refused(_("This vote is final: the pair has been given a verdict."), "vote_is_final")
+
+
+def is_submission_final(comparison: Comparison) -> bool:
+    """It is once any of its votes is, and once it is set aside."""
+    if comparison.finished_at is None:
+        return False
+    annotator = comparison.annotator
+    of_documents = Comparison.objects.filter(a=comparison.a_id, b=comparison.b_id)
+    voted = Pair.objects.between(comparison.a_id, comparison.b_id).filter(
+        assignments__annotator=annotator, assignments__vote__side_by_side=True
+    )
+    if not of_documents.submitted().filter(pk=comparison.pk).exists():
+        return True
+    if voted.filter(final_for(annotator)).exists():
+        return True
+    # Where nobody linked anything there is no vote to be final, and yet the results tell as much.
+    seen_at = Annotator.objects.values_list("results_seen_at", flat=True).get(pk=annotator.pk)
+    if seen_at is None or seen_at < comparison.finished_at:
+        return False
+    return of_documents.filter(finished_at__lte=seen_at).count() >= Rule.of(comparison.project).people

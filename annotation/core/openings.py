@@ -1,0 +1,69 @@
+"""What `eligibility.askable` says of one person, counted for a whole team in a few queries."""
+
+from collections import Counter, defaultdict
+
+from django.db.models import Count, Max, Sum
+
+from annotation.core.eligibility import open_rounds, people_by_topic
+from annotation.models import Assignment, Pair, Sighting
+from corpora.models import Project
+
+
+class Openings:
+    def __init__(self, project: Project, judges: set[int]) -> None:
+        self._judges, self._given = judges, people_by_topic(project)
+        self._round = open_rounds(project.pk).first()
+        self._participants = (
+            set(self._round.participants.values_list("pk", flat=True)) if self._round else set()
+        )
+        self.votes_to_go = 0
+        # By annotator: the pairs that they hold or could be given.
+        self.left = Counter[int]()
+        # By (voter, other): the open pairs that the first has judged and the second holds or could be given.
+        self.waits = Counter[tuple[int, int]]()
+        # Those that are given to fewer people than their pairs need votes.
+        self.short_handed_topics = set[int]()
+        self._count_free_slots(project)
+        self._count_taken_slots(project)
+
+    def _meant_for(self, topic_id: int, round_id: int | None) -> set[int]:
+        in_round = self._round and round_id == self._round.pk
+        return self._judges & (self._participants if in_round else self._given.get(topic_id, self._judges))
+
+    def _count_free_slots(self, project: Project) -> None:
+        groups = project.pairs.with_room().values_list("topic", "calibration")
+        for topic_id, round_id, pairs, free, needed in groups.annotate(
+            Count("pk"), Sum("free_slots"), Max("votes_needed")
+        ):
+            people = self._meant_for(topic_id, round_id)
+            self.votes_to_go += free
+            self.left.update(dict.fromkeys(people, pairs))
+            if topic_id in self._given and round_id is None and len(people) < needed:
+                self.short_handed_topics.add(topic_id)
+
+    def _count_taken_slots(self, project: Project) -> None:
+        for (place, voters, holders, exposed), pairs in _touched_pairs(project).items():
+            offered_to = self._meant_for(*place) if place else set()
+            involved = voters | holders | exposed
+            self.votes_to_go += pairs * len(holders)
+            self.left.subtract(dict.fromkeys(offered_to & involved, pairs))
+            self.left.update(dict.fromkeys(holders, pairs))
+            for other in (offered_to - involved) | holders:
+                self.waits.update({(voter, other): pairs for voter in voters})
+
+
+def _touched_pairs(project: Project) -> Counter[tuple]:
+    """Open pairs by topic and round, if they have room, and by who voted on, holds or has seen them."""
+    people: dict[tuple, tuple[list, list, list]] = defaultdict(lambda: ([], [], []))
+    begun = Pair.objects.filter(project=project).with_room().begun()
+    reserved = Assignment.objects.reserved().filter(annotator__project=project)
+    columns = ("pair", "pair__topic", "pair__calibration", "pair__free_slots", "annotator")
+    sources = (
+        Assignment.objects.voted().filter(pair__in=begun.values("pk").union(reserved.values("pair"))),
+        reserved,
+        Sighting.objects.filter(annotator__project=project, pair__free_slots__gt=0),
+    )
+    for part, rows in enumerate(sources):
+        for pair_id, topic_id, round_id, free, annotator_id in rows.values_list(*columns):
+            people[pair_id, (topic_id, round_id) if free else None][part].append(annotator_id)
+    return Counter((place, *map(frozenset, parts)) for (_pair_id, place), parts in people.items())
