@@ -144,12 +144,14 @@ class Contents:
 
     def named(
         self, rows: QuerySet, fields: Sequence[Any], *, through: str = "", then: Iterable[str] = ()
-    ) -> Iterator[tuple[str, str, bool, list[Any]]]:
+    ) -> Iterator[tuple[str, str, bool, tuple]]:
         """For each row: its pair's two ids, whether any of their text is withheld, and `fields`."""
         ends = (f"{through}a", f"{through}b")
-        for a, b, *rest in rows.order_by(*ends, *then).values_list(*ends, *fields).iterator():
-            first, second = sorted((self._places[a], self._places[b]))
-            yield first.name, second.name, first.withheld or second.withheld, rest
+        for row in rows.order_by(*ends, *then).values_list(*ends, *fields).iterator():
+            a, b = self._places[row[0]], self._places[row[1]]
+            if b < a:
+                a, b = b, a
+            yield a.name, b.name, a.withheld or b.withheld, row[2:]
 
     @cached_property
     def _places(self) -> dict[int, _Place]:

@@ -1,11 +1,15 @@
 """The exports' tables, each a header and then rows, in an order that depends on the content alone."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import numpy as np
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from annotation.exports.contents import Contents, few_on
 from annotation.labels import read_summary
@@ -42,11 +46,12 @@ def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
 def segment_rows(contents: Contents) -> Rows:
     yield ("id", "topic", "side", "document", "start", "end", "retired", "text", "number")
     segments = Segment.objects.of(contents.project).in_reading_order()
-    rows = segments.values_list("pk", "document", "name", "start", "end", "retired", "text")
-    for pk, document, name, start, end, retired, text in rows.iterator():
-        source, number = contents.sources[document], contents.segment_numbers.get(pk)
-        text = "" if source.withheld else text
-        yield (name, source.topic, source.side, source.name, start, end, int(retired), text, number)
+    rows, number = segments.values_list("document", "name", "start", "end", "retired", "text"), 0
+    for document, name, start, end, retired, text in rows.iterator():
+        source = contents.sources[document]
+        number += not retired
+        text, numbered = "" if source.withheld else text, "" if retired else number
+        yield (name, source.topic, source.side, source.name, start, end, int(retired), text, numbered)
 
 
 def alignment_rows(contents: Contents) -> Rows:
@@ -109,11 +114,13 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
         "calibration",
         "votes__note",
         "votes__duration_ms",
-        "votes__created_at",
-        "votes__tags",
+        # As text, since making an object of each would add half to the time of the archive's largest file.
+        Cast("votes__created_at", TextField()),
+        Cast("votes__tags", TextField()),
         "votes__guidelines_version",
     )
     rows = contents.named(pairs, fields, then=("votes__author", "votes__sequence", "votes__pk"))
+    codes = cache(lambda tags: " ".join(json.loads(tags)))
     for a, b, withheld, row in rows:
         author, label, standing, slot, aside, in_round, note, spent, time, tags, version = row
         status = "set-aside" if aside else _uncounted_status(label, standing) if slot is None else "counted"
@@ -121,7 +128,9 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
             # So that agreement computed from this file is the project's.
             status = "calibration" if retired is None else "retired"
         note = names.within(note) if note and not withheld else ""
-        yield (a, b, names.by_id[author], label, status, note, spent, iso_time(time), " ".join(tags), version)
+        # Both databases write a time as `2026-01-05 10:00:00` and a fraction, in UTC.
+        time = f"{time[:10]}T{time[11:19]}+00:00"
+        yield (a, b, names.by_id[author], label, status, note, spent, time, codes(tags), version)
 
 
 def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
