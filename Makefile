@@ -8,6 +8,8 @@ SERVE = $(BIN)/monalign serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $
 AXE_VERSION = 4.14.1
 # WORKERS=0 runs the tests in one process.
 WORKERS ?= auto
+# Each process that a test starts would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo run test test-system test-postgres lint benchmarks axe-core
 

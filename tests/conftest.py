@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.db import connection
 
@@ -6,7 +8,7 @@ from common.errors import InputError
 from corpora.guidelines import starting_guidelines
 from corpora.models import Project
 from tests.support.people import Person
-from tests.support.processes import CHECKOUT, Server
+from tests.support.processes import CHECKOUT, Server, pointing_at_the_database
 from tests.support.programs import leave_out
 from tests.support.sample import reports
 
@@ -26,6 +28,12 @@ def pytest_collection_modifyitems(config, items):
 
 def _uses_the_database(item):
     return bool(item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames))
+
+
+def pytest_collection_finish():
+    # What is loaded by now stays, and each full collection would go through all of it again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -90,12 +98,7 @@ def queued(project, lead):
 
 @pytest.fixture
 def database_environment(transactional_db):
-    """Points a child process at the test's database."""
-    if connection.vendor == "sqlite":
-        return {}
-    return {
-        "DATABASE_URL": "postgres://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format(**connection.settings_dict)
-    }
+    return pointing_at_the_database()
 
 
 @pytest.fixture

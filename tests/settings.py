@@ -24,3 +24,5 @@ if not _database_url:
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
 MIDDLEWARE = ["tests.support.schema.checking_middleware", *MIDDLEWARE]
 PASSWORD_HASHERS = ["tests.support.hashers.QuickHasher"]
+# Otherwise each test client begins by reading the headers of every static file.
+WHITENOISE_AUTOREFRESH = True

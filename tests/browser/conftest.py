@@ -2,6 +2,10 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
+from jobs.models import Job
+from jobs.running import run_ready_jobs
+from tests.support import people
+from tests.support.processes import Server, pointing_at_the_database, wait_until
 from tests.support.programs import require
 
 expect.set_options(timeout=20_000)
@@ -12,6 +16,33 @@ def browser():
     path = require("Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def module_server(django_db_setup):
+    with Server(environment=pointing_at_the_database()) as running:
+        yield running
+
+
+def finish_jobs():
+    """The server's runners may have taken some."""
+    wait_until(lambda: run_ready_jobs() or not Job.objects.active().exists())
+
+
+@pytest.fixture(autouse=True)
+def people_wait_for_the_runners(monkeypatch):
+    monkeypatch.setattr(people, "run_ready_jobs", finish_jobs)
+
+
+@pytest.fixture
+def server(module_server, transactional_db):
+    """One server for all the tests of a module. The database is emptied after each."""
+    if module_server.child.poll() is not None:
+        module_server.start()
+    earlier = len(module_server.output)
+    yield module_server
+    finish_jobs()
+    assert "Traceback" not in module_server.output[earlier:], module_server.output[earlier:]
 
 
 @pytest.fixture

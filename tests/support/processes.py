@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import psycopg2
 import redis
+from django.db import connection
 
 from tests.support.programs import require
 
@@ -44,6 +45,15 @@ def has_ended(process):
 def fetch(url):
     with _NO_PROXY.open(url, timeout=30) as response:
         return response.read()
+
+
+def pointing_at_the_database():
+    """The environment that gives a child process the tests' database."""
+    if connection.vendor == "sqlite":
+        return {}
+    return {
+        "DATABASE_URL": "postgres://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format(**connection.settings_dict)
+    }
 
 
 class Process:
