@@ -26,7 +26,7 @@ test-system: .venv/installed-dev
 	$(BIN)/python -m pytest -n $(WORKERS) -m system $(ARGS)
 
 test-postgres: .venv/installed-dev
-	$(BIN)/python -m tests.on_postgres -n $(WORKERS) $(ARGS)
+	$(BIN)/python -m tests.on_postgres -n $(WORKERS) -m postgres $(ARGS)
 
 # mypy loads the settings, which must not touch a real data folder.
 lint: export MONALIGN_DATA_DIR = .venv/lint-data

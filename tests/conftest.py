@@ -2,32 +2,61 @@ import gc
 
 import pytest
 from django.db import connection
+from django.forms import model_to_dict
 
 from aligner import embeddings
 from common.errors import InputError
 from corpora.guidelines import starting_guidelines
 from corpora.models import Project
 from tests.support.people import Person
-from tests.support.processes import CHECKOUT, Server, pointing_at_the_database
+from tests.support.processes import Process, Server, pointing_at_the_database
 from tests.support.programs import leave_out
+from tests.support.replay import Replay
 from tests.support.sample import reports
 
-SYSTEM_FOLDERS = [CHECKOUT / "tests/browser", CHECKOUT / "tests/team"]
+SYSTEM_FOLDERS = ["browser", "team"]
+# Where the code leans on locks, constraints, or SQL that differs between the databases.
+POSTGRES_FOLDERS = [
+    "accounts",
+    "annotation/candidates/imports",
+    "annotation/core",
+    "annotation/disputes",
+    "annotation/exports",
+    "annotation/judging",
+    "annotation/reports/statistics",
+    "annotation/side_by_side",
+    "annotation/team",
+    "common",
+    "corpora",
+    "jobs",
+    "model",
+    "monalign/api",
+    "monalign/backup",
+    "workspace",
+]
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
+    """Marks each test for its suites, by its folder and its fixtures."""
     for item in items:
-        if "database_environment" in item.fixturenames or any(map(item.path.is_relative_to, SYSTEM_FOLDERS)):
+        if _is_in(item, SYSTEM_FOLDERS) or "database_environment" in item.fixturenames:
             item.add_marker("system")
-    # On PostgreSQL, a test that doesn't use the tests' database would only repeat its run on SQLite.
-    if connection.vendor == "postgresql":
-        config.hook.pytest_deselected(items=[item for item in items if not _uses_the_database(item)])
-        items[:] = filter(_uses_the_database, items)
+        elif _commits(item) or (_is_in(item, POSTGRES_FOLDERS) and _uses_the_database(item)):
+            item.add_marker("postgres")
+
+
+def _is_in(item, folders):
+    return item.nodeid.startswith(tuple(f"tests/{folder}/" for folder in folders))
+
+
+def _commits(item):
+    marker = item.get_closest_marker("django_db")
+    return "transactional_db" in item.fixturenames or (marker and marker.kwargs.get("transaction"))
 
 
 def _uses_the_database(item):
-    return bool(item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames))
+    return "db" in item.fixturenames or item.get_closest_marker("django_db")
 
 
 def pytest_collection_finish():
@@ -41,6 +70,13 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.section("left out")
         for report in skipped:
             terminalreporter.line(f"{report.nodeid}: {report.longrepr[2].removeprefix('Skipped: ')}")
+
+
+@pytest.fixture(autouse=True)
+def servers_are_for_system_tests(request, monkeypatch):
+    if not request.node.get_closest_marker("system"):
+        advice = "This test starts a server, so mark it with @pytest.mark.system."
+        monkeypatch.setattr(Process, "start", lambda _: pytest.fail(advice))
 
 
 @pytest.fixture(scope="session")
@@ -86,12 +122,22 @@ def cat(project):
     return Person("cat", project, "annotator")
 
 
+@pytest.fixture(scope="module")
+def replay():
+    return Replay()
+
+
 @pytest.fixture
-def queued(project, lead):
+def queued(project, lead, replay):
     """Four of the sample's reports, ranked, with 30 pairs in the queue."""
-    lead.upload(reports(4))
-    lead.rank()
-    lead.select(count=30)
+
+    def build():
+        lead.upload(reports(4))
+        lead.rank()
+        lead.select(count=30)
+
+    chosen = model_to_dict(Project.objects.get(pk=project.pk), exclude=["created_at"])
+    replay(build, depends_on=repr(chosen))
     assert project.pairs.count() == 30
     return project
 

@@ -6,9 +6,13 @@ import secrets
 from contextlib import closing
 from urllib.parse import urlencode, urlsplit
 
+import pytest
+
 from tests.support.backups import Installation
 from tests.support.people import PASSWORD, Person
 from tests.support.processes import Server
+
+pytestmark = pytest.mark.system
 
 HOST = "corpus.example.org"
 

@@ -12,6 +12,8 @@ from tests.support.judged import give, pair_of, topics_of_two_documents
 from tests.support.people import Person
 from tests.support.routes import readings
 
+pytestmark = pytest.mark.postgres
+
 MOST_FOR_A_PAGE = 40
 MOST_FOR_A_DOWNLOAD = 120
 

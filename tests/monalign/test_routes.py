@@ -47,6 +47,7 @@ def test_the_table_has_every_route_and_no_other():
     assert [line for line in lines if line not in used] == [], f"These lines of {TABLE} match no route."
 
 
+@pytest.mark.postgres
 def test_each_route_admits_those_that_the_table_names(known, outsider, ann, lead):
     people = {"stranger": None, "outsider": outsider, "annotator": ann, "lead": lead}
     visitors = {who: Visitor(person) for who, person in people.items()}

@@ -1,7 +1,11 @@
+import pytest
+
 from jobs.models import Job
 from summarizer.starting import start_summary
 from tests.summarizer.methods.stories import FLOOD
 from tests.support.processes import Redis, Worker, wait_until
+
+pytestmark = pytest.mark.postgres
 
 
 def test_every_topic_is_summarised_in_parts_by_a_real_worker(database_environment, project, lead, settings):

@@ -7,10 +7,6 @@ from jobs.control import enqueue
 from jobs.models import Job
 from tests.support.processes import CHECKOUT, wait_until
 
-# These bring databases of their own, so the run on PostgreSQL would only repeat them.
-if os.environ.get("TEST_DATABASE_URL"):
-    collect_ignore = ["test_compose.py", "test_survival.py", "test_web_processes.py"]
-
 
 @pytest.fixture
 def job_environment(database_environment):

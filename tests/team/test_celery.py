@@ -21,6 +21,8 @@ from tests.aligner.corpus import random_topic
 from tests.support.processes import Redis, Worker, wait_until
 from tests.support.sample import reports
 
+pytestmark = pytest.mark.postgres
+
 
 @pytest.fixture
 def broker(settings):

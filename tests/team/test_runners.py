@@ -2,6 +2,7 @@
 
 import subprocess
 
+import pytest
 from django.db import connection
 
 from jobs.control import enqueue
@@ -9,6 +10,8 @@ from jobs.models import Job, Process
 from jobs.registry import HANDLERS, load_job_kinds
 from tests.support.processes import CHECKOUT, Server, has_ended, wait_until
 from tests.support.remote import Remote
+
+pytestmark = pytest.mark.postgres
 
 
 def test_a_job_that_kills_its_runner_costs_the_job_beside_it_nothing(job_environment, held_job):

@@ -71,6 +71,7 @@ def test_two_annotators_need_about_as_many_pairs_as_evaluate_says(learner, lead,
     assert not learner.pairs.filter(rank=None).exists()
 
 
+@pytest.mark.postgres
 def test_lone_votes_change_what_comes_next_and_begun_pairs_stay(learner, lead, ann):
     lead.select(count=400)
     before = set(learner.pairs.values_list("a", "b"))
@@ -112,6 +113,7 @@ def test_a_refit_that_fails_leaves_the_queue_whole_and_tells_the_lead(learner, l
     assert "could not learn from the latest votes" in lead.page("candidates")
 
 
+@pytest.mark.postgres
 def test_pairs_begun_during_a_fit_are_neither_replaced_nor_asked_twice(learner, lead, ann, ben, monkeypatch):
     lead.select(count=100)
     work(ann, 16, refit=False)

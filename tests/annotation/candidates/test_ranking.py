@@ -9,6 +9,8 @@ from monalign.cli import main
 from tests.support.people import rows_of
 from tests.support.sample import REPORT_PATHS, gold, reports
 
+pytestmark = pytest.mark.postgres
+
 
 def queue_of(project):
     return list(project.pairs.order_by("rank").values_list("a__name", "b__name", "score"))

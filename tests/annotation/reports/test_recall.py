@@ -90,6 +90,7 @@ def test_the_stated_bound_is_what_an_audit_that_finds_nothing_gives(pilot, lead,
 
 
 @pytest.mark.parametrize("method", ["cosine", "adaptive"])
+@pytest.mark.postgres
 def test_an_audit_of_every_pair_finds_all_the_gold_and_misses_nothing(project, lead, ann, ben, method):
     files = {name: "\n\n".join(text.split("\n\n")[:5]) for name, text in reports(3).items()}
     lead.upload(files)
