@@ -8,6 +8,7 @@ from aligner import embeddings
 from common.errors import InputError
 from corpora.guidelines import starting_guidelines
 from corpora.models import Project
+from tests.support.migrated import keep_the_database, start_from_the_kept_database
 from tests.support.people import Person
 from tests.support.processes import Process, Server, pointing_at_the_database
 from tests.support.programs import leave_out
@@ -84,6 +85,21 @@ def django_db_modify_db_settings(request):
     """Each worker has a data folder of its own, so only PostgreSQL's databases need telling apart."""
     if connection.vendor == "postgresql":
         request.getfixturevalue("django_db_modify_db_settings_xdist_suffix")
+    else:
+        start_from_the_kept_database()
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Otherwise Django would replace the copy. It goes with the data folder."""
+    return connection.vendor == "sqlite"
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    if connection.vendor == "sqlite":
+        with django_db_blocker.unblock():
+            keep_the_database()
 
 
 @pytest.fixture(scope="session")
