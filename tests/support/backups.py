@@ -11,8 +11,7 @@ from pathlib import Path
 from tests.support.people import unzipped, zip_of
 from tests.support.processes import CHECKOUT
 
-STORED = CHECKOUT / "tests" / "monalign" / "backup" / "stored"
-FIRST_STORED = STORED / "0.1.zip"
+FIRST_STORED = CHECKOUT / "tests/released/stored/small-backup.zip"
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Databases that earlier versions made, opened by this one. tests.on_postgres runs this on PostgreSQL."""
+"""A backup from before the first release, small enough to work its figures out on paper."""
 
 import pytest
 from django.contrib.contenttypes.models import ContentType
@@ -8,13 +8,13 @@ from annotation.models import Vote
 from corpora.models import Project
 from monalign.backup.archive import Backup
 from monalign.backup.restoring import restore
-from tests.support.backups import STORED
+from tests.support.backups import FIRST_STORED
 from tests.support.people import Person, rows_of
 
 
-@pytest.fixture(params=sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
-def project(request, transactional_db):
-    with request.param.open("rb") as file:
+@pytest.fixture
+def project(transactional_db):
+    with FIRST_STORED.open("rb") as file:
         restore(backup=Backup(file))
     yield Project.objects.get()
     ContentType.objects.clear_cache()

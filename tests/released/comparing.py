@@ -1,0 +1,95 @@
+"""What a reply or a file has lost since the release. It may gain keys, columns and files, and be reworded."""
+
+import csv
+import io
+import json
+from fnmatch import fnmatchcase
+from operator import itemgetter
+
+import openpyxl
+import pytest
+
+from tests.released.kept import KEPT
+from tests.support.backups import content_of
+from tests.support.people import unzipped
+
+# Sentences for people, by where they stand. They must still be there, in any words.
+_WORDING = ("*.error.message", "*.steps.*.text", "*.steps.*.action", "*.md", "*.tex")
+# Lists for which the release promised no order.
+_UNORDERED = ("*.work.votes",)
+# These depend on the very second of the request.
+_OF_THE_MOMENT = ("*.last_used_at", "*.forecast.end", "*.forecast.earliest", "*.forecast.latest")
+# Columns that served only the release's own code.
+_DROPPED = {"annotation_pair": {"holder"}}
+# Django adds to the first two for each new model, and each start brings the search index up to date.
+_DERIVED = ("auth_permission", "django_content_type", "corpora_indexblock")
+
+
+def losses(old, new, where=""):
+    """A line for each difference."""
+    if _is_among(where, _UNORDERED):
+        old, new = (sorted(rows, key=itemgetter("a", "b")) for rows in (old, new))
+    if old == new or _is_among(where, _OF_THE_MOMENT):
+        return
+    if _is_among(where, _WORDING):
+        if type(new) is not type(old) or not new:
+            yield f"{where}: {new!r:.100} for {old!r:.100}"
+    elif isinstance(old, dict) and isinstance(new, dict):
+        for key, value in old.items():
+            yield from losses(value, new[key], f"{where}.{key}") if key in new else [f"{where}.{key} is gone"]
+    elif isinstance(old, list) and isinstance(new, list):
+        if len(old) != len(new):
+            yield f"{where}: {len(new)} items for {len(old)}"
+        for place, (was, now) in enumerate(zip(old, new, strict=False)):
+            yield from losses(was, now, f"{where}.{place}")
+    elif new != (pytest.approx(old) if isinstance(old, float) else old):
+        yield f"{where}: {new!r:.100} for {old!r:.100}"
+
+
+def _is_among(where, patterns):
+    return any(fnmatchcase(where, pattern) for pattern in patterns)
+
+
+def lost_rows(backup):
+    """Of the release's backup, in one made today."""
+    released = _tables((KEPT / "backup.zip").read_bytes())
+    assert len(released["annotation_vote"]) > 100
+    return list(losses(released, _tables(backup)))
+
+
+def _tables(backup):
+    tables = json.loads(unzipped(backup)["manifest.json"])["tables"]
+    columns = {table["name"]: table["columns"] for table in tables}
+    return {
+        name: [_kept_columns(name, zip(columns[name], row, strict=True)) for row in rows]
+        for name, (rows, _) in content_of(backup).items()
+        if name not in _DERIVED
+    }
+
+
+def _kept_columns(table, row):
+    return {column: value for column, value in row if column not in _DROPPED.get(table, ())}
+
+
+def parsed(content, kind):
+    """`kind` is a media type or a file's name."""
+    kind = kind.partition(";")[0]
+    if kind.endswith("sheet"):
+        book = openpyxl.load_workbook(io.BytesIO(content))
+        return {sheet.title: _records(sheet.values) for sheet in book}
+    if kind.endswith("zip"):
+        return {name: parsed(file, name) for name, file in unzipped(content).items()}
+    if kind.endswith("json"):
+        return json.loads(content)
+    if kind.endswith("jsonl"):
+        return [json.loads(line) for line in content.splitlines()]
+    if kind.endswith(("tsv", "tab-separated-values", "csv")):
+        text = content.decode()
+        delimiter = next(mark for mark in "\t;," if mark in text.partition("\n")[0])
+        return _records(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+    return content
+
+
+def _records(rows):
+    """New columns go last, since a program may read them by position."""
+    return [dict(enumerate(row)) for row in rows]
