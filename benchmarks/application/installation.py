@@ -88,6 +88,15 @@ def _with_children(processes: list[Process]) -> float:
     return total
 
 
+def compare_on(other: Path, database: str, data: Path, pairs: int, parts: list[str]) -> list[Figure]:
+    with Installation() as installation:
+        # This process needs Django only for its addresses. Each checkout makes a database of its own.
+        installation.open_database("sqlite")
+        from benchmarks.application.against import compare
+
+        return compare(other.resolve(), database, data.resolve(), pairs, parts)
+
+
 def measure_on(database: str, data: Path, pairs: int, parts: list[str]) -> list[Figure]:
     with Installation() as installation:
         installation.open_database(database)

@@ -1,17 +1,15 @@
 """A project a month into its work. The passages are real; its pairs and votes are drawn at random."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
-from uuid import uuid4
 
-from common.inserts import insert_rows
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
+from annotation.core.pair_ids import give_ids
 from annotation.labels import DISPUTED, NOT, SIMILAR, outcome_of, write_summary
 from annotation.models import Annotator, Assignment, Pair, Ranking, SettledBy, Vote
-from annotation.models.pairs import SHUFFLED_FROM
 from corpora.models import Project
 from corpora.projects import create_project
 from tests.monalign.route_world import arguments_in
@@ -20,11 +18,7 @@ from tests.support.people import Person
 CROWD = 10
 # A pair's second passage is one of this many that follow the first, so that pairs share passages.
 _REACH = 40
-_PAIR_FIELDS = (
-    *("topic_id", "a_id", "b_id", "score", "rank", "position", "begun", "holder", "free_slots"),
-    *("completed_at", "ballot", "outcome", "settled_by"),
-)
-_VOTE_FIELDS = ("pair_id", "author_id", "label", "created_at", "duration_ms", "uuid")
+_BATCH = 2000
 
 
 class LargeProject:
@@ -44,25 +38,25 @@ class LargeProject:
     def add_pairs(self, *, complete: int, begun: int = 0, waiting: int = 0) -> None:
         """In the latest topic. Those begun have one of their two votes."""
         project, size = self.project, complete + begun + waiting
-        topic, before = project.topics.latest("pk"), project.pairs.latest("pk").pk
+        topic, selection = project.topics.latest("pk"), project.rankings.current().selections.earliest("pk")
         judges = [Annotator.objects.of(person.member).pk for person in (self.lead, *self.crowd)]
         first, pairs, votes = project.pairs.last_position() + 1, [], []
-        for place, ends in enumerate(self._draw(topic.pk, size)):
+        for place, (a, b) in enumerate(self._draw(topic.pk, size)):
             needed = 2 if place < complete else int(place < complete + begun)
             earliness = 1 - place / (complete + begun)
             given = self._labels(self._chance.sample(judges, needed), earliness)
-            when = connection.ops.adapt_datetimefield_value(timezone.now() - timedelta(days=30) * earliness)
-            position = SHUFFLED_FROM + self._chance.randrange(SHUFFLED_FROM) if given else first + place
-            slots = (bool(given), [0, *given][-1], 2 - len(given))
-            pairs.append(
-                (topic.pk, *ends, 1 - place / size, first + place, position, *slots, *_result(given, when))
-            )
-            votes += [(place, author, label, when) for author, label in given.items()]
-        selection = project.rankings.current().selections.earliest("pk")
-        insert_rows(Pair(project=project, selection=selection, method="blend"), _PAIR_FIELDS, pairs)
-        self._store(
-            list(project.pairs.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), votes
-        )
+            when = timezone.now() - timedelta(days=30) * earliness
+            if given:
+                # The first release drew a position here, and --against needs the same draws in both.
+                self._chance.randrange(2**40)
+            pair = Pair(project=project, topic=topic, a_id=a, b_id=b, selection=selection, method="blend")
+            pair.score, pair.rank, pair.position = 1 - place / size, first + place, first + place
+            _settle(pair, given, when)
+            pairs.append(pair)
+            votes += [(pair, slot, *vote, when) for slot, vote in enumerate(given.items())]
+        give_ids(pairs)
+        Pair.objects.bulk_create(pairs, _BATCH)
+        self._store(votes)
         project.annotators.update(results_seen_at=timezone.now())
         # As if the last refit had seen them all.
         latest, labels = Vote.objects.latest("pk").pk, project.pairs.exclude(settled_by="").count()
@@ -84,23 +78,20 @@ class LargeProject:
         matches = self._chance.random() < 0.4 * earliness
         return {author: SIMILAR if matches != (self._chance.random() < 0.05) else NOT for author in authors}
 
-    def _store(self, pair_ids: list[int], votes: list[tuple]) -> None:
-        before = Vote.objects.latest("pk").pk
-        rows = (
-            (pair_ids[place], *rest, round(self._chance.lognormvariate(8.5, 0.8)), uuid4().hex)
-            for place, *rest in votes
-        )
-        insert_rows(Vote(sequence=1, guidelines_version=1), _VOTE_FIELDS, rows)
-        stored = list(Vote.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "pair", "author"))
-        # A pair's votes follow each other.
-        slots = (
-            (*vote, int(place > 0 and stored[place - 1][1] == vote[1])) for place, vote in enumerate(stored)
-        )
-        insert_rows(Assignment(), ("vote_id", "pair_id", "annotator_id", "slot"), slots)
+    def _store(self, given: list[tuple[Pair, int, int, str, datetime]]) -> None:
+        votes, slots = [], []
+        for pair, slot, author, label, when in given:
+            vote = Vote(pair=pair, author_id=author, label=label, created_at=when, sequence=1)
+            vote.guidelines_version, vote.duration_ms = 1, round(self._chance.lognormvariate(8.5, 0.8))
+            votes.append(vote)
+            slots.append(Assignment(pair=pair, annotator_id=author, slot=slot, vote=vote))
+        Vote.objects.bulk_create(votes, _BATCH)
+        Assignment.objects.bulk_create(slots, _BATCH)
 
 
-def _result(given: dict[int, str], when: object) -> tuple[object, str, str, str]:
-    if len(given) < 2:
-        return None, "", "", ""
-    outcome = outcome_of(given.values())
-    return when, write_summary(given.items()), outcome, "" if outcome == DISPUTED else SettledBy.VOTES.value
+def _settle(pair: Pair, given: dict[int, str], when: datetime) -> None:
+    pair.begun, pair.free_slots = bool(given), 2 - len(given)
+    if not pair.free_slots:
+        pair.completed_at, pair.ballot = when, write_summary(given.items())
+        pair.outcome = outcome_of(given.values())
+        pair.settled_by = "" if pair.outcome == DISPUTED else SettledBy.VOTES

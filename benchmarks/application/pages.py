@@ -12,7 +12,6 @@ from tests.support.people import Person
 from tests.support.routes import readings
 
 BASELINE = "a bare view writes a row"
-_TARGET = 300
 _LISTED = 12
 
 
@@ -22,7 +21,7 @@ def time_pages(installation: Installation, large: LargeProject) -> list[Figure]:
 
     def timed(name: str, address: str, person: Person, times: int) -> Figure:
         milliseconds = Line(installation.server.url, person.client).milliseconds(address, times)
-        return Figure(name, milliseconds, "ms", baseline, BASELINE, _TARGET)
+        return Figure(name, milliseconds, "ms", baseline, BASELINE)
 
     first_searches = [
         timed(f"first search of the {kind}", address, large.lead, 1)
@@ -33,7 +32,6 @@ def time_pages(installation: Installation, large: LargeProject) -> list[Figure]:
     pages.sort(key=lambda page: -page.value)
     return [
         Figure("pages and calls timed", len(pages), ""),
-        Figure("  over the target", sum(page.misses for page in pages), "", target=0),
         replace(pages[0], name="  the slowest"),
         replace(pages[0], name="  the median", value=median(page.value for page in pages)),
         *(

@@ -9,6 +9,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 from benchmarks.application.figures import Figure
 from benchmarks.application.installation import Installation
 from benchmarks.application.large_project import LargeProject
+from tests.support.people import Person
 from tests.support.programs import require
 
 _KEYS = 100
@@ -33,9 +34,13 @@ _BARE_PAGE = """<p id="pair" data-id="1">1</p>
 
 
 def time_screen(installation: Installation, large: LargeProject) -> list[Figure]:
+    return screen_figures(installation.server.url, large.lead)
+
+
+def screen_figures(url: str, person: Person) -> list[Figure]:
     # Playwright keeps an event loop running in this thread.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
-    person, url, name = large.lead, installation.server.url, settings.SESSION_COOKIE_NAME
+    name = settings.SESSION_COOKIE_NAME
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=require("Chromium"), args=["--disable-quic"])
         page = browser.new_page()

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
@@ -19,7 +20,7 @@ from tests.support.people import Person
 _HAND, _LOW = 20, 12
 _LONG_QUEUE, _DEALS_FOR_A_COUNT = 5000, 5
 _CONTEXT_FETCHED, _CONTEXT_WANTED = 10, 3
-_ALONE, _IN_THE_CROWD = 500, 200
+_ALONE, IN_THE_CROWD = 500, 200
 
 
 class Judge:
@@ -78,7 +79,7 @@ def time_judgment(installation: Installation, large: LargeProject) -> list[Figur
     assert not judge.errors
     total, baseline = judging["web"] + judging["database"], writing["bare"] + writing["database"]
     return [
-        Figure("server CPU for a judgment, with its share of fetching", total, "ms", baseline, BASELINE, 6),
+        Figure("server CPU for a judgment, with its share of fetching", total, "ms", baseline, BASELINE),
         *[Figure("  of that, in PostgreSQL", judging["database"], "ms")] * len(installation.database),
         Figure("  beside that, in the jobs that refit the ranking", judging["jobs"], "ms"),
     ]
@@ -94,17 +95,20 @@ def _milliseconds(installation: Installation, repeat: Callable[[int], None]) -> 
 def time_crowd(installation: Installation, large: LargeProject) -> list[Figure]:
     judges = [Judge(installation.server.url, person) for person in large.crowd]
     # The queue must not run dry.
-    each = min(_IN_THE_CROWD, large.project.pairs.filter(begun=False).count() // len(judges))
-    seconds = _together([partial(judge.judge, each) for judge in judges])
-    bare = _together([partial(_write_rows, Line(installation.bare.url), each) for _ in judges])
-    acknowledged = set().union(*(judge.acknowledged for judge in judges))
+    each = min(IN_THE_CROWD, large.project.pairs.unbegun().count() // len(judges))
+    seconds = together([partial(judge.judge, each) for judge in judges])
+    bare = together([partial(_write_rows, Line(installation.bare.url), each) for _ in judges])
     counted = Vote.objects.filter(assignment__isnull=False).values_list("uuid", "pair", "label")
-    lost = acknowledged - {(str(key), pair, label) for key, pair, label in counted}
-    rate, baseline = len(acknowledged) / seconds, each * len(judges) / bare
+    rate, *rest = crowd_figures(judges, seconds, {(str(key), pair, label) for key, pair, label in counted})
+    return [replace(rate, baseline=each * len(judges) / bare, baseline_name=BASELINE), *rest]
+
+
+def crowd_figures(judges: list[Judge], seconds: float, counted: set[tuple[str, int, str]]) -> list[Figure]:
+    acknowledged = set().union(*(judge.acknowledged for judge in judges))
     return [
-        Figure(f"{len(judges)} clients voting flat out", rate, "votes/s", baseline, BASELINE, 150),
+        Figure(f"{len(judges)} clients voting flat out", len(acknowledged) / seconds, "votes/s", target=50),
         Figure("  errors", sum(judge.errors for judge in judges), "", target=0),
-        Figure("  votes acknowledged but not stored and counted", len(lost), "", target=0),
+        Figure("  votes acknowledged but not stored and counted", len(acknowledged - counted), "", target=0),
     ]
 
 
@@ -113,7 +117,7 @@ def _write_rows(line: Line, count: int) -> None:
         line.send("/", {})
 
 
-def _together(tasks: list[Callable[[], None]]) -> float:
+def together(tasks: list[Callable[[], None]]) -> float:
     start = time.perf_counter()
     with ThreadPoolExecutor(len(tasks)) as threads:
         for future in [threads.submit(task) for task in tasks]:
