@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest
+from rest_framework.serializers import Serializer
 
 from common.errors import InputError
 from common.ids import is_id
@@ -48,3 +49,11 @@ def require_valid(form: BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise InputError(" ".join(str(error) for errors in form.errors.values() for error in errors))
     return form.cleaned_data
+
+
+def as_the_api_takes(kind: type[Serializer], data: Any) -> dict[str, Any]:
+    """A page's fields, held to the rules of the API's request for the same write."""
+    request = kind(data=data)
+    if not request.is_valid():
+        raise InputError(" ".join(str(error) for errors in request.errors.values() for error in errors))
+    return dict(request.validated_data)

@@ -30,3 +30,13 @@ def keep_exposure(project_id: int, reopening: PairQuerySet) -> None:
     readers = Annotator.objects.filter(project=project_id).exclude(results_seen_at=None)
     for reader_id, seen_at in readers.values_list("pk", "results_seen_at"):
         note_exposure(reader_id, [pk for pk, at in completions if at and seen_at and at <= seen_at])
+
+
+def share_exposure(leaving: Annotator, staying: Annotator) -> None:
+    """They turn out to be one person, who has seen whatever either has."""
+    note_exposure(staying.pk, leaving.sightings.values_list("pair", flat=True))
+    leaving.sightings.all().delete()
+    staying.results_seen_at = max(
+        filter(None, [leaving.results_seen_at, staying.results_seen_at]), default=None
+    )
+    staying.save(update_fields=["results_seen_at"])

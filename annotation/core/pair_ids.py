@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.conf import settings
 
 from annotation.models import Pair
+from common.columns import as_subquery
 from common.transactions import batches
 
 Ends = tuple[int, int]
@@ -20,15 +21,18 @@ def give_ids(pairs: Collection[Pair]) -> None:
     for pair in pairs:
         digest = hashlib.blake2b(repr(pair.ends).encode(), key=key, digest_size=8).digest()
         pair.pk = _LOWEST + int.from_bytes(digest) % _RANGE
-    taken = set[int]()
-    for batch in batches(pairs):
-        taken.update(
-            Pair.with_retired.filter(pk__in=[pair.pk for pair in batch]).values_list("pk", flat=True)
-        )
-    for pair in pairs:
-        while pair.pk in taken:
-            pair.pk += 1
-        taken.add(pair.pk)
+    given, waiting = set[int](), list(pairs)
+    # An id that is taken gives way to the next number.
+    while waiting:
+        stored = Pair.with_retired.filter(pk__in=as_subquery([pair.pk for pair in waiting]))
+        given.update(stored.values_list("pk", flat=True))
+        tried, waiting = waiting, []
+        for pair in tried:
+            if pair.pk in given:
+                pair.pk += 1
+                waiting.append(pair)
+            else:
+                given.add(pair.pk)
 
 
 def ids_of(wanted: Collection[Ends]) -> dict[Ends, int]:

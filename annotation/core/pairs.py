@@ -93,4 +93,5 @@ def adopt(project: Project, pair_ids: Collection[int]) -> None:
     """For pairs from a project file. Their server's clock may have been ahead, which would hide results."""
     now = timezone.now()
     Pair.with_retired.filter(pk__in=pair_ids, completed_at__gt=now).update(completed_at=now)
+    project.annotators.filter(results_seen_at__gt=now).update(results_seen_at=now)
     settle(project.pk, pair_ids)

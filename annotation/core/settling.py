@@ -52,7 +52,8 @@ def _write_states(project_id: int, pair_ids: list[int], votes_needed: Mapping[in
     for pk, before in stored.items():
         if (state := facts.state_of(pk, before)) != before:
             changes[state].append(pk)
-    Assignment.objects.filter(pk__in=facts.spare_reservations).delete()
+    if facts.spare_reservations:
+        Assignment.objects.filter(pk__in=facts.spare_reservations).delete()
     for state, ids in changes.items():
         _write(project_id, ids, state, was_complete=any(stored[pk].outcome for pk in ids))
     return bool(changes)
@@ -86,7 +87,7 @@ class _Facts:
         for pair_id, label, kind in verdicts.values_list("pair", "label", "kind"):
             (self._gold if kind == VerdictKind.IMPORTED else self._verdicts)[pair_id] = (label, kind)
         unasked = [pk for pk, number in wanted.items() if number == 0]
-        self._imported = Vote.objects.filter(pair__in=unasked).imported_labels()
+        self._imported = Vote.objects.filter(pair__in=unasked).imported_labels() if unasked else {}
 
     def state_of(self, pk: int, before: _State) -> _State:
         votes, reservations = self._votes[pk], self._reservations[pk]
@@ -109,7 +110,7 @@ class _Facts:
             return verdict
         if votes := self._votes[pk]:
             return _by_votes([label for _annotator, label in votes], SettledBy.VOTES)
-        return self._gold.get(pk) or _by_votes(self._imported[pk].values(), SettledBy.IMPORTED)
+        return self._gold.get(pk) or _by_votes(self._imported.get(pk, {}).values(), SettledBy.IMPORTED)
 
 
 def _by_votes(labels: Iterable[str], settled_by: str) -> tuple[str, str]:

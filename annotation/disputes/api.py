@@ -13,7 +13,14 @@ from annotation.core.verdicts import decidable_by, give_verdict, undo_verdict, u
 from annotation.display.api import Label, Outcome, note_field
 from annotation.display.search import SearchQuery
 from annotation.disputes import replies
-from annotation.disputes.decisions import DISAGREEMENTS, SHOWN, decided_pairs, narrowed, shown_verdict
+from annotation.disputes.decisions import (
+    DISAGREEMENTS,
+    SHOWN,
+    decided_pairs,
+    in_order,
+    narrowed,
+    shown_verdict,
+)
 from annotation.disputes.discussions import comment, open_discussion, propose
 from annotation.disputes.replies import VerdictReply
 from annotation.models import Pair, Verdict, VerdictKind
@@ -48,8 +55,9 @@ class ResultsQuery(SearchQuery):
         min_value=0,
         max_value=LARGEST_ID,
         default=0,
-        help_text="Only pairs with a higher id. Unlike `offset`, it skips none while you decide them.",
+        help_text="Only pairs after this one. Unlike `offset`, it skips none while you decide them.",
     )
+    order = serializers.ChoiceField(["id", "queue"], default="id", help_text="Ids tell nothing of the queue.")
 
 
 class CommentRequest(serializers.Serializer):
@@ -85,13 +93,9 @@ class ResultsView(ProjectAPIView):
     def get(self, request: Request, project_id: int) -> Response:
         """Complete pairs that you may decide, with their votes and verdicts. Makes your votes final."""
         query = self.query(ResultsQuery)
-        after = query.pop("after")
-        results = open_results(self.member).order_by("pk")
-        ids = (
-            narrowed(decidable_by(self.member, results), **query)
-            .filter(pk__gt=after)
-            .values_list("pk", flat=True)
-        )
+        after, order = query.pop("after"), query.pop("order")
+        results = in_order(self.member.project, open_results(self.member), order, after)
+        ids = narrowed(decidable_by(self.member, results), **query).values_list("pk", flat=True)
         return self.page(ids, lambda page: decided_pairs(self.member.project, results.filter(pk__in=page)))
 
 

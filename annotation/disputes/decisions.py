@@ -68,6 +68,15 @@ def narrowed(
     return pairs
 
 
+def in_order(project: Project, results: PairQuerySet, order: str, after: int) -> PairQuerySet:
+    """By id or as they stood in the queue, from behind the pair `after`."""
+    if order == "id":
+        return results.filter(pk__gt=after).order_by("pk")
+    position = Pair.with_retired.filter(project=project, pk=after).values_list("position", flat=True).first()
+    behind = Q() if position is None else Q(position__gt=position) | Q(position=position, pk__gt=after)
+    return results.filter(behind).order_by("position", "pk")
+
+
 def decided_pairs(project: Project, results: PairQuerySet) -> list[dict[str, Any]]:
     votes = Assignment.objects.voted().select_related("annotator", "vote").order_by("annotator__name")
     verdicts = Verdict.objects.select_related("author").order_by("pk")

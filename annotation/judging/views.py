@@ -11,12 +11,13 @@ from django.views.decorators.http import require_POST
 from annotation.core.eligibility import judging_annotator
 from annotation.core.voting import MAX_NOTE_CHARACTERS, cast_vote, labels_of
 from annotation.display.screens import screen_context
-from annotation.judging.forms import HistoryFilters, RevisionForm
+from annotation.judging.api import VoteRequest
+from annotation.judging.forms import HistoryFilters
 from annotation.judging.history import STATES, entries_for, own_votes
 from annotation.judging.news import guidelines_news
 from annotation.labels import POSITIVE
 from annotation.models import Pair
-from common.pages import errors_as_messages, page_of, require_valid
+from common.pages import as_the_api_takes, errors_as_messages, page_of
 from corpora.access import member_view
 from corpora.models import Member
 
@@ -53,9 +54,11 @@ def revise(request: HttpRequest, member: Member, pair_id: int) -> HttpResponse:
     annotator, project = judging_annotator(member), member.project
     get_object_or_404(Pair.with_retired.only("pk"), project=project, pk=pair_id)
     with errors_as_messages(request):
-        data = require_valid(RevisionForm(request.POST))
-        tags = request.POST.getlist("tags") if data["label"] in POSITIVE else []
-        vote, _new = cast_vote(project=project, annotator=annotator, pair_id=pair_id, tags=tags, **data)
+        label = request.POST.get("label", "")
+        tags = request.POST.getlist("tags") if label in POSITIVE else []
+        fields = {name: request.POST.get(name, "") for name in ("uuid", "sequence", "label", "note")}
+        data = as_the_api_takes(VoteRequest, fields | {"pair": pair_id, "tags": tags})
+        vote, _new = cast_vote(project=project, annotator=annotator, **data)
         if own_votes(annotator).filter(pk=vote.pk).exists():
             messages.success(request, _("Your vote is now “%s”.") % project.label_names[vote.label])
         else:

@@ -5,27 +5,22 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.forms import Form, IntegerField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from annotation.display.highlights import marked_parts
 from annotation.models import Annotator
+from annotation.side_by_side.api import ProposedPairRequest
 from annotation.side_by_side.nearest import nearest, others_in_topic
 from annotation.side_by_side.proposals import propose_pair, proposed_with
 from common.errors import InputError
-from common.ids import LARGEST_ID
-from common.pages import errors_as_messages, page_of, require_valid
+from common.pages import as_the_api_takes, errors_as_messages, page_of
 from corpora.access import member_view
 from corpora.models import Member, Project, Segment
 from corpora.search import search_segments
 
 _HITS_ON_A_PAGE = 30
-
-
-class _ProposalForm(Form):
-    partner = IntegerField(min_value=1, max_value=LARGEST_ID)
 
 
 @member_view
@@ -41,7 +36,8 @@ def passage(request: HttpRequest, member: Member, segment_id: int) -> HttpRespon
     segment = get_object_or_404(_with_documents(Segment.objects.of(project).current()), pk=segment_id)
     if request.method == "POST":
         with errors_as_messages(request):
-            propose_pair(member=member, a=segment.pk, b=require_valid(_ProposalForm(request.POST))["partner"])
+            ends = {"a": segment.pk, "b": request.POST.get("partner")}
+            propose_pair(member=member, **as_the_api_takes(ProposedPairRequest, ends))
             messages.success(request, _("Proposed. If the pair still needs votes, it is next in the queue."))
         return redirect(request.get_full_path())
     context, ids = _search(request, project, others_in_topic(project, segment))

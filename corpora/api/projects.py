@@ -17,6 +17,7 @@ from corpora.access import ProjectAPIView, projects_of, require_lead
 from corpora.archiving import require_not_archived, set_archived
 from corpora.forms import MAX_GUIDELINES_CHARACTERS, NewProjectForm, ProjectSettingsForm
 from corpora.models import Member, Project, Role, Scope, Unit
+from corpora.models.projects import HIGHEST_MIN_WORDS
 from corpora.projects import create_project
 from corpora.text.languages import language_names
 
@@ -27,7 +28,10 @@ class _Settings(serializers.Serializer):
     unit = serializers.ChoiceField(Unit.values, default=Unit.PARAGRAPH.value)
     with_partial = serializers.BooleanField(default=False, help_text="Adds the label `partial`.")
     min_words = serializers.IntegerField(
-        min_value=0, max_value=10_000, default=0, help_text="Segments with fewer content words aren't paired."
+        min_value=0,
+        max_value=HIGHEST_MIN_WORDS,
+        default=0,
+        help_text="Segments with fewer content words aren't paired.",
     )
 
 

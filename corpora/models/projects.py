@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from corpora.text.languages import language_names, language_notice, text_direction
 from jobs.models import Job, JobQuerySet
 
+HIGHEST_MIN_WORDS = 10_000
 LABEL_NAMES = {
     "similar": _("Similar"),
     "partial": _("Partial"),

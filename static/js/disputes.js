@@ -26,7 +26,7 @@ function render() {
 }
 
 async function fetchMore() {
-  const { count, results } = await get("results/", { ...filters, after, limit: 50 });
+  const { count, results } = await get("results/", { ...filters, order: "queue", after, limit: 50 });
   // The count is of those after the last one seen.
   left = after ? Math.max(left, count) : count;
   after = results.at(-1)?.id ?? after;

@@ -110,7 +110,7 @@ def test_the_keyboard_keeps_its_place(queued, ann, ben, new_page):
     onward = page.get_by_role("link", name="See what to do next")
     expect(onward).to_be_focused()
     before = page.locator("#coverage").text_content()
-    queued.pairs.latest("pk").delete()
+    queued.pairs.latest("position").delete()
     ben.judge(["not"] * 29)
     expect(page.locator("#coverage")).not_to_have_text(before)
     expect(onward).to_be_focused()

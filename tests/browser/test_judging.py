@@ -108,7 +108,7 @@ def test_annotators_decide_together_skip_and_undo(queued, ann, ben, new_page):
     assert [press(page, "l"), press(page, "s"), press(page, "z")] == [first, second, first]
     assert [press(page, "n"), press(page, "s")] == [second, first]
     expect(page.locator("#empty")).to_contain_text("No disputes to settle")
-    outcomes = Pair.objects.complete().order_by("pk").values_list("outcome", "settled_by")
+    outcomes = Pair.objects.complete().order_by("position").values_list("outcome", "settled_by")
     assert list(outcomes) == [("similar", "joint"), ("not", "joint")]
 
 

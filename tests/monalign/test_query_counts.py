@@ -35,11 +35,11 @@ def add_more_of_everything(project, lead, ann, name, times):
         lead.rank()
         lead.select(count=project.pairs.count() + 6)
         newcomer = Person(topic, project, "annotator")
-        pairs = list(project.pairs.filter(begun=False).order_by("-pk").values_list("pk", flat=True)[:5])
+        pairs = list(project.pairs.filter(begun=False).order_by("-position").values_list("pk", flat=True)[:5])
         for pair, label in zip(pairs, ["similar", "not", "not", "similar", "not"], strict=True):
             give(ann, pair, "similar", 100)
             give(newcomer, pair, label, 100)
-        give(lead, project.pairs.filter(begun=False).latest("pk").pk, "not")
+        give(lead, project.pairs.filter(begun=False).latest("position").pk, "not")
         assert lead.decide(pairs[1], "not").status_code == 201
         assert newcomer.post(pairs[2], text="Why?").status_code == 201
         assert lead.call("api-examples", pair=pairs[0]).status_code == 201

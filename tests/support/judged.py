@@ -15,7 +15,8 @@ def annotator_of(person):
 
 def pair_of(one, other, **fields):
     a, b = sorted((one.pk, other.pk))
-    new = Pair(project=one.project, topic=one.document.topic, a_id=a, b_id=b, position=0, **fields)
+    new = Pair(project=one.project, topic=one.document.topic, a_id=a, b_id=b, **fields)
+    new.position = one.project.pairs.last_position() + 1
     with transaction.atomic():
         add_pairs(one.project, [new])
     return Pair.objects.get(a=a, b=b).pk

@@ -5,7 +5,6 @@ import tempfile
 from typing import IO
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -104,8 +103,6 @@ def _store(claim: Claim, arrival: Arrival) -> Project:
 
 
 def _fit_to_this_server(project: Project) -> None:
-    now = timezone.now()
-    project.annotators.filter(results_seen_at__gt=now).update(results_seen_at=now)
     project.guideline_versions.get_or_create(
         number=project.guidelines_version, defaults={"text": project.guidelines}
     )

@@ -4,6 +4,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, ManyToOneRel, OuterRef
 from django.utils.translation import gettext as _
 
+from annotation.core.exposure import share_exposure
 from annotation.core.reservations import release
 from annotation.models import Annotator, Pair, VoteStatus
 from common.errors import Refused
@@ -27,18 +28,15 @@ def continue_as(*, member: Member, annotator: Annotator) -> None:
     if own.votes.exists() or own.verdicts.exists():
         raise has_worked
     release(member.project_id, own.assignments.reserved())
-    own.sightings.filter(Exists(annotator.sightings.filter(pair=OuterRef("pair")))).delete()
+    share_exposure(own, annotator)
     own.allotments.filter(topic__in=annotator.allotments.values("topic")).delete()
     try:
         _hand_over(own, annotator)
     except IntegrityError:
         raise has_worked from None
-    annotator.results_seen_at = max(
-        filter(None, [own.results_seen_at, annotator.results_seen_at]), default=None
-    )
     own.delete()
     annotator.user = member.user
-    annotator.save(update_fields=["user", "results_seen_at"])
+    annotator.save(update_fields=["user"])
     # An imported vote fills no slot, so the queue would not know of it.
     voted = annotator.votes.filter(pair=OuterRef("pk"), standing=VoteStatus.IMPORTED)
     expose_in_batches(annotator, Pair.objects.filter(Exists(voted), project=member.project))

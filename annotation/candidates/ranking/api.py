@@ -19,13 +19,14 @@ from common.api.shapes import shape
 from common.ids import LARGEST_ID
 from corpora.access import LeadAPIView
 from corpora.models import Scope
+from corpora.models.projects import HIGHEST_MIN_WORDS
 
 
 class RankingRequest(serializers.Serializer):
     method = serializers.ChoiceField(list(METHODS), default=Ranking.LEARNING_METHOD)
     scope = serializers.ChoiceField(Scope.values, required=False, help_text="By default, the project's.")
     min_words = serializers.IntegerField(
-        min_value=0, max_value=10_000, required=False, help_text="By default, the project's."
+        min_value=0, max_value=HIGHEST_MIN_WORDS, required=False, help_text="By default, the project's."
     )
     accepts_identical = serializers.BooleanField(
         default=False, help_text="Settles identical passages without votes."

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from aligner.methods import METHODS
 from annotation.models import Ranking
 from corpora.models import Project, Scope
+from corpora.models.projects import HIGHEST_MIN_WORDS
 
 
 class RankingForm(forms.Form):
@@ -19,7 +20,7 @@ class RankingForm(forms.Form):
     min_words = forms.IntegerField(
         label=_("Minimum of content words"),
         min_value=0,
-        max_value=10_000,
+        max_value=HIGHEST_MIN_WORDS,
         help_text=_("Shorter segments are kept, but not paired."),
     )
     accepts_identical = forms.BooleanField(

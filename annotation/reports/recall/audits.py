@@ -19,7 +19,7 @@ from annotation.core.pairs import add_pairs, check_room, reorder
 from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Ranking
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.reach import Reach
-from common.errors import InputError, Refused
+from common.errors import Refused
 from common.transactions import batches, snapshot
 from corpora.models import Project
 from corpora.projects import lock_project
@@ -61,8 +61,6 @@ def costs_of(
 
 @transaction.atomic
 def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audit:
-    if not 1 <= size <= MAX_AUDIT_PAIRS:
-        raise InputError(_("An audit takes between 1 and %s pairs.") % f"{MAX_AUDIT_PAIRS:,}")
     lock_project(project.pk)
     ranking = _current_ranking(project)
     latest = latest_audit(project, project.pairs.complete())

@@ -1,4 +1,3 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -9,18 +8,15 @@ from aligner.methods import METHODS
 from annotation.candidates.pace import pace_of
 from annotation.core.results import open_results
 from annotation.reports.plots import LinePlot
+from annotation.reports.recall.api import AuditRequest
 from annotation.reports.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, costs_of, start_audit
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
 from annotation.reports.recall.yields import yield_of
-from common.pages import errors_as_messages, number_in, require_valid
+from common.pages import as_the_api_takes, errors_as_messages, number_in
 from corpora.access import lead_view
 from corpora.models import Member
 from jobs.models import Job
-
-
-class AuditForm(forms.Form):
-    size = forms.IntegerField()
 
 
 def _to_watch(member: Member, kind: str) -> Job | None:
@@ -52,7 +48,7 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def audit(request: HttpRequest, member: Member) -> HttpResponse:
     with errors_as_messages(request):
-        start_audit(project=member.project, **require_valid(AuditForm(request.POST)))
+        start_audit(project=member.project, **as_the_api_takes(AuditRequest, request.POST))
     return redirect("recall", member.project_id)
 
 

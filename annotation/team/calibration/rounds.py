@@ -14,7 +14,7 @@ from annotation.core.rounds import (
     present_in,
 )
 from annotation.models import Annotator, Assignment, CalibrationRound
-from common.errors import InputError, Refused
+from common.errors import Refused
 from corpora.models import Project
 
 USUAL_SIZE = 30
@@ -25,8 +25,6 @@ _DRAWN_FROM = 2000
 
 @transaction.atomic
 def start_round(*, project: Project, size: int = USUAL_SIZE) -> CalibrationRound:
-    if not 1 <= size <= MAX_SIZE:
-        raise InputError(_("A round has from 1 to %d pairs.") % MAX_SIZE)
     if keep_up(project.pk):
         raise Refused(_("A round is under way. Close it before you start another."), "round_open")
     people = judges_of(project)

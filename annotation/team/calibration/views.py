@@ -1,24 +1,17 @@
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotation.core.rounds import close_round, keep_up
 from annotation.reports.agreement.views import explained
+from annotation.team.calibration.api import RoundRequest
 from annotation.team.calibration.report import open_report, progress_in
 from annotation.team.calibration.rounds import MAX_SIZE, USUAL_SIZE, start_round
-from common.pages import errors_as_messages, require_valid
+from common.pages import as_the_api_takes, errors_as_messages
 from corpora.access import lead_view, member_view
 from corpora.models import Member
-
-
-class RoundForm(forms.Form):
-    size = forms.IntegerField(
-        label=gettext_lazy("Pairs"), min_value=1, max_value=MAX_SIZE, initial=USUAL_SIZE
-    )
 
 
 @member_view
@@ -28,7 +21,7 @@ def rounds(request: HttpRequest, member: Member) -> HttpResponse:
     return render(
         request,
         "team/calibration/templates/calibration.html",
-        {"rounds": listed, "is_open": is_open, "form": RoundForm()},
+        {"rounds": listed, "is_open": is_open, "usual_size": USUAL_SIZE, "max_size": MAX_SIZE},
     )
 
 
@@ -47,7 +40,7 @@ def report(request: HttpRequest, member: Member, round_id: int) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, member: Member) -> HttpResponse:
     with errors_as_messages(request):
-        start_round(project=member.project, **require_valid(RoundForm(request.POST)))
+        start_round(project=member.project, **as_the_api_takes(RoundRequest, request.POST))
         messages.success(request, _("The round has begun. Its pairs come next for everyone who judges."))
     return redirect("calibration", member.project_id)
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.core.rule import MOST_VOTES, Rule
+from annotation.core.rule import Rule
 from annotation.team.planning.setting_aside import MAX_REASON_CHARACTERS
 from common.errors import InputError
 from common.pages import require_valid
@@ -13,8 +13,8 @@ _USUAL_PERCENT = 20
 
 class RuleForm(forms.Form):
     kind = forms.ChoiceField(choices=[(kind, kind) for kind in ("one", "share", "several")])
-    votes = forms.IntegerField(min_value=2, max_value=MOST_VOTES, required=False)
-    percent = forms.IntegerField(min_value=1, max_value=99, required=False)
+    votes = forms.IntegerField(min_value=2, required=False)
+    percent = forms.IntegerField(min_value=1, required=False)
     ask_again = forms.BooleanField(required=False)
 
     def rule(self) -> Rule:

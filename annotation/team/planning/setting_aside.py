@@ -19,7 +19,7 @@ from annotation.models import (
     SettledBy,
 )
 from annotation.reports.statistics.quick_votes import too_quick
-from common.errors import InputError, Refused
+from common.errors import Refused
 from common.transactions import batches
 from corpora.models import Member
 from corpora.projects import lock_project
@@ -76,8 +76,6 @@ def set_votes_aside(
     *, lead: Member, annotator: Annotator, only_quick: bool, reason: str, votes: int
 ) -> SetAside:
     """`votes` is the number that the lead has reviewed."""
-    if not reason.strip():
-        raise InputError(_("Give the reason. It goes into the datasheet."))
     lock_project(lead.project_id)
     slots = list(slots_of(annotator, only_quick=only_quick))
     finishes = [] if only_quick else list(_finishes(annotator))
@@ -86,7 +84,7 @@ def set_votes_aside(
     if len(slots) != votes:
         raise Refused(_("The votes have changed since you reviewed them. Look again."), "votes_changed")
     decision = annotator.set_asides.create(
-        decided_by=Annotator.objects.of(lead), only_quick=only_quick, reason=reason.strip()
+        decided_by=Annotator.objects.of(lead), only_quick=only_quick, reason=reason
     )
     decision.finishes.add(*finishes)
     for batch in batches(slots):

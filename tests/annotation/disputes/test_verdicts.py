@@ -18,7 +18,7 @@ def outcome(pair):
 
 def test_votes_settle_a_pair_only_when_unanimous_and_sure(judged, lead):
     assert [outcome(pair)[0] for pair in judged] == ["similar", "not", "disputed", "disputed", ""]
-    disputes = lead.get("api-results").json()
+    disputes = lead.get("api-results", order="queue").json()
     assert [pair["id"] for pair in disputes["results"]] == judged[2:4]
     assert [(vote["annotator"], vote["label"]) for vote in disputes["results"][0]["votes"]] == [
         ("ann", "similar"),

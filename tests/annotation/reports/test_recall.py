@@ -222,7 +222,7 @@ def test_an_audit_with_no_sample_left_gives_no_estimate(audited, pilot, lead):
 
 
 def test_a_segment_in_anothers_place_is_outside_the_audit_and_the_ranking(audited, pilot, lead, ann, ben):
-    old = pilot.pairs.aligned().filter(audits=None).first().a
+    old = pilot.pairs.aligned().filter(audits=None).earliest("position").a
     exclude_segment(member=member_of(lead, pilot), segment=old)
     restore_segment(member=member_of(lead, pilot), segment=old)
     before = report_for(lead)
@@ -231,7 +231,7 @@ def test_a_segment_in_anothers_place_is_outside_the_audit_and_the_ranking(audite
     assert "Rank the pairs first" in lead.submit("audit", size=10)
     lead.rank("svsm")
     lead.select(count=30)
-    new = pilot.pairs.open().filter(b=pilot.segments.latest("pk")).first()
+    new = pilot.pairs.open().filter(b=pilot.segments.latest("pk")).earliest("position")
     for person in (ann, ben):
         person.vote(new.pk, "similar")
     assert report_for(lead).estimate == before.estimate
@@ -249,7 +249,7 @@ def test_an_audit_is_under_way_until_it_is_judged_or_can_give_no_estimate(pilot,
 
 
 def test_a_pair_undone_while_the_sample_is_drawn_stays_outside_its_pool(pilot, ann, monkeypatch):
-    pair, draw_audit = pilot.pairs.aligned().first(), audits.draw_audit
+    pair, draw_audit = pilot.pairs.aligned().earliest("position"), audits.draw_audit
 
     def undo_meanwhile(*arguments):
         ann.vote(pair.pk, None)

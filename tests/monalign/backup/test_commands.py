@@ -19,7 +19,7 @@ project = Project.objects.get()
 Document.objects.update(date=date(999, 1, 2), extra={"zz": [1.5, None], "a": "\\u2028\\r\\n😀 100%s"})
 Pair.objects.filter(pk=1).update(score=0.1 + 0.2)
 UploadChunk.objects.create(upload=project.uploads.get(), data=bytes(range(256)) * 5000)
-project.pairs.filter(begun=False).latest("pk").delete()
+project.pairs.filter(begun=False).latest("position").delete()
 """
 NEXT_PAIR = """
 pair = Pair.objects.get(pk=1)

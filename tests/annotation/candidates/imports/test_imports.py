@@ -103,7 +103,7 @@ def test_bad_rows_are_named_by_line_and_nothing_comes_in_until_they_are_left_out
 
 def test_an_interrupted_import_leaves_nothing_and_can_be_run_again(project, lead, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(storing, "take_as_imported", lambda _: 1 / 0)
+        broken.setattr(storing, "ask_for_votes", lambda *_: 1 / 0)
         job = bring(lead, "gold", "text_a,text_b\nOne.,Two.\n")["job"]
     assert (Document.objects.of(project).count(), stored()[1:]) == (0, [0, 0, 0])
     lead.submit("retry-job", job)

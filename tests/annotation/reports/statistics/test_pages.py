@@ -171,7 +171,7 @@ def test_nothing_shown_to_a_lead_who_judges_depends_on_what_is_hidden(queued, ju
 
 
 def test_an_open_pair_judged_side_by_side_is_listed_only_to_a_lead_who_does_not_judge(queued, lead, ann):
-    both, pair = Person("both", queued, "lead"), queued.pairs.earliest("pk")
+    both, pair = Person("both", queued, "lead"), queued.pairs.earliest("position")
     comparison = queued.comparisons.create(annotator=annotator_of(ann), a=pair.a.document, b=pair.b.document)
     submission = comparison.finishes.create(last_segment=pair.b_id, stored_links=[[*pair.ends, "similar"]])
     apply_submission(submission, [pair])

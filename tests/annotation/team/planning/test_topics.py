@@ -21,7 +21,7 @@ def topics(project, lead):
             for b in other:
                 pair_of(a, b)
     # Best first, the topics alternate.
-    for place, pk in enumerate(project.pairs.order_by("pk").values_list("pk", flat=True)):
+    for place, pk in enumerate(project.pairs.order_by("position").values_list("pk", flat=True)):
         Pair.objects.filter(pk=pk).update(position=place % 4 * 3 + place // 4)
     return dict(project.topics.values_list("name", "pk"))
 
