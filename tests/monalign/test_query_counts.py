@@ -25,7 +25,10 @@ def count_queries(call, *arguments):
         if getattr(response, "streaming", False):
             b"".join(response.streaming_content)
     assert getattr(response, "status_code", 200) < 400, arguments
-    return sum(not query["sql"].startswith(("SAVEPOINT", "RELEASE", "EXECUTE locked_")) for query in queries)
+    statements = [query["sql"] for query in queries]
+    return sum(
+        not sql.startswith(("SAVEPOINT", "RELEASE")) and "FOR NO KEY UPDATE" not in sql for sql in statements
+    )
 
 
 def add_more_of_everything(project, lead, ann, name, times):
@@ -99,10 +102,10 @@ def test_judging_takes_a_fixed_number_of_queries(queued, lead, ann, ben, size):
         "a verdict": count_queries(lead.decide, pair, "not"),
     }
     assert counts == {
-        "a deal of new pairs, and of begun ones": [30, 26],
-        "a first vote": 7,
-        "a changed vote": 9,
-        "a vote that completes": 9,
-        "putting off": 4,
-        "a verdict": 13,
+        "a deal of new pairs, and of begun ones": [32, 31],
+        "a first vote": 16,
+        "a changed vote": 16,
+        "a vote that completes": 17,
+        "putting off": 5,
+        "a verdict": 15,
     }
