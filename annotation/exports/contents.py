@@ -121,11 +121,7 @@ class Contents:
         self, pairs: PairQuerySet | None = None, order: Sequence[Any] = ("a", "b"), *, with_text: bool = True
     ) -> Iterator[Link]:
         pairs = self.settled if pairs is None else pairs
-        of_a, of_b = (
-            [f"{end}__{name}" for name in ("pk", "document", "name", "start", "end")]
-            + [f"{end}__text" if with_text else Value(None, TextField())]
-            for end in "ab"
-        )
+        of_a, of_b = _passage_fields("a", with_text), _passage_fields("b", with_text)
         rows = pairs.order_by(*order).values_list("outcome", "settled_by", *of_a, *of_b)
         for label, settled_by, *ends in rows.iterator():
             a, b = self._passage(*ends[: len(of_a)]), self._passage(*ends[len(of_a) :])
@@ -164,6 +160,11 @@ class Contents:
 
     def _withholds(self, restricted: bool) -> bool:
         return self.options.text == "none" or (restricted and self.options.text != "all")
+
+
+def _passage_fields(end: str, with_text: bool) -> list[str | Value]:
+    text = f"{end}__text" if with_text else Value(None, TextField())
+    return [*(f"{end}__{name}" for name in ("pk", "document", "name", "start", "end")), text]
 
 
 def few_on(rows: QuerySet, pairs: PairQuerySet) -> QuerySet:
