@@ -33,6 +33,7 @@ POSTGRES_FOLDERS = [
     "model",
     "monalign/api",
     "monalign/backup",
+    "released",
     "workspace",
 ]
 
