@@ -108,6 +108,7 @@ def _pages(sites: list[_Site]) -> list[Figure]:
 
 
 def _page(sites: list[_Site], name: str) -> Figure:
+    """The quickest lap of each, since noise only ever adds time."""
     requests = [
         partial(Line(site.url, site.people[reader].client).milliseconds, address, 1)
         for site in sites
@@ -120,9 +121,9 @@ def _page(sites: list[_Site], name: str) -> Figure:
     # Each web process loads a page's code and templates when it is first asked.
     take(1)
     laps = take(_LAPS)
-    ours, theirs = map(median, zip(*laps, strict=True))
+    ours, theirs = map(min, zip(*laps, strict=True))
     if ours > _NEAR * theirs:
-        ours, theirs = map(median, zip(*laps, *take(_MORE_LAPS), strict=True))
+        ours, theirs = map(min, zip(*laps, *take(_MORE_LAPS), strict=True))
     return Figure(f"GET {name}", ours, "ms", theirs, _OTHER, _SLOWER_AT_MOST * theirs)
 
 
