@@ -98,13 +98,13 @@ class Evidence:
 
     def _yields(self, a: np.ndarray, b: np.ndarray) -> Columns:
         layout = self._layout
-        couple = self._by_documents[pair_keys(layout.document[a], layout.document[b])]
+        document_pair = self._by_documents[pair_keys(layout.document[a], layout.document[b])]
         for name, (accepted, rejected) in (
-            ("documents", couple),
+            ("documents", document_pair),
             ("topic", self._by_topic[self._topic_of[a]]),
         ):
             yield f"{name}_yield", np.log(4 * (accepted + 1) / (accepted + rejected + 4))
-        yield "documents_covered", np.sqrt(couple[0] / np.sqrt(layout.size[a] * layout.size[b]))
+        yield "documents_covered", np.sqrt(document_pair[0] / np.sqrt(layout.size[a] * layout.size[b]))
 
 
 def _aligned_neighbours(layout: Layout, partners: np.ndarray) -> np.ndarray:

@@ -121,8 +121,8 @@ def _landmarks(layout: Layout, a: np.ndarray, b: np.ndarray, confidence: np.ndar
 
 def _documents(layout: Layout, a: np.ndarray, b: np.ndarray, score: np.ndarray, share: np.ndarray) -> Columns:
     """How much the two documents have in common."""
-    couples = np.unique(pair_keys(layout.document[a], layout.document[b]), return_inverse=True)[1]
-    in_common = np.bincount(couples, score * share)[couples]
+    document_pairs = np.unique(pair_keys(layout.document[a], layout.document[b]), return_inverse=True)[1]
+    in_common = np.bincount(document_pairs, score * share)[document_pairs]
     yield "documents_match", in_common / np.sqrt(layout.size[a] * layout.size[b])
 
 

@@ -1,7 +1,7 @@
 """A project's word index, stored in blocks as its texts arrive.
 
 A text never changes and an id is never used again, so a block is never wrong. A search leaves out the texts
-that have gone, and itself indexes those that no block holds, such as the few that were cut anew.
+that have gone, and itself indexes those that no block holds, such as the few that resegmenting made.
 """
 
 import zlib

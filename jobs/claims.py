@@ -47,7 +47,7 @@ class Claim:
                     started_at=Coalesce("started_at", Now()),
                     heartbeat_at=Now(),
                 )
-        except IntegrityError:  # Another job of the lane started in the same instant.
+        except IntegrityError:  # Another job with its serial key started in the same instant.
             return None
         job = Job.objects.filter(pk=job_id, claim=token).first()
         return cls(job) if job else None

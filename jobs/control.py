@@ -13,8 +13,10 @@ from jobs.models import Job, State
 logger = logging.getLogger(__name__)
 
 
-def enqueue(kind: str, *, title: str, subject: str = "", lane: str = "", **arguments: Any) -> Job:
-    job = Job.objects.create(kind=kind, title=title[:200], subject=subject, lane=lane, arguments=arguments)
+def enqueue(kind: str, *, title: str, subject: str = "", serial_key: str = "", **arguments: Any) -> Job:
+    job = Job.objects.create(
+        kind=kind, title=title[:200], subject=subject, lane=serial_key, arguments=arguments
+    )
     transaction.on_commit(send_ready_jobs, robust=True)
     return job
 

@@ -23,7 +23,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(state__in=ACTIVE)
 
     def ready(self) -> "JobQuerySet":
-        """Queued, and not behind another job of its lane."""
+        """Queued, and not behind another job with its serial key."""
         ahead = Job.objects.filter(
             models.Q(state__in=STARTED) | models.Q(state=State.QUEUED, pk__lt=models.OuterRef("pk")),
             lane=models.OuterRef("lane"),
@@ -37,7 +37,7 @@ class Job(models.Model):
     title = models.CharField(max_length=200)
     # What the job works on, in the words of the app that made it; access is decided from this.
     subject = models.CharField(max_length=50, blank=True, db_index=True)
-    # Jobs of one lane run one at a time, in order.
+    # The serial key: jobs that share one run one at a time, in order.
     lane = models.CharField(max_length=50, blank=True)
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
 

@@ -30,74 +30,76 @@ _COUNTED = 0.3
 
 
 def run_summary_job(claim: Claim, summary_job_id: int) -> None:
-    asked = SummaryJob.objects.select_related("project").get(pk=summary_job_id)
-    if asked.is_for_every_topic:
-        _run_every_topic(claim, asked)
+    summary_job = SummaryJob.objects.select_related("project").get(pk=summary_job_id)
+    if summary_job.is_for_every_topic:
+        _run_every_topic(claim, summary_job)
     else:
-        _run_one(claim, asked)
+        _run_one(claim, summary_job)
 
 
-def _run_one(claim: Claim, asked: SummaryJob) -> None:
+def _run_one(claim: Claim, summary_job: SummaryJob) -> None:
     claim.report(0, _("Finding the documents"))
-    everything = set(Document.objects.of(asked.project).values_list("pk", flat=True))
-    chosen = everything.intersection(_chosen_ids(asked))
+    everything = set(Document.objects.of(summary_job.project).values_list("pk", flat=True))
+    chosen = everything.intersection(_chosen_ids(summary_job))
     if not chosen:
         raise InputError(_("There is nothing to summarise: the documents have been deleted."))
     rest, background = everything - chosen, None
     # The methods make no use of a smaller one.
     if len(rest) > len(chosen):
         counting = claim.reporter(0, _COUNTED, _("Counting the other documents' words"))
-        background = background_of(asked.project, rest, counting)
-    stored = StoredSummary(summary_job=asked, topic=asked.topic, title=asked.title)
+        background = background_of(summary_job.project, rest, counting)
+    stored = StoredSummary(summary_job=summary_job, topic=summary_job.topic, title=summary_job.title)
     progress = claim.reporter(_COUNTED if background else 0, 1, _("Choosing sentences"))
     _write(stored, load_documents(list(chosen)), background, progress)
     with claim.publishing():
         stored.save()
 
 
-def _chosen_ids(asked: SummaryJob) -> list[int]:
-    if asked.source == Source.SEARCH:
-        return search_documents(asked.project, asked.query)
-    if asked.source == Source.TOPIC:
-        return list(Document.objects.filter(topic=asked.topic).values_list("pk", flat=True))
-    return asked.document_ids
+def _chosen_ids(summary_job: SummaryJob) -> list[int]:
+    if summary_job.source == Source.SEARCH:
+        return search_documents(summary_job.project, summary_job.query)
+    if summary_job.source == Source.TOPIC:
+        return list(Document.objects.filter(topic=summary_job.topic).values_list("pk", flat=True))
+    return summary_job.document_ids
 
 
-def _run_every_topic(claim: Claim, asked: SummaryJob) -> None:
+def _run_every_topic(claim: Claim, summary_job: SummaryJob) -> None:
     """Each topic's result is kept as it comes, so a job that is run again does only what is missing."""
     was_split = claim.job.parts.exists()
     if not was_split:
         with claim.holding():
-            asked.summaries.exclude(error="").delete()
-    topics = Topic.objects.published().filter(project=asked.project).order_by("pk")
-    topic_ids = list(topics.exclude(summaries__summary_job=asked).values_list("pk", flat=True))
+            summary_job.summaries.exclude(error="").delete()
+    topics = Topic.objects.published().filter(project=summary_job.project).order_by("pk")
+    topic_ids = list(topics.exclude(summaries__summary_job=summary_job).values_list("pk", flat=True))
     if settings.JOB_SENDER and not was_split and len(topic_ids) > MIN_TOPICS_IN_A_PART:
         claim.report(0, _("Summarising the topics"))
         parts = batches(topic_ids, max(MIN_TOPICS_IN_A_PART, math.ceil(len(topic_ids) / _MAX_PARTS)))
-        claim.split("summarize-topics", [{"summary_job_id": asked.pk, "topic_ids": part} for part in parts])
+        claim.split(
+            "summarize-topics", [{"summary_job_id": summary_job.pk, "topic_ids": part} for part in parts]
+        )
         return
-    run_topics(claim, asked.pk, topic_ids)
-    if not asked.summaries.written().exists():
-        cause = asked.summaries.order_by("pk").values_list("error", flat=True).first()
+    run_topics(claim, summary_job.pk, topic_ids)
+    if not summary_job.summaries.written().exists():
+        cause = summary_job.summaries.order_by("pk").values_list("error", flat=True).first()
         raise InputError(_("No topic has a summary. %s") % (cause or _("The documents have been deleted.")))
 
 
 def run_topics(claim: Claim, summary_job_id: int, topic_ids: Sequence[int]) -> None:
-    asked = SummaryJob.objects.select_related("project").get(pk=summary_job_id)
-    done = set(asked.summaries.values_list("topic", flat=True))
+    summary_job = SummaryJob.objects.select_related("project").get(pk=summary_job_id)
+    done = set(summary_job.summaries.values_list("topic", flat=True))
     members = defaultdict(list)
-    for topic_id, pk in Document.objects.of(asked.project).values_list("topic", "pk"):
+    for topic_id, pk in Document.objects.of(summary_job.project).values_list("topic", "pk"):
         members[topic_id].append(pk)
     left = [topic_id for topic_id in topic_ids if topic_id not in done and topic_id in members]
     whole = None
     if left and len(members) > 1:
         counting = claim.reporter(0, _COUNTED, _("Counting the project's words"))
-        whole = background_of(asked.project, [pk for ids in members.values() for pk in ids], counting)
-    names = dict(asked.project.topics.values_list("pk", "name"))
+        whole = background_of(summary_job.project, [pk for ids in members.values() for pk in ids], counting)
+    names = dict(summary_job.project.topics.values_list("pk", "name"))
     for number, topic_id in enumerate(left):
         start, end = (_COUNTED + (1 - _COUNTED) * place / len(left) for place in (number, number + 1))
         progress = claim.reporter(start, end, _("Summarising “%s”") % names[topic_id])
-        stored = StoredSummary(summary_job=asked, topic_id=topic_id, title=names[topic_id])
+        stored = StoredSummary(summary_job=summary_job, topic_id=topic_id, title=names[topic_id])
         _write_or_explain(stored, load_documents(members[topic_id]), whole, progress)
         with claim.holding():
             stored.save()

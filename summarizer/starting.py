@@ -20,7 +20,7 @@ from summarizer.models import Source, SummaryJob
 
 
 def start_summary(*, project: Project, user: User, **request: Any) -> SummaryJob:
-    """Takes the arguments of `draft_summary`. The job has no lane, so no ranking or upload waits for it."""
+    """Takes the arguments of `draft_summary`. With no serial key, the job holds up no ranking or upload."""
     draft = draft_summary(project=project, **request)
     with transaction.atomic():
         # Documents are deleted under this lock, and only while no job is active.

@@ -67,20 +67,24 @@ def new_summary(request: HttpRequest, member: Member) -> HttpResponse:
 
 @member_view
 def summary_job(request: HttpRequest, member: Member, summary_job_id: int) -> HttpResponse:
-    asked = summary_job_of(member, summary_job_id)
-    listed = asked.summaries.without_content().order_by("title", "pk")
-    if not asked.is_for_every_topic and (only := listed.first()):
+    summary_job = summary_job_of(member, summary_job_id)
+    listed = summary_job.summaries.without_content().order_by("title", "pk")
+    if not summary_job.is_for_every_topic and (only := listed.first()):
         return redirect(only)
-    context = {"asked": asked, "page": page_of(request, listed), "failed": listed.exclude(error="").count()}
+    context = {
+        "summary_job": summary_job,
+        "page": page_of(request, listed),
+        "failed": listed.exclude(error="").count(),
+    }
     return render(request, "summarizer/job.html", context)
 
 
 @lead_view
 @require_POST
 def delete_summaries(request: HttpRequest, member: Member, summary_job_id: int) -> HttpResponse:
-    asked = summary_job_of(member, summary_job_id)
-    delete_summary_job(summary_job=asked)
-    messages.success(request, _("Deleted the summary job “%s”.") % asked)
+    summary_job = summary_job_of(member, summary_job_id)
+    delete_summary_job(summary_job=summary_job)
+    messages.success(request, _("Deleted the summary job “%s”.") % summary_job)
     return redirect("summaries", member.project_id)
 
 
@@ -89,7 +93,7 @@ def summary(request: HttpRequest, member: Member, summary_id: int) -> HttpRespon
     stored = summary_of(member, summary_id)
     context = {
         "stored": stored,
-        "asked": stored.summary_job,
+        "summary_job": stored.summary_job,
         "summary": stored.summary,
         "sections": sections_for(member, stored),
         "picture": picture_of(stored),
@@ -145,7 +149,7 @@ def download_summary(request: HttpRequest, member: Member, summary_id: int, exte
 
 @member_view
 def download_job(request: HttpRequest, member: Member, summary_job_id: int, extension: str) -> HttpResponse:
-    asked = summary_job_of(member, summary_job_id)
+    summary_job = summary_job_of(member, summary_job_id)
     with errors_as_messages(request):
-        return downloads.job_file(asked, extension)
-    return redirect(asked)
+        return downloads.job_file(summary_job, extension)
+    return redirect(summary_job)

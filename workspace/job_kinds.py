@@ -2,6 +2,6 @@
 
 from common.errors import InputError
 from jobs.registry import register
-from workspace.transfer.arriving import bring_in
+from workspace.transfer.importing import bring_in
 
 register("arrival", bring_in, explained=(InputError,))

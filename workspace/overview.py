@@ -109,7 +109,9 @@ def _setting_up(member: Member, facts: dict[str, Any]) -> list[Step]:
         )
         steps.append(Step(text % f"{flagged:,}", _("Mend segments"), "flags"))
     if awaits_ranking(project):
-        steps.append(Step(_("Segments have been cut anew since the ranking."), _("Rank again"), "candidates"))
+        steps.append(
+            Step(_("Passages have been resegmented since the ranking."), _("Rank again"), "candidates")
+        )
     elif ranking is None or ranking.segments != facts["counts"]["segments"]:
         steps.append(
             Step(_("There are documents that have not been ranked."), _("Find candidates"), "candidates")

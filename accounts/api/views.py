@@ -78,9 +78,9 @@ class PasswordView(AccountAPIView):
     @described(body=PasswordRequest)
     def post(self, request: Request) -> Response:
         """Change your password. Your other browsers are signed out; your tokens stay."""
-        given = self.body(PasswordRequest)
-        new = dict.fromkeys(("new_password1", "new_password2"), given["new_password"])
-        form = ChangePasswordForm(self.user, {"old_password": given["password"], **new})
+        body = self.body(PasswordRequest)
+        new = dict.fromkeys(("new_password1", "new_password2"), body["new_password"])
+        form = ChangePasswordForm(self.user, {"old_password": body["password"], **new})
         cleaned(form, old_password="password", new_password2="new_password")
         form.save()
         if request.auth is None:

@@ -52,8 +52,8 @@ def meant_for(annotator: Annotator) -> Q:
 
 def barred_from(annotator: Annotator) -> QuerySet:
     """The ids of the topics that are given to others alone, as a subquery."""
-    given = Allotment.objects.filter(annotator__project=annotator.project_id)
-    return given.exclude(topic__in=annotator.allotments.values("topic")).values("topic")
+    assigned = Allotment.objects.filter(annotator__project=annotator.project_id)
+    return assigned.exclude(topic__in=annotator.allotments.values("topic")).values("topic")
 
 
 def open_rounds(project_id: int) -> QuerySet[CalibrationRound]:

@@ -48,7 +48,7 @@ def pair_in(project: Project, pair_id: int) -> Pair:
 def require_not_retired(pair: Pair) -> None:
     if pair.retired:
         raise Refused(
-            _("A lead has cut one of these passages anew, so the pair has retired."), "pair_retired"
+            _("A lead has resegmented one of these passages, so the pair has retired."), "pair_retired"
         )
 
 

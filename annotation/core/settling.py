@@ -28,7 +28,7 @@ class _State(NamedTuple):
     retired: bool
     outcome: str
     settled_by: str
-    ballot: str
+    ballot: str  # The vote summary.
 
 
 def settle(project_id: int, pair_ids: Iterable[int], votes_needed: Mapping[int, int] | None = None) -> bool:

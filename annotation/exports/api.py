@@ -81,7 +81,7 @@ class RestrictedView(ProjectAPIView):
     @described(Marked, body=RestrictRequest)
     def post(self, request: Request, project_id: int) -> Response:
         """Mark documents as not to be passed on, or unmark them."""
-        given = self.body(RestrictRequest)
-        ids, restricted = given["documents"], given["restricted"]
+        body = self.body(RestrictRequest)
+        ids, restricted = body["documents"], body["restricted"]
         marked = restrict_documents(project=self.member.project, document_ids=ids, restricted=restricted)
         return Response({"marked": marked})

@@ -1,4 +1,4 @@
-"""The archive's files on how the work went: guidelines, discussions, and segments that were cut anew."""
+"""The archive's files on how the work went: guidelines, discussions, and resegmenting."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -43,19 +43,19 @@ def discussion_rows(contents: Contents) -> Rows:
 
 def resegmenting_rows(contents: Contents) -> Rows:
     yield ("change", "kind", "retired", "new", "entered_by", "time")
-    recuts = contents.project.recuts.order_by("pk").prefetch_related("old", "new")
-    for number, recut in enumerate(recuts.iterator(200), 1):
+    changes = contents.project.recuts.order_by("pk").prefetch_related("old", "new")
+    for number, change in enumerate(changes.iterator(200), 1):
         old, new = (
             [segment.name for segment in sorted(segments, key=lambda each: each.start)]
-            for segments in (recut.old.all(), recut.new.all())
+            for segments in (change.old.all(), change.new.all())
         )
         for retired in old:
             for name in new or [""]:
                 yield (
                     number,
-                    recut.kind,
+                    change.kind,
                     retired,
                     name,
-                    contents.names.by_id[recut.author_id],
-                    iso_time(recut.created_at),
+                    contents.names.by_id[change.author_id],
+                    iso_time(change.created_at),
                 )

@@ -122,8 +122,10 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
     rows = contents.named(pairs, fields, then=("votes__author", "votes__sequence", "votes__pk"))
     codes = cache(lambda tags: " ".join(json.loads(tags)))
     for a, b, withheld, row in rows:
-        author, label, standing, slot, aside, in_round, note, spent, time, tags, version = row
-        status = "set-aside" if aside else _uncounted_status(label, standing) if slot is None else "counted"
+        author, label, vote_status, slot, aside, in_round, note, spent, time, tags, version = row
+        status = (
+            "set-aside" if aside else _uncounted_status(label, vote_status) if slot is None else "counted"
+        )
         if status == "counted" and (in_round or retired is not None):
             # So that agreement computed from this file is the project's.
             status = "calibration" if retired is None else "retired"
@@ -139,8 +141,8 @@ def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Row
     verdicts = few_on(Verdict.objects.all(), contents.chosen if retired is None else retired)
     fields = ("label", "kind", "author", "pair__ballot", "reason", "created_at")
     for a, b, withheld, rest in contents.named(verdicts, fields, through="pair__", then=["pk"]):
-        label, kind, author, ballot, reason, time = rest
-        voters = [names.by_id[voter] for voter, _ in read_summary(ballot) if voter != author]
+        label, kind, author, summary, reason, time = rest
+        voters = [names.by_id[voter] for voter, _ in read_summary(summary) if voter != author]
         others = ", ".join(sorted(voters)) if kind == VerdictKind.JOINT else ""
         reason = "" if withheld else names.within(reason)
         yield (a, b, label, kind, names.by_id.get(author), others, reason, iso_time(time))
@@ -164,10 +166,10 @@ def coverage_rows(contents: Contents) -> Rows:
         yield (source.topic, source.side, source.name, sizes[pk], *counts, *shares)
 
 
-def _uncounted_status(label: str, standing: str) -> str:
+def _uncounted_status(label: str, vote_status: str) -> str:
     if not label:
         return "retraction"
-    return "superseded" if standing == "regular" else standing
+    return "superseded" if vote_status == "regular" else vote_status
 
 
 def iso_time(time: datetime) -> str:

@@ -15,7 +15,7 @@ from annotation.models import Annotator, Pair, Vote, VoteStatus
 
 # Why a vote can't be revised here. One that a verdict has made final is not marked: that would tell.
 STATES = {
-    "retired": _("A lead has cut one of these passages anew, so this vote no longer counts."),
+    "retired": _("A lead has resegmented one of these passages, so this vote no longer counts."),
     "set_aside": _("A lead has set this vote aside. It is kept, and counts for nothing."),
     "surplus": _("Surplus: it came after the pair had gone to others. It is kept, outside kappa."),
     "final": _("Final: you could have seen the other votes."),

@@ -13,7 +13,7 @@ from annotation.models.rankings import (
     TopicCandidates,
 )
 from annotation.models.recall import Audit, AuditPair, Pilot
-from annotation.models.recuts import Flag, Recut, ResegmentKind
+from annotation.models.resegmenting import Flag, Recut, ResegmentKind
 from annotation.models.votes import Annotator, Assignment, Sighting, Verdict, VerdictKind, Vote, VoteStatus
 
 __all__ = [

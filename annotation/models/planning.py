@@ -7,7 +7,7 @@ from corpora.models import Topic
 
 
 class Allotment(models.Model):
-    """The topic is given to this person. One that is given to nobody is everyone's."""
+    """A topic assignment: the topic is given to this person. One given to nobody is everyone's."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="allotments", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="allotments")

@@ -40,7 +40,7 @@ class AuditPair(models.Model):
 
 
 class Pilot(models.Model):
-    """The ranking methods, measured against the alignments that a pilot had settled."""
+    """A method comparison: the ranking methods, measured against the alignments settled by then."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="pilots")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
@@ -50,4 +50,4 @@ class Pilot(models.Model):
     evaluations = models.JSONField(default=list)
 
     def __str__(self) -> str:
-        return f"pilot {self.pk}"
+        return f"method comparison {self.pk}"

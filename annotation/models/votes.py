@@ -96,6 +96,7 @@ class Vote(AppendOnly):
     # The client gives both: the first makes a save idempotent, and the highest of the second counts.
     uuid = models.UUIDField(unique=True, default=uuid.uuid4)
     sequence = models.BigIntegerField()
+    # The vote's status.
     standing = models.CharField(max_length=10, choices=VoteStatus, default=VoteStatus.REGULAR)
     duration_ms = models.PositiveIntegerField(null=True)
     note = models.TextField(blank=True)
@@ -180,7 +181,7 @@ class Assignment(models.Model):
 
 
 class Sighting(models.Model):
-    """This person may have seen the pair's votes, though the pair is not, or no longer, complete."""
+    """An exposure: this person may have seen the votes of a pair that is not, or no longer, complete."""
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="sightings", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="sightings")
@@ -189,4 +190,4 @@ class Sighting(models.Model):
         constraints = [models.UniqueConstraint(fields=["pair", "annotator"], name="one_sighting")]
 
     def __str__(self) -> str:
-        return f"sighting of pair {self.pair_id}"
+        return f"exposure to pair {self.pair_id}"

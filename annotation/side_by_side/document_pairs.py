@@ -104,7 +104,7 @@ def counterparts(project: Project, document: Document) -> QuerySet[Document]:
 
 
 def every_key(project: Project, barred: Iterable[int] = ()) -> Iterator[Key]:
-    """The couples in the project's scope that can be shown, lazily: a large topic has millions."""
+    """The document pairs in the project's scope that can be shown, lazily: a large topic has millions."""
     sizes = project.segments.current().values("document").annotate(size=Count("pk"))
     rows = (
         Document.objects.of(project)
@@ -149,7 +149,7 @@ def keys_needing(annotator: Annotator) -> Iterator[Key]:
 
 
 def count_awaiting(annotator: Annotator) -> int:
-    """The couples that somebody has begun, and that still need this annotator's finish."""
+    """The document pairs that somebody has begun, and that still need this annotator's finish."""
     comparisons = annotator.project.comparisons.exclude(a__topic__in=barred_from(annotator))
     rows = comparisons.values("a", "b").annotate(
         done=Count("pk", filter=SUBMITTED),

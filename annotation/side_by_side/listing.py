@@ -1,4 +1,4 @@
-"""Which couples of documents to list, and how far each has come."""
+"""Which document pairs to list, and how far each has come."""
 
 from collections import defaultdict
 from itertools import islice
@@ -43,7 +43,7 @@ def progress_on(member: Member, listed: list[DocumentPair]) -> list[dict[str, An
             own[a, b] = "reopened" if reopened else "finished" if finished_at else "draft"
     return [
         {
-            "couple": document_pair,
+            "document_pair": document_pair,
             "finishers": finishers[document_pair.key],
             "own": own.get(document_pair.key, "not_begun"),
         }

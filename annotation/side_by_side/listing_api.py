@@ -40,13 +40,15 @@ class NearSegment(TypedDict):
 class _DocumentPairList(ProjectAPIView):
     def shown(self, keys: list[Key]) -> list[dict[str, Any]]:
         rows = progress_on(self.member, document_pairs.document_pairs_of(self.member.project, keys))
-        return [{"documents": [each.pk for each in row.pop("couple").documents], **row} for row in rows]
+        return [
+            {"documents": [each.pk for each in row.pop("document_pair").documents], **row} for row in rows
+        ]
 
 
 class ComparisonsView(_DocumentPairList):
     @described(page_of=ListedCouple, query=DocumentPairQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """The couples of documents that somebody has begun, the latest first."""
+        """The document pairs that somebody has begun, the latest first."""
         project, wanted = self.member.project, self.query(DocumentPairQuery)
         if "document" not in wanted:
             return self.page(begun_keys(project), self.shown)
@@ -58,7 +60,7 @@ class ComparisonsView(_DocumentPairList):
 class NextComparisonsView(_DocumentPairList):
     @described(page_of=ListedCouple)
     def get(self, request: Request, project_id: int) -> Response:
-        """The next few couples for you to take, or, if you don't judge, that nobody has begun."""
+        """The next few document pairs for you to take, or, if you don't judge, that nobody has begun."""
         return self.page(upcoming_keys(self.member), self.shown)
 
 

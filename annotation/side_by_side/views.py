@@ -47,7 +47,7 @@ def next_comparison(request: HttpRequest, member: Member) -> HttpResponse:
 @ensure_csrf_cookie
 def compare(request: HttpRequest, member: Member, document_id: int, other_id: int) -> HttpResponse:
     context = {
-        "couple": document_pairs.document_pair_in(member.project, document_id, other_id),
+        "document_pair": document_pairs.document_pair_in(member.project, document_id, other_id),
         "shows_results": request.GET.get("show") == "results" or not member.annotates,
     }
     return render(request, "side_by_side/templates/compare.html", context)

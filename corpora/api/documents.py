@@ -89,7 +89,7 @@ class SegmentReply(serializers.ModelSerializer):
         extra_kwargs = {
             "name": {"help_text": "The id that exports use."},
             "start": {"help_text": "In code points, into the document's text."},
-            "retired": {"help_text": "It has been cut anew. Lists leave it out."},
+            "retired": {"help_text": "It has been resegmented. Lists leave it out."},
         }
 
 

@@ -156,17 +156,17 @@ class UploadsView(UploadsBase):
     @described(UploadReply, body=UploadRequest, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Upload files as multipart form data, then poll until the state is `previewed` or `imported`."""
-        given = self.body(UploadRequest)
-        paths = given.get("paths") or [file.name for file in given["files"]]
-        if len(paths) != len(given["files"]):
+        body = self.body(UploadRequest)
+        paths = body.get("paths") or [file.name for file in body["files"]]
+        if len(paths) != len(body["files"]):
             raise InputError(_("Give as many paths as files, or none."))
-        files = list(zip(paths, given["files"], strict=True))
+        files = list(zip(paths, body["files"], strict=True))
         return self.accepted(
             lifecycle.start_upload(
                 project=self.member.project,
                 files=files,
-                options=given.get("options"),
-                preview=given["preview"],
+                options=body.get("options"),
+                preview=body["preview"],
             )
         )
 

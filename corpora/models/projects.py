@@ -52,7 +52,7 @@ class Project(models.Model):
     # These two are an `annotation.core.rule.Rule`.
     votes_needed = models.PositiveSmallIntegerField(default=2, db_default=2)
     double_percent = models.PositiveSmallIntegerField(default=0, db_default=0)
-    # Whether the queue deals a topic to its end before the next, or the best pairs of all topics first.
+    # Whether the queue offers all of one topic before the next, or the best pairs of all topics first.
     topics_in_turn = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)

@@ -180,11 +180,11 @@ def _start_job(upload: Upload) -> None:
     load_job_kinds()
     preview, store = JOBS_BY_UPLOAD_KIND[upload.kind]
     if upload.confirmed:
-        kind, title, lane = store, _("Import %s") % upload, subject
+        kind, title, serial_key = store, _("Import %s") % upload, subject
     else:
-        # In no lane, as a preview changes nothing that the project's other jobs depend on.
-        kind, title, lane = preview, _("Read %s") % upload, ""
-    upload.job = enqueue(kind, title=title, subject=subject, lane=lane, upload_id=upload.pk)
+        # No serial key, as a preview changes nothing that the project's other jobs depend on.
+        kind, title, serial_key = preview, _("Read %s") % upload, ""
+    upload.job = enqueue(kind, title=title, subject=subject, serial_key=serial_key, upload_id=upload.pk)
     upload.save()
 
 

@@ -49,8 +49,8 @@ def paste(request: HttpRequest, member: Member) -> HttpResponse:
         for file in request.FILES.getlist("text"):
             Limits.from_environment().check("upload_bytes", file.size or 0)
             fields["text"] = file.read().decode(errors="replace").replace("\0", "")
-        given = require_valid(PasteForm(fields))
-        return redirect(lifecycle.paste_text(project=member.project, preview=True, **given))
+        body = require_valid(PasteForm(fields))
+        return redirect(lifecycle.paste_text(project=member.project, preview=True, **body))
     return redirect("documents", member.project_id)
 
 

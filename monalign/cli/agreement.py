@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
     summaries, notices = read_summaries(file, arguments.encoding, arguments.annotators)
     for notice in notices:
         warn(notice)
-    used = {label for ballot in summaries for _, label in ballot} - {UNSURE}
+    used = {label for summary in summaries for _, label in summary} - {UNSURE}
     named = dict.fromkeys(map(fold_label, arguments.positive or _DEFAULT_POSITIVE))
     positive = [label for label in named if label in used]
     if not positive:

@@ -25,7 +25,7 @@ from monalign.cli.output import open_output, warn
 from monalign.cli.projects import lead_named, make_project, project_to_import_into
 from workspace.deletion import delete_project
 from workspace.models import Arrival
-from workspace.transfer.arriving import discard_arrival, start_arrival
+from workspace.transfer.importing import discard_project_import, start_project_import
 
 _OPTIONS = ("encoding", "topic", "folders", "first_side", "rule", "date_order", "settle", "annotators")
 _POLL_SECONDS = 0.2
@@ -52,14 +52,16 @@ def import_from_disk(arguments: argparse.Namespace) -> None:
 def _import_project(arguments: argparse.Namespace) -> None:
     with arguments.file.open("rb") as file:
         bring_up_to_date()
-        arrival = start_arrival(user=lead_named(arguments.lead), name=arguments.file.name, file=file)
-    job = arrival.job
+        project_import = start_project_import(
+            user=lead_named(arguments.lead), name=arguments.file.name, file=file
+        )
+    job = project_import.job
     assert job is not None
     try:
         _see_through(job)
-        project = Arrival.objects.get(pk=arrival.pk).project if job.state == State.DONE else None
+        project = Arrival.objects.get(pk=project_import.pk).project if job.state == State.DONE else None
     finally:
-        discard_arrival(arrival=arrival)
+        discard_project_import(project_import=project_import)
     if project is None:
         raise InputError(job.error or "The import was cancelled.")
     with open_output(None) as output:

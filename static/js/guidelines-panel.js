@@ -10,7 +10,7 @@ let latest = read;
 
 export const versionRead = () => read;
 
-/** `news` comes with each refill of the hand. */
+/** `news` comes with each refill of the batch. */
 export function announce(news) {
   read = Math.max(read, news.read);
   latest = Math.max(latest, news.version);

@@ -13,16 +13,16 @@ export function detailsOf(pair, label) {
 }
 
 /** A round's pairs go ahead of the others, but never push the one on the screen away. */
-function putRoundFirst(hand, round) {
-  const [shown, ...rest] = hand.pairs;
-  if (shown && round.size) hand.pairs = [shown, ...rest.sort((one, other) => round.has(other.id) - round.has(one.id))];
+function putRoundFirst(batch, round) {
+  const [shown, ...rest] = batch.pairs;
+  if (shown && round.size) batch.pairs = [shown, ...rest.sort((one, other) => round.has(other.id) - round.has(one.id))];
 }
 
-export function follow(hand) {
-  const round = new Set(hand.news?.calibration);
-  putRoundFirst(hand, round);
-  if (hand.news) announce(hand.news.guidelines);
-  current = hand.current;
+export function follow(batch) {
+  const round = new Set(batch.news?.calibration);
+  putRoundFirst(batch, round);
+  if (batch.news) announce(batch.news.guidelines);
+  current = batch.current;
   element("round").hidden = !round.has(current?.id);
   for (const box of boxes) box.checked = current?.tags?.includes(box.value) ?? false;
 }

@@ -1,7 +1,7 @@
 // The judging screen. A key shows the next pair at once; saving and fetching happen behind it.
 
 import { get } from "./api.js";
-import { Hand } from "./hand.js";
+import { Batch } from "./batch.js";
 import { detailsOf, follow } from "./judge-aids.js";
 import { outboxOf } from "./outbox.js";
 import { describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
@@ -19,7 +19,7 @@ const SETTLE_MS = 600;
 
 const user = Number(document.querySelector("main").dataset.user);
 const outbox = outboxOf(document.querySelector("[data-owner]"));
-const hand = new Hand(user, outbox);
+const batch = new Batch(user, outbox);
 let history = [];
 let shown = null;
 let remark = "";
@@ -37,25 +37,25 @@ function send(deed, pair, vote) {
 }
 
 function play(deed, label) {
-  const pair = hand.current;
+  const pair = batch.current;
   if (!pair || performance.now() < deafUntil) return;
   // The server takes neither a NUL nor half a character, and a note must not cost its vote.
   pair.note = note.value.replace(/[\0\p{Surrogate}]/gu, "");
   pair.spent = (pair.spent ?? 0) + stopwatch.milliseconds();
   send(deed, pair, deed === "vote" && { label, note: pair.note, duration_ms: Math.min(pair.spent, 2 ** 31 - 1), ...detailsOf(pair, label) });
   history.push({ pair, deed, label });
-  hand.play(deed);
+  batch.record(deed);
   remark = "";
   render();
   showLast(text("last", { label: text(label) }), true);
-  if (hand.isLow) refill();
+  if (batch.isLow) refill();
 }
 
 function undo() {
   const { pair, deed, label } = history.pop();
-  if (hand.current) hand.current.note = note.value;
+  if (batch.current) batch.current.note = note.value;
   if (deed === "vote") send("undo", pair, { label: null });
-  hand.takeBack(pair, deed);
+  batch.takeBack(pair, deed);
   render();
   showLast(text("undone", { label: text(label) }), history.length);
 }
@@ -71,51 +71,51 @@ function answered({ detail: { item, reply, error } }) {
     }
     history = history.filter(({ pair }) => pair.id !== item.body.pair);
     showLast("", history.length);
-    hand.drop(item.body.pair);
+    batch.drop(item.body.pair);
     guardAgainstSurprise();
   }
   render();
-  if (!outbox.items.length && (error || hand.obstacle || !hand.current)) refill();
+  if (!outbox.items.length && (error || batch.obstacle || !batch.current)) refill();
 }
 
-function playedElsewhere({ detail: { item } }) {
+function recordFromOtherTab({ detail: { item } }) {
   lastOrder = Math.max(lastOrder, item.order);
   history = history.filter(({ pair }) => pair.id !== item.body.pair);
   if (!history.length) showLast("", false);
-  hand.playedElsewhere(item);
+  batch.recordFromOtherTab(item);
   guardAgainstSurprise();
 }
 
 /** For a change of the pair on the screen that the annotator didn't ask for. */
 function guardAgainstSurprise() {
-  if (!shown || hand.current?.id === shown.id) return;
+  if (!shown || batch.current?.id === shown.id) return;
   deafUntil = performance.now() + SETTLE_MS;
   remark ||= text("moved-on");
 }
 
 async function refill() {
   const hadUnsent = outbox.items.length > 0;
-  if (!(await hand.refill())) return;
+  if (!(await batch.refill())) return;
   lastRefill = Date.now();
   guardAgainstSurprise();
   render();
   // The reply was made before the last votes arrived, so it can't say why nothing is left.
-  const isStale = hadUnsent || !hand.whyEmpty;
-  if (!hand.current && !hand.obstacle && !outbox.items.length && isStale) refill();
+  const isStale = hadUnsent || !batch.whyEmpty;
+  if (!batch.current && !batch.obstacle && !outbox.items.length && isStale) refill();
 }
 
 function render() {
-  follow(hand);
-  if (hand.current?.id !== shown?.id || !shown) {
-    shown = hand.current;
-    showPair(shown, hand.pairs);
+  follow(batch);
+  if (batch.current?.id !== shown?.id || !shown) {
+    shown = batch.current;
+    showPair(shown, batch.pairs);
     note.value = shown?.note ?? "";
     stopwatch.restart();
   }
-  const { judged, left } = hand.progress;
+  const { judged, left } = batch.progress;
   element("count").textContent = text("count", { judged, left });
   element("progress").value = judged / (judged + left || 1);
-  element("why").textContent = hand.whyEmpty?.message ?? text("fetching");
+  element("why").textContent = batch.whyEmpty?.message ?? text("fetching");
   renderSaving();
 }
 
@@ -124,15 +124,15 @@ function renderSaving() {
   const state = count ? (outbox.obstacle ? "waiting" : "saving") : "saved";
   element("saved").dataset.state = state;
   element("saved").textContent = text(state, { count });
-  const obstacle = outbox.obstacle ?? hand.obstacle;
+  const obstacle = outbox.obstacle ?? batch.obstacle;
   if (obstacle) showProblem(describe(obstacle), " ", text(outbox.isDurable ? "kept-here" : "kept-in-tab"));
   else showProblem(remark);
 }
 
 function keepUp() {
   const isPresent = !document.hidden && Date.now() - lastActive < IDLE_MS;
-  const wait = hand.current && !hand.obstacle ? RENEW_MS : POLL_MS;
-  if ((isPresent || !hand.current) && !document.hidden && Date.now() - lastRefill >= wait) refill();
+  const wait = batch.current && !batch.obstacle ? RENEW_MS : POLL_MS;
+  if ((isPresent || !batch.current) && !document.hidden && Date.now() - lastRefill >= wait) refill();
 }
 
 /** Earlier votes can be undone after a reload too, once the server has those that were waiting here. */
@@ -140,7 +140,7 @@ async function recallVotes() {
   while (outbox.items.length) await new Promise((resolve) => setTimeout(resolve, 200));
   showSurplus(user);
   const { results } = await get("votes/", { user, limit: 20 }).catch(() => ({ results: [] }));
-  const known = new Set([...history.map(({ pair }) => pair.id), ...hand.pairs.map((pair) => pair.id)]);
+  const known = new Set([...history.map(({ pair }) => pair.id), ...batch.pairs.map((pair) => pair.id)]);
   const earlier = results.filter((vote) => !known.has(vote.pair.id)).reverse();
   history.unshift(...earlier.map((vote) => ({ pair: { ...vote.pair, note: vote.note, tags: vote.tags }, deed: "vote", label: vote.label })));
   if (history.length) showLast(text("last", { label: text(history.at(-1).label) }), true);
@@ -158,7 +158,7 @@ addEventListener("beforeunload", (event) => {
 });
 setInterval(keepUp, 1000);
 outbox.addEventListener("answered", answered);
-outbox.addEventListener("elsewhere", playedElsewhere);
+outbox.addEventListener("elsewhere", recordFromOtherTab);
 outbox.addEventListener("changed", render);
 recallVotes();
 refill();

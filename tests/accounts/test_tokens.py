@@ -22,7 +22,7 @@ def test_a_token_is_shown_once_stored_hashed_and_works_until_revoked(queued, ann
     page = ann.client.get(reverse("account")).text
     assert secret not in page + str(ApiToken.objects.values().get()) + str(dict(ann.client.session))
     assert "&lt;script&gt;" in page
-    assert program(secret).post(ann.url("api-queue")).json()["held"] == ann.hand(20)
+    assert program(secret).post(ann.url("api-queue")).json()["held"] == ann.batch(20)
     token = ApiToken.objects.get()
     assert token.last_used_at is not None
     ann.client.post(reverse("revoke-token", args=[token.pk]))

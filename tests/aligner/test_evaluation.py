@@ -66,7 +66,7 @@ def test_the_figure_draws_each_method_and_keeps_text_as_text():
     assert {"svsm", "adaptive", "<script> & co"} <= set(root.itertext())
 
 
-def test_a_pilot_with_no_alignment_yet_has_an_empty_figure():
+def test_a_project_with_no_alignment_yet_has_an_empty_figure():
     result, _ = evaluate([TOPIC], Gold([]), Criteria())
     assert result.pairs_to_recall(80) is None
     assert "does not reach" in recall_figure([result])

@@ -51,7 +51,7 @@ def test_a_lead_settles_a_contradiction_and_sets_a_careless_persons_votes_aside(
     page.get_by_label("Reason").fill("A key was stuck")
     page.get_by_role("button", name="Set 1 vote aside").click()
     expect(page.locator("#set-asides")).to_contain_text("A key was stuck")
-    assert set(Person("dan", project, "annotator").hand()) == {hasty, waiting}
+    assert set(Person("dan", project, "annotator").batch()) == {hasty, waiting}
 
 
 def test_a_lead_divides_the_work_and_archives_while_a_vote_is_on_its_way(project, lead, ann, ben, new_page):

@@ -45,7 +45,7 @@ def test_a_pair_put_off_comes_back_at_the_end(page):
     expect(page.locator("#count")).to_have_text("30 judged · 0 to go")
 
 
-def test_a_long_queue_is_counted_at_every_fifth_deal_and_on_the_page_in_between(page, queued, lead):
+def test_a_long_queue_is_counted_at_every_fifth_refill_and_on_the_page_in_between(page, queued, lead):
     counted = []
 
     def with_more_left(route):

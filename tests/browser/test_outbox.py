@@ -150,8 +150,8 @@ def test_another_page_sends_late_votes_and_their_author_sees_the_surplus(page, a
     assert ben.judge(["not"]) == cat.judge(["not"]) == [taken]
     page.context.unroute_all(behavior="ignoreErrors")
     expect(page.locator("main")).to_contain_text("kept as surplus: 1")
-    standings = Vote.objects.filter(author__name="ann").values_list("pair", "standing")
-    assert dict(standings) == {taken: "surplus", free: "regular"}
+    statuses = Vote.objects.filter(author__name="ann").values_list("pair", "standing")
+    assert dict(statuses) == {taken: "surplus", free: "regular"}
     assert ben.agreement()["items"] == 1
 
     elsewhere = new_page(ann)

@@ -49,7 +49,7 @@ def test_guidelines_change_in_mid_work_and_a_round_comes_first(queued, lead, ann
     leading.get_by_role("button", name="Start a round").click()
     expect(leading.locator("#rounds")).to_contain_text("Under way")
 
-    # The hand is refilled after eight votes, and the news comes with it.
+    # The batch is refilled after eight votes, and the news comes with it.
     for _ in range(8):
         press(page, "n")
     expect(page.locator("#guidelines-changed")).to_contain_text("version 2. On dates")

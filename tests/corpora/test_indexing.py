@@ -62,7 +62,7 @@ def test_a_search_after_an_import_reads_no_text(stored, read):
     assert found == hits_text_by_text(stored) and len(found[0]) == 12
 
 
-def test_segments_that_are_cut_anew_are_found_in_their_places(stored, lead, read):
+def test_segments_that_are_resegmented_are_found_in_their_places(stored, lead, read):
     first, second, third, *_ = Segment.objects.of(stored).in_reading_order()
     split_segment(member=lead.member, segment=first, at=[9])
     join_segments(member=lead.member, segment=second, other=third)

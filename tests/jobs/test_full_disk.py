@@ -65,7 +65,7 @@ def test_the_last_of_the_disk_is_kept_for_votes(queued, lead, ann, settings):
 
 
 def test_a_vote_that_does_not_fit_is_not_acknowledged(queued, ann):
-    [pair] = ann.hand(1)
+    [pair] = ann.batch(1)
     with room_for(0):
         response = ann.send_vote(pair, "similar", note="語" * 5000)
     assert (response.status_code, response.json()["error"]["code"]) == (507, "disk_full")

@@ -20,9 +20,9 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def job_of(monkeypatch):
-    def make(function, lane=""):
+    def make(function, serial_key=""):
         monkeypatch.setitem(HANDLERS, function.__name__, Handler(function, (LookupError,)))
-        return control.enqueue(function.__name__, title="Test", lane=lane)
+        return control.enqueue(function.__name__, title="Test", serial_key=serial_key)
 
     return make
 
@@ -52,8 +52,8 @@ def test_an_explained_error_is_shown_as_it_is(job_of):
     assert state(job) == ("failed", "No such thing.")
 
 
-def test_jobs_of_a_lane_wait_their_turn(job_of):
-    first, second, free = (job_of(lambda claim: None, lane) for lane in ("x", "x", ""))
+def test_jobs_with_one_serial_key_wait_their_turn(job_of):
+    first, second, free = (job_of(lambda claim: None, key) for key in ("x", "x", ""))
     assert not run_job(second.pk)
     assert Claim.take(first.pk)
     assert [run_job(second.pk), run_job(free.pk)] == [False, True]

@@ -68,8 +68,8 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
                 found[address] = count_queries(get, address)
         return found
 
-    # Some queries are made only once there is a pair in hand, or a link between two documents.
-    ben.hand(10)
+    # Some queries are made only once there is a reserved pair, or a link between two documents.
+    ben.batch(10)
     one, other = (
         queued.segments.filter(document=known[name]).latest("pk") for name in ("document_id", "other_id")
     )
@@ -89,12 +89,12 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
 @pytest.mark.parametrize("size", [2, 25])
 def test_judging_takes_a_fixed_number_of_queries(queued, lead, ann, ben, size):
     for person in (ann, ben):
-        person.hand(1)
-    deals = [count_queries(person.deal, size) for person in (ann, ben)]
-    pair, other, *_ = ann.hand(size)
-    ben.hand(size)
+        person.batch(1)
+    batches = [count_queries(person.reserve, size) for person in (ann, ben)]
+    pair, other, *_ = ann.batch(size)
+    ben.batch(size)
     counts = {
-        "a deal of new pairs, and of begun ones": deals,
+        "a batch of new pairs, and of begun ones": batches,
         "a first vote": count_queries(ann.vote, pair, "similar"),
         "a changed vote": count_queries(ann.vote, pair, "not"),
         "a vote that completes": count_queries(ben.vote, pair, "similar"),
@@ -102,7 +102,7 @@ def test_judging_takes_a_fixed_number_of_queries(queued, lead, ann, ben, size):
         "a verdict": count_queries(lead.decide, pair, "not"),
     }
     assert counts == {
-        "a deal of new pairs, and of begun ones": [32, 31],
+        "a batch of new pairs, and of begun ones": [32, 31],
         "a first vote": 16,
         "a changed vote": 16,
         "a vote that completes": 17,

@@ -106,11 +106,11 @@ def places_that_show(secrets, person, known):
 @pytest.mark.parametrize(("role", "admin"), [("annotator", False), ("lead", False), ("lead", True)])
 def test_a_planted_note_is_in_nothing_that_the_second_annotator_can_fetch(known, project, ann, role, admin):
     second = Person("second", project, role, admin=admin)
-    (pair,) = ann.hand(1)
+    (pair,) = ann.batch(1)
     ann.vote(pair, "similar", note="zebra")
     Pair.objects.filter(pk=pair).update(score=0.43214321, method="okapi")
     known |= {"pair_id": [known["pair_id"], pair], Pair: pair, Vote: Vote.objects.latest("pk").pk}
-    assert second.hand(1) == [pair]
+    assert second.batch(1) == [pair]
     assert places_that_show([b"zebra", b"0.432143", b"okapi"], second, known) == set()
     if role == "lead" and not admin:
         # The same walk does find the note once it may be seen, also inside an archive.

@@ -86,7 +86,7 @@ def test_passwords_and_invitations_still_let_people_in():
     newcomer = Person("newcomer", Project.objects.get(pk=NOTES["project"]))
     assert newcomer.get("api-overview").status_code == 404
     newcomer.client.post(f"/api/v1/join/{NOTES['invitation']}/")
-    assert len(newcomer.hand(3)) == 3
+    assert len(newcomer.batch(3)) == 3
 
 
 def test_the_pairs_that_people_held_are_still_theirs_to_judge():

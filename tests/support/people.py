@@ -83,13 +83,13 @@ class Person:
     def select(self, **choice):
         return self.submit("select", by=next(iter(choice)), **choice)
 
-    def deal(self, count=200):
+    def reserve(self, count=200):
         response = self.call("api-queue", count=count)
         assert response.status_code == 200, response.text
         return response.json()
 
-    def hand(self, count=200):
-        return self.deal(count)["held"]
+    def batch(self, count=200):
+        return self.reserve(count)["held"]
 
     def send_vote(self, pair, label, **fields):
         body = {"pair": pair, "label": label, "uuid": str(uuid.uuid4()), "sequence": next(_sequence)}
@@ -102,7 +102,7 @@ class Person:
 
     def judge(self, labels):
         """Gives these labels to the next pairs, and returns the pairs' ids."""
-        pairs = self.hand(len(labels))[: len(labels)]
+        pairs = self.batch(len(labels))[: len(labels)]
         for pair, label in zip(pairs, labels, strict=True):
             self.vote(pair, label)
         return pairs

@@ -20,23 +20,23 @@ def test_an_archived_project_is_read_only_and_out_of_the_way_until_restored(queu
     assert "Nothing was changed" in lead.select(count=5)
     refused = [lead.decide(pair, "not"), lead.call("api-votes-needed", votes=1), change(lead, name="New")]
     assert [response.json()["error"]["code"] for response in refused] == ["archived"] * 3
-    assert (ann.hand(), ann.deal()["empty"]["code"], queued.pairs.count()) == ([], "archived", 30)
+    assert (ann.batch(), ann.reserve()["empty"]["code"], queued.pairs.count()) == ([], "archived", 30)
     assert lead.agreement()["items"] == 1 and "DATASHEET.md" in lead.archive()
 
     assert change(lead, archived=False, name=" Flood ").json()["name"] == "Flood"
-    assert len(ann.hand()) == 29 and lead.decide(pair, "not").status_code == 201
+    assert len(ann.batch()) == 29 and lead.decide(pair, "not").status_code == 201
 
 
 def test_votes_that_were_on_their_way_are_not_lost(queued, lead, ann):
-    old, in_hand = ann.hand(2)
+    old, reserved = ann.batch(2)
     ann.vote(old, "similar")
     never_held = queued.pairs.filter(begun=False).first().pk
     change(lead, archived=True)
-    replies = [ann.vote(in_hand, label) for label in ("similar", None, "not")]
+    replies = [ann.vote(reserved, label) for label in ("similar", None, "not")]
     assert [reply["surplus"] for reply in replies] == [False] * 3
     assert [ann.vote(pk, "not")["surplus"] for pk in (old, never_held)] == [True, True]
     counted = dict(Vote.objects.filter(assignment__isnull=False).values_list("pair", "label"))
-    assert (counted, Vote.objects.count()) == ({old: "similar", in_hand: "not"}, 6)
+    assert (counted, Vote.objects.count()) == ({old: "similar", reserved: "not"}, 6)
 
 
 def test_archiving_waits_for_jobs_and_is_for_leads(project, lead, ann):

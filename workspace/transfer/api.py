@@ -14,8 +14,8 @@ from common.downloads import attachment
 from corpora.access import FileAPIView, LeadAPIView
 from jobs.models import State
 from workspace.models import Arrival
-from workspace.transfer.arriving import discard_arrival, start_arrival
 from workspace.transfer.continuing import continue_as
+from workspace.transfer.importing import discard_project_import, start_project_import
 from workspace.transfer.leaving import take_project
 
 
@@ -67,33 +67,31 @@ class ProjectFileView(FileAPIView, LeadAPIView):
         )
 
 
-class ArrivalsView(AccountAPIView):
+class ProjectImportsView(AccountAPIView):
     parser_classes = [MultiPartParser]
 
     @described(page_of=ArrivalReply)
     def get(self, request: Request) -> Response:
         """The project files that you have sent, newest first."""
-        return self.page(
-            Arrival.objects.of(self.user).order_by("-pk"), lambda page: list(map(_arrival, page))
-        )
+        return self.page(Arrival.objects.of(self.user).order_by("-pk"), lambda page: list(map(_reply, page)))
 
     @described(ArrivalReply, body=ArrivalRequest, status=202)
     def post(self, request: Request) -> Response:
         """Bring in a project file, as a job. You become the new project's lead."""
         file = self.body(ArrivalRequest)["file"]
-        return Response(_arrival(start_arrival(user=self.user, name=file.name, file=file)), status=202)
+        return Response(_reply(start_project_import(user=self.user, name=file.name, file=file)), status=202)
 
 
-class ArrivalView(AccountAPIView):
+class ProjectImportView(AccountAPIView):
     @described(ArrivalReply)
     def get(self, request: Request, arrival_id: int) -> Response:
         """How far a project file has come. `project` is set once the project is there."""
-        return Response(_arrival(get_object_or_404(Arrival.objects.of(self.user), pk=arrival_id)))
+        return Response(_reply(get_object_or_404(Arrival.objects.of(self.user), pk=arrival_id)))
 
     @described()
     def delete(self, request: Request, arrival_id: int) -> Response:
-        """Stop, and forget the file. A project that has arrived stays."""
-        discard_arrival(arrival=get_object_or_404(Arrival.objects.of(self.user), pk=arrival_id))
+        """Stop, and forget the file. A project that is already imported stays."""
+        discard_project_import(project_import=get_object_or_404(Arrival.objects.of(self.user), pk=arrival_id))
         return Response(status=204)
 
 
@@ -115,12 +113,12 @@ class EarlierAnnotatorsView(LeadAPIView):
         return Response(status=204)
 
 
-def _arrival(arrival: Arrival) -> dict[str, Any]:
-    job = arrival.job
+def _reply(project_import: Arrival) -> dict[str, Any]:
+    job = project_import.job
     return {
-        "id": arrival.pk,
-        "state": job.state if job else "done" if arrival.finished else "cancelled",
-        "progress": job.progress if job else float(arrival.finished),
+        "id": project_import.pk,
+        "state": job.state if job else "done" if project_import.finished else "cancelled",
+        "progress": job.progress if job else float(project_import.finished),
         "error": job.error if job else "",
-        "project": arrival.project_id if arrival.finished else None,
+        "project": project_import.project_id if project_import.finished else None,
     }

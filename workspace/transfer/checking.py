@@ -88,12 +88,12 @@ def _in_outcomes(project: Project) -> Iterator[str]:
         "assignments__vote__label",
     )
     rows = Pair.with_retired.filter(project=project).order_by("pk").values_list(*fields).iterator()
-    for (_pk, completed_at, outcome, settled_by, ballot), slots in groupby(rows, lambda row: row[:5]):
+    for (_pk, completed_at, outcome, settled_by, summary), slots in groupby(rows, lambda row: row[:5]):
         votes = sorted(slot[5:] for slot in slots if slot[5])
         if (
             outcome not in (*_LABELS, DISPUTED)
             or bool(outcome) != bool(completed_at)
-            or (ballot and read_summary(ballot) != votes)
+            or (summary and read_summary(summary) != votes)
             or (settled_by == SettledBy.VOTES and outcome != outcome_of(label for _author, label in votes))
         ):
             yield _("a pair's outcome doesn't follow from its votes")

@@ -51,8 +51,8 @@ class Rule:
     mentions: tuple[str, ...] = ()
 
 
-def _ballot(ballot: str, translate: Translate) -> str:
-    return write_summary((translate(author) or 0, label) for author, label in read_summary(ballot))
+def _vote_summary(summary: str, translate: Translate) -> str:
+    return write_summary((translate(author) or 0, label) for author, label in read_summary(summary))
 
 
 def _links(links: list, translate: Translate) -> list:
@@ -101,7 +101,7 @@ CARRIED: dict[str, Rule] = {
         order=("a", "b"),
         give_ids=give_ids,
         values={"free_slots": F("free_slots") + Coalesce(Subquery(_RESERVED.values("count")), 0)},
-        ids={"ballot": Ids("annotation.Annotator", _ballot)},
+        ids={"ballot": Ids("annotation.Annotator", _vote_summary)},
     ),
     # A UUID is unique on a server, and the file may come back to the one that it left.
     "annotation.Vote": Rule(without=("uuid",), shapes={"tags": [str]}, mentions=("note",)),

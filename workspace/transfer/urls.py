@@ -8,8 +8,8 @@ _project = [
     path("earlier-annotators/<int:annotator_id>/", views.continue_annotator, name="continue-annotator"),
 ]
 _api = [
-    path("arrivals/", api.ArrivalsView.as_view(), name="api-arrivals"),
-    path("arrivals/<int:arrival_id>/", api.ArrivalView.as_view(), name="api-arrival"),
+    path("arrivals/", api.ProjectImportsView.as_view(), name="api-arrivals"),
+    path("arrivals/<int:arrival_id>/", api.ProjectImportView.as_view(), name="api-arrival"),
     path("projects/<int:project_id>/project-file/", api.ProjectFileView.as_view(), name="api-project-file"),
     path(
         "projects/<int:project_id>/earlier-annotators/",

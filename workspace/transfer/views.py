@@ -12,9 +12,9 @@ from common.pages import errors_as_messages, page_of
 from corpora.access import lead_view, signed_in_user, while_archived
 from corpora.models import Document, Member
 from workspace.models import Arrival
-from workspace.transfer.arriving import discard_arrival, start_arrival
 from workspace.transfer.continuing import continue_as
 from workspace.transfer.exposure import open_with_votes
+from workspace.transfer.importing import discard_project_import, start_project_import
 from workspace.transfer.leaving import obstacle_for, take_project
 
 
@@ -47,17 +47,21 @@ def bring_in(request: HttpRequest) -> HttpResponse:
             file = request.FILES.get("file")
             if file is None:
                 raise InputError(_("Choose a project file."))
-            start_arrival(user=user, name=file.name or "", file=file)
+            start_project_import(user=user, name=file.name or "", file=file)
         return redirect("bring-in")
-    arrivals = list(Arrival.objects.of(user).order_by("-pk"))
-    working = any(arrival.job and arrival.job.is_active for arrival in arrivals)
-    return render(request, "workspace/bring_in.html", {"arrivals": arrivals, "working": working})
+    project_imports = list(Arrival.objects.of(user).order_by("-pk"))
+    working = any(project_import.job and project_import.job.is_active for project_import in project_imports)
+    return render(
+        request, "workspace/bring_in.html", {"project_imports": project_imports, "working": working}
+    )
 
 
 @login_required
 @require_POST
 def discard(request: HttpRequest, arrival_id: int) -> HttpResponse:
-    discard_arrival(arrival=get_object_or_404(Arrival.objects.of(signed_in_user(request)), pk=arrival_id))
+    discard_project_import(
+        project_import=get_object_or_404(Arrival.objects.of(signed_in_user(request)), pk=arrival_id)
+    )
     return redirect("bring-in")
 
 

@@ -51,9 +51,9 @@ class ImportsView(_OfEarlierWork, uploads.UploadsView):
     @described(uploads.UploadReply, body=ImportRequest, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Send a table as multipart form data, then poll until the state is `previewed` or `imported`."""
-        given = self.body(ImportRequest)
-        given["file"] = (given["file"].name, given["file"])
-        return self.accepted(start_import(project=self.member.project, **given))
+        body = self.body(ImportRequest)
+        body["file"] = (body["file"].name, body["file"])
+        return self.accepted(start_import(project=self.member.project, **body))
 
 
 class ImportView(_OfEarlierWork, uploads.UploadView):

@@ -14,9 +14,9 @@ from corpora.views.uploads import preview_context
 def imports(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         with errors_as_messages(request):
-            given = require_valid(ImportForm(request.POST, request.FILES))
-            file = (given["file"].name, given["file"])
-            return redirect(start_import(project=member.project, kind=given["kind"], file=file, preview=True))
+            body = require_valid(ImportForm(request.POST, request.FILES))
+            file = (body["file"].name, body["file"])
+            return redirect(start_import(project=member.project, kind=body["kind"], file=file, preview=True))
     uploads = member.project.uploads.of_earlier_work().to_show()
     working = any(upload.job and upload.job.is_active for upload in uploads)
     return render(

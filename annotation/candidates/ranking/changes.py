@@ -17,7 +17,7 @@ def has_changed(ranking: Ranking, since: datetime) -> bool:
 
 
 def _added(project: Project, since: datetime) -> tuple[QuerySet, QuerySet]:
-    """The ids of the documents that came later, and of the segments that were cut anew."""
+    """The ids of the documents that came later, and of the segments that resegmenting made."""
     documents = Document.objects.filter(upload__in=project.uploads.filter(published_at__gt=since))
-    recuts = Recut.objects.filter(project=project, created_at__gt=since, new__isnull=False)
-    return documents.values("pk"), recuts.values("new")
+    changes = Recut.objects.filter(project=project, created_at__gt=since, new__isnull=False)
+    return documents.values("pk"), changes.values("new")

@@ -47,7 +47,9 @@ def select_candidates(
     selection = ranking.selections.create(threshold=threshold, count=count, hours=hours)
     subject = project.job_subject
     title = _("Add pairs to the queue")
-    selection.job = enqueue("fill", title=title, subject=subject, lane=subject, selection_id=selection.pk)
+    selection.job = enqueue(
+        "fill", title=title, subject=subject, serial_key=subject, selection_id=selection.pk
+    )
     selection.save(update_fields=["job"])
     return selection
 

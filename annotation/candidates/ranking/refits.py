@@ -51,6 +51,6 @@ def start_refit(project: Project, ranking: Ranking) -> None:
         "refit",
         title=_("Learn from the votes"),
         subject=subject,
-        lane=project.job_subject,
+        serial_key=project.job_subject,
         project_id=project.pk,
     )

@@ -67,7 +67,7 @@ def start_ranking(
         "rank",
         title=_("Rank pairs: %s") % label,
         subject=project.job_subject,
-        lane=project.job_subject,
+        serial_key=project.job_subject,
         ranking_id=ranking.pk,
         then_queue_above=then_queue_above,
         author_id=accept_identical_as and accept_identical_as.pk,

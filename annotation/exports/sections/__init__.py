@@ -18,7 +18,7 @@ from annotation.exports.sections.section import Section
 SECTIONS: list[Callable[[Contents], Section]] = [
     corpus.counts,
     corpus.omissions,
-    corpus.recuts,
+    corpus.resegmenting,
     candidates.selections,
     candidates.other_origins,
     judging.votes,

@@ -90,7 +90,7 @@ def omissions(contents: Contents) -> Section:
     )
 
 
-def recuts(contents: Contents) -> Section:
+def resegmenting(contents: Contents) -> Section:
     segments = contents.project.segments.filter(retired=True).count()
     pairs = retired_results(contents.project).count()
     sentence = (

@@ -15,8 +15,8 @@ from annotation.models import SetAside, SettledBy
 
 def votes_per_pair(contents: Contents) -> Section:
     rule, sizes = Rule.of(contents.project), Counter[int]()
-    for ballot, count in contents.results.exclude(ballot="").values_list("ballot").annotate(Count("pk")):
-        sizes[len(read_summary(ballot))] += count
+    for summary, count in contents.results.exclude(ballot="").values_list("ballot").annotate(Count("pk")):
+        sizes[len(read_summary(summary))] += count
     parts = [f"{counted(size, 'vote')} on {counted(pairs, 'pair')}" for size, pairs in sorted(sizes.items())]
     sentences = [f"We collected {in_words(parts)}."] if set(sizes) - {2} else []
     if sentences and rule.double_percent:

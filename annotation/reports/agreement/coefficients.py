@@ -58,11 +58,11 @@ def krippendorff_alpha(items: LabelSets) -> float | None:
     for labels, count in items.items():
         if len(labels) > 1:
             uses = Counter(labels)
-            observed += count * _unlike_couples(uses) / (len(labels) - 1)
+            observed += count * _unlike_pairs(uses) / (len(labels) - 1)
             totals.update({label: used * count for label, used in uses.items()})
-    expected = _unlike_couples(totals)
+    expected = _unlike_pairs(totals)
     return 1 - (totals.total() - 1) * observed / expected if expected else None
 
 
-def _unlike_couples(uses: Counter[Hashable]) -> int:
+def _unlike_pairs(uses: Counter[Hashable]) -> int:
     return uses.total() ** 2 - sum(used**2 for used in uses.values())

@@ -24,8 +24,8 @@ def agreement_of(
     names = names or dict(project.annotators.values_list("pk", "name"))
     summaries: Counter[VoteSummary] = Counter()
     stored = results.exclude(ballot="").values_list("ballot").annotate(Count("pk"))
-    for ballot, count in (*stored, *implied_summaries(finished).items()):
-        summaries[tuple(sorted((names[author], label) for author, label in read_summary(ballot)))] += count
+    for summary, count in (*stored, *implied_summaries(finished).items()):
+        summaries[tuple(sorted((names[author], label) for author, label in read_summary(summary)))] += count
     agreement = measure(summaries, decisive_labels(with_partial=project.with_partial), POSITIVE)
     note_single_votes(agreement)
     agreement.waiting = _waiting(project).filter(pair__calibration=calibration).count()

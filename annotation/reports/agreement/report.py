@@ -56,21 +56,21 @@ class Agreement:
 def measure(
     summaries: Mapping[VoteSummary, int], labels: Sequence[str], positive: Collection[str]
 ) -> Agreement:
-    """`ballots` counts the items with each pattern of votes; `labels` orders the tables."""
+    """`summaries` counts the items with each pattern of votes; `labels` orders the tables."""
     agreement = _measure(summaries, labels, positive)
     if len(labels) > 2 and any(label in positive for label in labels):
         merged = {label: _ALIGNED if label in positive else _NOT_ALIGNED for label in labels} | {
             UNSURE: UNSURE
         }
         binary: Counter[VoteSummary] = Counter()
-        for ballot, count in summaries.items():
-            binary[tuple((name, merged[label]) for name, label in ballot)] += count
+        for summary, count in summaries.items():
+            binary[tuple((name, merged[label]) for name, label in summary)] += count
         agreement.aligned_or_not = _measure(binary, [_ALIGNED, _NOT_ALIGNED], [_ALIGNED])
     return agreement
 
 
 def note_single_votes(agreement: Agreement) -> None:
-    """For ballots of complete pairs: one with a single vote waits for no other."""
+    """For the vote summaries of complete pairs: one with a single vote waits for no other."""
     for each in filter(None, (agreement, agreement.aligned_or_not)):
         each.single, each.waiting = each.waiting, 0
         if each.single and not each.items and not each.unsure:
@@ -82,17 +82,17 @@ def _measure(
 ) -> Agreement:
     usable: Counter[VoteSummary] = Counter()
     left_out: Counter[str] = Counter()
-    for ballot, count in summaries.items():
-        sure = tuple(vote for vote in ballot if vote[1] != UNSURE)
+    for summary, count in summaries.items():
+        sure = tuple(vote for vote in summary if vote[1] != UNSURE)
         if len(sure) > 1:
             usable[sure] += count
         else:
-            left_out["unsure" if len(ballot) > 1 else "waiting"] += count
+            left_out["unsure" if len(summary) > 1 else "waiting"] += count
     label_sets: Counter[tuple[Hashable, ...]] = Counter()
-    for ballot, count in usable.items():
-        label_sets[tuple(label for _, label in ballot)] += count
+    for summary, count in usable.items():
+        label_sets[tuple(label for _, label in summary)] += count
     agreement = Agreement(
-        annotators=sorted({name for ballot in usable for name, _ in ballot}),
+        annotators=sorted({name for summary in usable for name, _ in summary}),
         labels=list(labels),
         items=usable.total(),
         waiting=left_out["waiting"],
@@ -100,27 +100,27 @@ def _measure(
         positive_items=sum(count for given, count in label_sets.items() if set(given) & set(positive)),
         positive_agreement=coefficients.positive_agreement(label_sets, positive),
         alpha=coefficients.krippendorff_alpha(label_sets),
-        pairwise=_couples(usable, labels, positive),
+        pairwise=_annotator_pairs(usable, labels, positive),
     )
     if len(agreement.annotators) == 2:
-        (couple,) = agreement.pairwise
-        agreement.kappa, agreement.kappa_interval = couple.kappa, couple.kappa_interval
-        agreement.standard_error, agreement.table = couple.standard_error, couple.table
+        (annotator_pair,) = agreement.pairwise
+        agreement.kappa, agreement.kappa_interval = annotator_pair.kappa, annotator_pair.kappa_interval
+        agreement.standard_error, agreement.table = annotator_pair.standard_error, annotator_pair.table
     agreement.undefined = _undefined(agreement)
     return agreement
 
 
-def _couples(
+def _annotator_pairs(
     summaries: Mapping[VoteSummary, int], labels: Sequence[str], positive: Collection[str]
 ) -> list[Couple]:
     cells: dict[tuple[str, str], Counter[tuple[Hashable, ...]]] = defaultdict(Counter)
-    for ballot, count in summaries.items():
-        for (one, its_label), (other, other_label) in combinations(ballot, 2):
+    for summary, count in summaries.items():
+        for (one, its_label), (other, other_label) in combinations(summary, 2):
             cells[one, other][its_label, other_label] += count
-    return [_couple(names, cells[names], labels, positive) for names in sorted(cells)]
+    return [_annotator_pair(names, cells[names], labels, positive) for names in sorted(cells)]
 
 
-def _couple(
+def _annotator_pair(
     names: tuple[str, str],
     cells: Counter[tuple[Hashable, ...]],
     labels: Sequence[str],

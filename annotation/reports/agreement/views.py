@@ -23,7 +23,7 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
     context = {"agreement": measured, "views": views, "outcomes": count_outcomes(results)}
     if imported := imported_agreement(member.project, results):
         is_crowd = len(imported.pairwise) > _MOST_IMPORTED_ANNOTATOR_PAIRS
-        context["imported"] = explained(imported) | ({"couples": []} if is_crowd else {})
+        context["imported"] = explained(imported) | ({"annotator_pairs": []} if is_crowd else {})
     context["calibrated"] = results.exclude(calibration=None).count()
     context["side_by_side"] = sum(each.pairs for each in submitted_documents(member.project, results))
     return render(request, "reports/agreement/templates/agreement.html", context)
@@ -34,5 +34,7 @@ def explained(measured: Agreement) -> dict[str, Any]:
         "figures": measured,
         "why": {figure: _(WHY_UNDEFINED[cause]) for figure, cause in measured.undefined.items()},
         "strength": None if measured.kappa is None else _(strength(measured.kappa)),
-        "couples": [(two, list(zip(measured.labels, two.table, strict=True))) for two in measured.pairwise],
+        "annotator_pairs": [
+            (two, list(zip(measured.labels, two.table, strict=True))) for two in measured.pairwise
+        ],
     }

@@ -63,18 +63,20 @@ def _figure_lines(agreement: Agreement) -> list[str]:
     return [*lines, "", *each_two] if each_two else lines
 
 
-def _kappa(couple: Couple) -> str:
-    if couple.kappa is None or couple.kappa_interval is None:
+def _kappa(annotator_pair: Couple) -> str:
+    if annotator_pair.kappa is None or annotator_pair.kappa_interval is None:
         return "undefined, as both gave one label throughout"
-    low, high = couple.kappa_interval
-    return f"{couple.kappa:.3f} (95% interval {low:.3f} to {high:.3f}), {strength(couple.kappa)}"
+    low, high = annotator_pair.kappa_interval
+    return (
+        f"{annotator_pair.kappa:.3f} (95% interval {low:.3f} to {high:.3f}), {strength(annotator_pair.kappa)}"
+    )
 
 
-def _table_lines(couple: Couple, labels: list[str]) -> list[str]:
+def _table_lines(annotator_pair: Couple, labels: list[str]) -> list[str]:
     rows = [
         ["", *labels],
-        *([label, *map(str, row)] for label, row in zip(labels, couple.table, strict=True)),
+        *([label, *map(str, row)] for label, row in zip(labels, annotator_pair.table, strict=True)),
     ]
     width = max(len(cell) for row in rows for cell in row) + 2
-    heading = "Rows: {}; columns: {}".format(*couple.annotators)
+    heading = "Rows: {}; columns: {}".format(*annotator_pair.annotators)
     return [heading, *("".join(cell.rjust(width) for cell in row) for row in rows)]

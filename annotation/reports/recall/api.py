@@ -1,4 +1,4 @@
-"""When to stop: the yield, audits and pilots. Reading their figures makes votes final."""
+"""When to stop: the yield, audits and method comparisons. Reading their figures makes votes final."""
 
 from dataclasses import asdict
 from typing import Annotated, Any, TypedDict
@@ -136,7 +136,7 @@ class AuditView(LeadAPIView):
         return Response({**ListedAudit(audit).data, "report": report and shape(AuditFindings)(report).data})
 
 
-class PilotsView(LeadAPIView):
+class MethodComparisonsView(LeadAPIView):
     @described(page_of=ListedPilot)
     def get(self, request: Request, project_id: int) -> Response:
         """The comparisons of ranking methods, newest first. One that is done replaces the earlier ones."""
@@ -148,16 +148,16 @@ class PilotsView(LeadAPIView):
         return Response(ListedPilot(start_comparison(member=self.member)).data, status=202)
 
 
-class PilotView(LeadAPIView):
+class MethodComparisonView(LeadAPIView):
     @described(PilotReply)
     def get(self, request: Request, project_id: int, pilot_id: int) -> Response:
         """Each method's recall against pairs judged. Makes your votes on complete pairs final."""
-        pilot = get_object_or_404(self.member.project.pilots, pk=pilot_id)
+        comparison = get_object_or_404(self.member.project.pilots, pk=pilot_id)
         # The figures come from other people's votes, whoever asked for them.
         open_results(self.member)
         pace = pace_of(self.member.project)["seconds_per_pair"]
-        methods = [_figures(each, pace) for each in evaluations_of(pilot)]
-        return Response({**ListedPilot(pilot).data, "methods": methods})
+        methods = [_figures(each, pace) for each in evaluations_of(comparison)]
+        return Response({**ListedPilot(comparison).data, "methods": methods})
 
 
 def _figures(evaluation: Evaluation, pace: float) -> dict[str, Any]:

@@ -71,7 +71,9 @@ def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audi
         ranking=ranking, size=size, seed=secrets.randbits(31) if seed is None else seed
     )
     subject = project.job_subject
-    audit.job = enqueue("audit", title=_("Draw an audit"), subject=subject, lane=subject, audit_id=audit.pk)
+    audit.job = enqueue(
+        "audit", title=_("Draw an audit"), subject=subject, serial_key=subject, audit_id=audit.pk
+    )
     audit.save(update_fields=["job"])
     return audit
 

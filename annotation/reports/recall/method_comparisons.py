@@ -1,4 +1,4 @@
-"""`monalign evaluate` in the browser, with a pilot's settled alignments as the gold."""
+"""`monalign evaluate` in the browser, with the project's settled alignments as the gold."""
 
 from dataclasses import asdict
 from typing import Any
@@ -31,17 +31,17 @@ def start_comparison(*, member: Member) -> Pilot:
     project, now = member.project, timezone.now()
     if not _gold_among(open_results(member)).exists():
         raise Refused(_("There is no settled alignment yet to measure the methods against."), "no_alignments")
-    pilot = project.pilots.create(created_at=now)
+    comparison = project.pilots.create(created_at=now)
     title = _("Compare the ranking methods")
-    pilot.job = enqueue("pilot", title=title, subject=project.job_subject, pilot_id=pilot.pk)
-    pilot.save(update_fields=["job"])
-    return pilot
+    comparison.job = enqueue("pilot", title=title, subject=project.job_subject, pilot_id=comparison.pk)
+    comparison.save(update_fields=["job"])
+    return comparison
 
 
 def compare_methods(claim: Claim, pilot_id: int) -> None:
-    pilot = Pilot.objects.select_related("project").get(pk=pilot_id)
-    project = pilot.project
-    judged = project.pairs.filter(completed_at__lte=pilot.created_at)
+    comparison = Pilot.objects.select_related("project").get(pk=pilot_id)
+    project = comparison.project
+    judged = project.pairs.filter(completed_at__lte=comparison.created_at)
     topic_ids = sorted(set(judged.exclude(settled_by=SettledBy.IDENTICAL).values_list("topic", flat=True)))
     loaded = [load_topic(project, topic_id) for topic_id in topic_ids]
     numbering = Numbering(topic_ids, [segment_ids for _topic, segment_ids in loaded])
@@ -51,14 +51,14 @@ def compare_methods(claim: Claim, pilot_id: int) -> None:
         progress = claim.reporter(place / len(COMPARED), (place + 1) / len(COMPARED), METHODS[method].label)
         criteria = Criteria(method, project.scope, project.min_words)
         result, _order = evaluate([topic for topic, _ids in loaded], gold, criteria, progress)
-        pilot.evaluations.append(asdict(result) | {"found_at": result.found_at.tolist()})
+        comparison.evaluations.append(asdict(result) | {"found_at": result.found_at.tolist()})
     with claim.publishing():
-        pilot.save(update_fields=["evaluations"])
-        project.pilots.filter(pk__lt=pilot.pk, job__state=State.DONE).delete()
+        comparison.save(update_fields=["evaluations"])
+        project.pilots.filter(pk__lt=comparison.pk, job__state=State.DONE).delete()
 
 
-def evaluations_of(pilot: Pilot) -> list[Evaluation]:
-    return [_evaluation(**stored) for stored in pilot.evaluations]
+def evaluations_of(comparison: Pilot) -> list[Evaluation]:
+    return [_evaluation(**stored) for stored in comparison.evaluations]
 
 
 def _evaluation(*, found_at: list[int], thresholds: list[dict[str, Any]], **rest: Any) -> Evaluation:

@@ -5,13 +5,13 @@ from annotation.reports.recall import api, views
 pages = [
     path("recall/", views.recall, name="recall"),
     path("recall/audits/", views.audit, name="audit"),
-    path("recall/methods/", views.pilot, name="pilot"),
+    path("recall/methods/", views.method_comparison, name="pilot"),
 ]
 calls = [
     path("yield/", api.YieldView.as_view(), name="api-yield"),
     path("audits/", api.AuditsView.as_view(), name="api-audits"),
     path("audits/costs/", api.AuditCostsView.as_view(), name="api-audit-costs"),
     path("audits/<int:audit_id>/", api.AuditView.as_view(), name="api-audit"),
-    path("pilots/", api.PilotsView.as_view(), name="api-pilots"),
-    path("pilots/<int:pilot_id>/", api.PilotView.as_view(), name="api-pilot"),
+    path("pilots/", api.MethodComparisonsView.as_view(), name="api-pilots"),
+    path("pilots/<int:pilot_id>/", api.MethodComparisonView.as_view(), name="api-pilot"),
 ]

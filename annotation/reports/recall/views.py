@@ -53,7 +53,7 @@ def audit(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @lead_view
-def pilot(request: HttpRequest, member: Member) -> HttpResponse:
+def method_comparison(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         with errors_as_messages(request):
             start_comparison(member=member)
@@ -72,7 +72,7 @@ def pilot(request: HttpRequest, member: Member) -> HttpResponse:
         }
         for each in evaluations
     ]
-    context = {"job": job, "pilot": latest, "methods": methods, "levels": RECALL_LEVELS, "pace": pace}
+    context = {"job": job, "comparison": latest, "methods": methods, "levels": RECALL_LEVELS, "pace": pace}
     return render(
         request,
         "reports/recall/templates/method_comparison.html",

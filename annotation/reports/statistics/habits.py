@@ -42,8 +42,8 @@ def habits_of(project: Project, results: PairQuerySet, only: Annotator | None = 
 
 def _tally(results: PairQuerySet) -> dict[int, Counter[str]]:
     tallies: dict[int, Counter[str]] = defaultdict(Counter)
-    for ballot, count in results.values_list("ballot").annotate(Count("pk")):
-        votes = read_summary(ballot)
+    for summary, count in results.values_list("ballot").annotate(Count("pk")):
+        votes = read_summary(summary)
         for author, label in votes:
             others = [theirs for other, theirs in votes if other != author]
             tallies[author].update(

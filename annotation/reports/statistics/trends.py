@@ -47,7 +47,7 @@ def trends_of(project: Project, results: PairQuerySet) -> Trends:
     """On the pairs that the main kappa covers: two votes or more, and in no calibration round."""
     compared = results.filter(calibration=None, ballot__contains=" ")
     rows = list(compared.order_by("completed_at", "pk").values_list("pk", "ballot", "method", "score"))
-    blocks = _Blocks(project, {ballot for _pk, ballot, _method, _score in rows})
+    blocks = _Blocks(project, {summary for _pk, summary, _method, _score in rows})
     parts = _cut(rows)
     ends = {row[0] for part in parts for row in (part[0], part[-1])}
     times: dict[int, Any] = dict(results.filter(pk__in=ends).values_list("pk", "completed_at"))
@@ -77,12 +77,12 @@ def _cut(rows: list[tuple]) -> list[list[tuple]]:
 class _Blocks:
     def __init__(self, project: Project, stored: set[str]) -> None:
         self._labels = decisive_labels(with_partial=project.with_partial)
-        authors = {author for ballot in stored for author, _label in read_summary(ballot)}
+        authors = {author for summary in stored for author, _label in read_summary(summary)}
         self.coefficient = "alpha" if len(authors) > 2 else "kappa"
-        self._ballots = {ballot: self._read(ballot) for ballot in stored}
+        self._summaries = {summary: self._read(summary) for summary in stored}
 
-    def _read(self, ballot: str) -> VoteSummary:
-        votes = read_summary(ballot)
+    def _read(self, summary: str) -> VoteSummary:
+        votes = read_summary(summary)
         if self.coefficient == "alpha":
             # Alpha doesn't ask who voted, and without names there is no kappa of each two to work out.
             votes = list(enumerate(sorted(label for _author, label in votes)))
@@ -90,11 +90,11 @@ class _Blocks:
 
     def of(self, rows: Sequence[tuple], start: Edge, end: Edge) -> Block[Edge]:
         summaries = Counter[VoteSummary]()
-        for ballot, count in Counter(map(itemgetter(1), rows)).items():
-            summaries[self._ballots[ballot]] += count
+        for summary, count in Counter(map(itemgetter(1), rows)).items():
+            summaries[self._summaries[summary]] += count
         measured = measure(summaries, self._labels, POSITIVE)
         positive = sum(
-            n for ballot, n in summaries.items() if any(label in POSITIVE for _who, label in ballot)
+            n for summary, n in summaries.items() if any(label in POSITIVE for _who, label in summary)
         )
         interval = measured.kappa_interval if self.coefficient == "kappa" else None
         figure = getattr(measured, self.coefficient)

@@ -49,8 +49,8 @@ def _leanings(calibration: CalibrationRound, results: PairQuerySet) -> list[dict
     """For each person: their positive and unsure votes, and how often nobody else gave their label."""
     names = dict(calibration.project.annotators.values_list("pk", "name"))
     counts: dict[str, Counter[str]] = {}
-    for ballot in results.values_list("ballot", flat=True):
-        votes = read_summary(ballot)
+    for summary in results.values_list("ballot", flat=True):
+        votes = read_summary(summary)
         given = Counter(label for _author, label in votes)
         for author, label in votes:
             counts.setdefault(names[author], Counter()).update(

@@ -98,8 +98,8 @@ class GuidelinesView(ProjectAPIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The text of the current version, or of `version`, and the list of versions."""
         project = self.member.project
-        asked = self.query(VersionQuery)
-        version = guidance.version_of(project, asked.get("version", project.guidelines_version))
+        query = self.query(VersionQuery)
+        version = guidance.version_of(project, query.get("version", project.guidelines_version))
         versions = project.guideline_versions.order_by("number").values(
             "number", "summary", "author", "created_at"
         )
@@ -117,8 +117,8 @@ class ReadView(ProjectAPIView):
     @described(body=ReadRequest)
     def post(self, request: Request, project_id: int) -> Response:
         """Say that you have read this version. Your votes then record it."""
-        asked = self.body(ReadRequest)
-        version = guidance.version_of(self.member.project, asked["version"])
+        body = self.body(ReadRequest)
+        version = guidance.version_of(self.member.project, body["version"])
         guidance.note_read(annotator=models.Annotator.objects.of(self.member), version=version.number)
         return Response(status=204)
 
@@ -127,8 +127,8 @@ class ExamplesView(ProjectAPIView):
     @described(page_of=Example, query=VersionQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The pinned examples. Fetching them makes your votes on those pairs final."""
-        asked = self.query(VersionQuery)
-        version = asked.get("version", self.member.project.guidelines_version)
+        query = self.query(VersionQuery)
+        version = query.get("version", self.member.project.guidelines_version)
         return self.page(guidance.open_examples(self.member, version), lambda page: page)
 
     @described(Pinned, body=ExampleRequest, status=201)

@@ -40,7 +40,7 @@ class Consequences:
     decided: int
     # Of those to be asked again: everyone who may judge them has voted on them or has seen their votes.
     nobody_to_ask: int
-    # Couples of documents that they finished side by side.
+    # Document pairs that they submitted side by side.
     finishes: int
 
 

@@ -34,12 +34,12 @@ def topic_progress(project: Project, topics: list[Topic]) -> list[TopicStanding]
     counted = Pair.objects.filter(topic__in=topics).values_list("topic")
     needed = Max("votes_needed", filter=Q(free_slots__gt=0), default=0)
     counts = {pk: rest for pk, *rest in counted.annotate(Count("pk"), Count("completed_at"), needed=needed)}
-    standings = []
+    progress = []
     for topic in topics:
         given, (pairs, complete, votes) = people.get(topic.pk, set()), counts.get(topic.pk, (0, 0, 0))
         short = bool(given) and len(given & judges) < votes
-        standings.append(TopicStanding(topic.pk, topic.name, sorted(given), pairs, complete, short))
-    return standings
+        progress.append(TopicStanding(topic.pk, topic.name, sorted(given), pairs, complete, short))
+    return progress
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""A segment's neighbours, flags on badly cut segments, and cutting them anew."""
+"""A segment's neighbours, flags on badly cut segments, and resegmenting."""
 
 from typing import Any, TypedDict
 
@@ -82,7 +82,7 @@ def _with_flags(segment: Segment) -> dict[str, Any]:
     return named_segment(segment) | {"flags": flags}
 
 
-class RecutView(_SegmentView):
+class ResegmentView(_SegmentView):
     leads_only = True
 
     @described(NewSegments, body=RecutRequest, status=(200, 201))
@@ -92,16 +92,16 @@ class RecutView(_SegmentView):
         data = self.body(RecutRequest)
         match data["action"]:
             case ResegmentKind.SPLIT:
-                recut = changes.split_segment(**subject, at=data["at"])
+                change = changes.split_segment(**subject, at=data["at"])
             case ResegmentKind.JOIN:
-                recut = changes.join_segments(**subject, other=self.segment(data["other"]))
+                change = changes.join_segments(**subject, other=self.segment(data["other"]))
             case ResegmentKind.EXCLUDE:
-                recut = changes.exclude_segment(**subject)
+                change = changes.exclude_segment(**subject)
             case ResegmentKind.RESTORE:
-                recut = changes.restore_segment(**subject)
+                change = changes.restore_segment(**subject)
             case _:
                 close_flags(segment=subject["segment"])
                 return Response({"results": []})
         return Response(
-            {"results": [named_segment(each) for each in recut.new.order_by("start")]}, status=201
+            {"results": [named_segment(each) for each in change.new.order_by("start")]}, status=201
         )

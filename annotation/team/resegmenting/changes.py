@@ -115,10 +115,10 @@ def _record(member: Member, kind: str, old: list[Segment], parts: list[tuple[int
         )
         for name, (start, text) in zip(_new_names(old[0], len(parts)), parts, strict=True)
     )
-    recut = project.recuts.create(kind=kind, author=Annotator.objects.of(member))
-    recut.old.set(old)
-    recut.new.set(new)
-    return recut
+    change = project.recuts.create(kind=kind, author=Annotator.objects.of(member))
+    change.old.set(old)
+    change.new.set(new)
+    return change
 
 
 def _new_names(parent: Segment, wanted: int) -> list[str]:

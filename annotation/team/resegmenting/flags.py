@@ -28,7 +28,7 @@ def close_flags(*, segment: Segment) -> None:
 
 def require_current(segment: Segment) -> None:
     if not Segment.objects.current().filter(pk=segment.pk).exists():
-        raise Refused(_("A lead has already cut this segment anew, or excluded it."), "segment_retired")
+        raise Refused(_("A lead has already resegmented or excluded this passage."), "segment_retired")
 
 
 def flagged_segments(project: Project) -> QuerySet[Segment]:

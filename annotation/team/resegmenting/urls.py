@@ -4,10 +4,10 @@ from annotation.team.resegmenting import api, views
 
 pages = [
     path("flags/", views.flags, name="flags"),
-    path("segments/<int:segment_id>/recut/", views.recut, name="recut"),
+    path("segments/<int:segment_id>/recut/", views.resegment, name="recut"),
 ]
 calls = [
     path("flags/", api.FlagsView.as_view(), name="api-flags"),
     path("segments/<int:segment_id>/flag/", api.FlagView.as_view(), name="api-flag"),
-    path("segments/<int:segment_id>/recut/", api.RecutView.as_view(), name="api-recut"),
+    path("segments/<int:segment_id>/recut/", api.ResegmentView.as_view(), name="api-recut"),
 ]

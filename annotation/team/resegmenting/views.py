@@ -19,17 +19,17 @@ _CHANGES_SHOWN = 50
 @lead_view
 def flags(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    recuts = project.recuts.select_related("author").prefetch_related("old", "new").order_by("-pk")
+    latest = project.recuts.select_related("author").prefetch_related("old", "new").order_by("-pk")
     context = {
         "page": page_of(request, flagged_segments(project), 50),
-        "recuts": recuts[:_CHANGES_SHOWN],
+        "changes": latest[:_CHANGES_SHOWN],
         "awaits_ranking": changes.awaits_ranking(project),
     }
     return render(request, "team/resegmenting/templates/flags.html", context)
 
 
 @lead_view
-def recut(request: HttpRequest, member: Member, segment_id: int) -> HttpResponse:
+def resegment(request: HttpRequest, member: Member, segment_id: int) -> HttpResponse:
     segment = get_object_or_404(Segment.objects.of(member.project), pk=segment_id)
     before, after = changes.adjacent_to(segment)
     if request.method == "POST":

@@ -34,7 +34,7 @@ def learner(project, lead):
 def work(person, count, label_of=lambda names: "similar" if names in GOLD else "not", refit=True):
     """Judges as the page does: it holds 20 pairs, and fetches more when 12 are left."""
     judged = []
-    while len(judged) < count and (pairs := person.deal(20)["pairs"]):
+    while len(judged) < count and (pairs := person.reserve(20)["pairs"]):
         if refit:
             run_ready_jobs()
         for pair in pairs[: min(8, count - len(judged))]:
@@ -120,7 +120,7 @@ def test_pairs_begun_during_a_fit_are_neither_replaced_nor_asked_twice(learner, 
     fit, held = learning.rank_unasked, []
 
     def slow_fit(*arguments, **options):
-        held.extend(ben.hand(60))
+        held.extend(ben.batch(60))
         return fit(*arguments, **options)
 
     monkeypatch.setattr(learning, "rank_unasked", slow_fit)
@@ -164,7 +164,7 @@ def test_identical_passages_can_be_accepted_marked_and_outside_kappa(project, le
         assert "without votes: 2" in lead.rank(accepts_identical="on")
     lead.select(threshold=0)
     for person in (ann, ben):
-        assert [pair["a"]["text"] for pair in person.deal()["pairs"]] == ["Rain fell."]
+        assert [pair["a"]["text"] for pair in person.reserve()["pairs"]] == ["Rain fell."]
         person.judge(["not"])
     alignments = [
         (row["a"], row["b"], row["settled_by"]) for row in rows_of(lead.archive()["alignments.tsv"])

@@ -52,7 +52,7 @@ def test_hours_become_pairs_at_the_papers_pace_and_then_at_the_teams(sample, lea
     lead.rank()
     lead.select(hours=0.5)
     assert sample.pairs.count() == 1800 // 21
-    for pair in ann.hand(30):
+    for pair in ann.batch(30):
         ann.vote(pair, "not", duration_ms=3000)
     lead.select(hours=0.5)
     assert sample.pairs.count() == 1800 // 21 + 1800 // 6
@@ -84,7 +84,7 @@ def test_ranking_again_with_more_documents_keeps_votes_and_asks_nothing_twice(qu
     assert sorted(queued.pairs.values_list("pk", flat=True)) == sorted(judged)
     lead.select(count=50)
     assert Vote.objects.count() == 10
-    assert len(set(ann.hand()) - set(judged)) == len(ann.hand()) == 50
+    assert len(set(ann.batch()) - set(judged)) == len(ann.batch()) == 50
 
 
 def test_only_changed_topics_are_scored_again(project, lead):
@@ -110,7 +110,7 @@ def test_sides_are_paired_across_and_the_first_side_comes_first(project, lead, a
     assert lead.get("candidates").context["form"].initial["scope"] == "cross-side"
     lead.rank(scope="cross-side")
     lead.select(threshold=0)
-    sides = [[pair[end]["document"]["side"] for end in "ab"] for pair in ann.deal()["pairs"]]
+    sides = [[pair[end]["document"]["side"] for end in "ab"] for pair in ann.reserve()["pairs"]]
     assert sides == [["original", "easy"]] * 4
 
 

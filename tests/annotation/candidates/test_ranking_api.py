@@ -45,7 +45,7 @@ def test_the_papers_preset(api, project, lead):
     assert min(project.pairs.values_list("score", flat=True)) > 0.3
 
 
-def test_yield_audit_and_pilot(api, queued, ann, ben):
+def test_yield_audit_and_method_comparison(api, queued, ann, ben):
     assert api.refused("POST", "pilots/") == (409, "no_alignments")
     for person in (ann, ben):
         person.judge(["similar"] * 10 + ["not"] * 20)

@@ -20,7 +20,7 @@ def everything_fetched_by(person):
 @pytest.mark.parametrize("role", ["annotator", "lead"])
 def test_a_note_shows_to_the_other_only_once_both_have_voted(queued, ann, role):
     other = Person("other", queued, role)
-    (pair,) = ann.hand(1)
+    (pair,) = ann.batch(1)
     ann.vote(pair, "similar", note="zebra")
     assert "zebra" not in everything_fetched_by(other)
     other.vote(pair, "not")
@@ -28,11 +28,11 @@ def test_a_note_shows_to_the_other_only_once_both_have_voted(queued, ann, role):
 
 
 def test_an_open_pair_shows_neither_score_nor_origin(queued, ann):
-    assert set(ann.deal()["pairs"][0]) == {"id", "a", "b", "sequence"}
+    assert set(ann.reserve()["pairs"][0]) == {"id", "a", "b", "sequence"}
 
 
 def test_a_reply_does_not_say_whether_the_pair_is_complete(queued, ann, ben):
-    (pair,) = ann.hand(1)
+    (pair,) = ann.batch(1)
     first, second = (person.vote(pair, "not", sequence=1) | {"uuid": ""} for person in (ann, ben))
     assert first == second
 
@@ -87,11 +87,11 @@ def test_whoever_has_seen_a_vote_is_never_given_that_pair(queued, ann, ben, cat)
     cat.page("agreement")
     ann.vote(pair, None)
     Assignment.objects.reserved().update(expires_at=timezone.now() - timedelta(seconds=1))
-    dealt = cat.deal()
-    assert pair not in dealt["held"]
-    assert dealt["progress"]["left"] == 29
+    batch = cat.reserve()
+    assert pair not in batch["held"]
+    assert batch["progress"]["left"] == 29
     assert cat.vote(pair, "not")["surplus"] is True
-    assert Person("dan", queued, "annotator").hand(1) == [pair]
+    assert Person("dan", queued, "annotator").batch(1) == [pair]
 
 
 def test_a_verdict_makes_the_votes_final(queued, lead, ann, ben):

@@ -34,7 +34,7 @@ def test_refits_reorder_in_place_and_ids_follow_neither_rank_nor_votes(project, 
     )
     labels = {}
     for _ in range(4):
-        for pair in ann.deal(50)["pairs"]:
+        for pair in ann.reserve(50)["pairs"]:
             labels[pair["id"]] = (pair["a"]["name"], pair["b"]["name"]) in aligned
             give(ann, pair["id"], "similar" if labels[pair["id"]] else "not")
         refit(project)

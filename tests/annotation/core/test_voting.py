@@ -22,9 +22,9 @@ def counted():
 
 
 def test_pairs_come_best_first_with_shared_stems_marked(queued, ann):
-    dealt = ann.deal(30)
-    assert dealt["held"][0] == queued.pairs.order_by("-score", "rank")[0].pk
-    first = dealt["pairs"][0]
+    batch = ann.reserve(30)
+    assert batch["held"][0] == queued.pairs.order_by("-score", "rank")[0].pk
+    first = batch["pairs"][0]
     marked = [{first[end]["text"][i:j].lower()[:3] for i, j in first[end]["shared"]} for end in "ab"]
     assert marked[0] == marked[1] != set()
     assert "the" not in {first["a"]["text"][i:j].lower() for i, j in first["a"]["shared"]}
@@ -32,7 +32,7 @@ def test_pairs_come_best_first_with_shared_stems_marked(queued, ann):
 
 def test_the_same_vote_sent_twice_is_one_vote(queued, ann):
     vote = {"uuid": str(uuid.uuid4()), "sequence": 5, "duration_ms": 1234}
-    (pair,) = ann.hand(1)
+    (pair,) = ann.batch(1)
     replies = [ann.send_vote(pair, "similar", **vote) for _ in range(2)]
     assert [reply.status_code for reply in replies] == [201, 200]
     assert replies[0].json() == replies[1].json()
@@ -41,7 +41,7 @@ def test_the_same_vote_sent_twice_is_one_vote(queued, ann):
 
 
 def test_the_highest_sequence_counts_in_whatever_order_votes_arrive(queued, ann):
-    (pair,) = ann.hand(1)
+    (pair,) = ann.batch(1)
     for sequence, label in ((3, "not"), (1, "similar"), (2, None)):
         ann.vote(pair, label, sequence=sequence)
     assert counted() == [("ann", "not")]
@@ -51,7 +51,7 @@ def test_after_undo_the_last_vote_counts_and_the_history_has_both(queued, lead, 
     (pair,) = ann.judge(["similar"])
     assert ann.get("api-votes").json()["results"][0]["pair"]["id"] == pair
     ann.vote(pair, None)
-    assert ann.hand(1) == [pair]
+    assert ann.batch(1) == [pair]
     ann.vote(pair, "not")
     ben.judge(["not"])
     history = [
@@ -72,7 +72,7 @@ def test_three_annotators_at_once_cast_exactly_sixty_votes(queued, ann, ben, cat
     def work(person):
         try:
             start.wait()
-            while pairs := person.hand(3):
+            while pairs := person.batch(3):
                 for pair in pairs:
                     person.vote(pair, "not")
         except Exception as error:
@@ -93,20 +93,20 @@ def test_three_annotators_at_once_cast_exactly_sixty_votes(queued, ann, ben, cat
 
 
 def test_two_finish_when_the_third_never_comes_back(queued, ann, ben, cat):
-    cat.hand(10)
+    cat.batch(10)
     ann.judge(["not"] * 30)
     ben.judge(["not"] * 20)
-    assert ben.deal()["empty"]["code"] == "held_by_others"
-    assert "the last 10 pairs" in ben.deal()["empty"]["message"]
+    assert ben.reserve()["empty"]["code"] == "held_by_others"
+    assert "the last 10 pairs" in ben.reserve()["empty"]["message"]
     expire(cat)
-    assert ben.deal()["progress"] == {"judged": 20, "left": 10}
+    assert ben.reserve()["progress"] == {"judged": 20, "left": 10}
     ben.judge(["not"] * 10)
     assert queued.pairs.complete().count() == 30
-    assert ann.deal()["progress"] == {"judged": 30, "left": 0}
+    assert ann.reserve()["progress"] == {"judged": 30, "left": 0}
 
 
 def test_a_late_vote_takes_a_free_slot_or_is_kept_as_surplus(queued, lead, ann, ben, cat):
-    taken, free = cat.hand(2)
+    taken, free = cat.batch(2)
     expire(cat)
     ann.judge(["not"])
     ben.judge(["not"])
@@ -119,35 +119,35 @@ def test_a_late_vote_takes_a_free_slot_or_is_kept_as_surplus(queued, lead, ann, 
 
 
 def test_pairs_that_another_has_begun_come_first(queued, ann, ben, cat):
-    begun = ann.hand(5)
-    assert ben.hand(3) == begun[:3]
-    assert cat.hand(3)[:2] == begun[3:]
+    begun = ann.batch(5)
+    assert ben.batch(3) == begun[:3]
+    assert cat.batch(3)[:2] == begun[3:]
 
 
 def test_a_pair_put_off_comes_back_and_is_no_vote(queued, ann):
-    first, *_ = ann.hand(5)
+    first, *_ = ann.batch(5)
     assert ann.call("api-put-off", pair=first).status_code == 204
     assert first not in ann.judge(["not"] * 29)
-    assert ann.hand() == [first]
+    assert ann.batch() == [first]
     assert not Vote.objects.filter(pair=first).exists()
 
 
 def test_a_pair_put_off_comes_back_in_time_in_a_long_queue(queued, ann):
-    (first,) = ann.hand(1)
+    (first,) = ann.batch(1)
     ann.call("api-put-off", pair=first)
     Assignment.objects.update(put_off_at=timezone.now() - timedelta(hours=1))
-    assert ann.hand(3)[0] == first
+    assert ann.batch(3)[0] == first
 
 
 def test_an_empty_queue_says_why(project, lead, ann):
-    assert ann.deal()["empty"]["code"] == "no_pairs"
+    assert ann.reserve()["empty"]["code"] == "no_pairs"
     lead.upload({"a.txt": "Storm hits coast.\n\nVote held.", "b.txt": "Storm floods coast."})
     lead.rank()
     lead.client.post(lead.url("select"), {"by": "count", "count": 1})
-    assert ann.deal()["empty"]["code"] == "preparing"
+    assert ann.reserve()["empty"]["code"] == "preparing"
     lead.select(count=1)
     ann.judge(["not"])
-    assert "disagreements are settled" in ann.deal()["empty"]["message"]
+    assert "disagreements are settled" in ann.reserve()["empty"]["message"]
 
 
 @pytest.mark.parametrize(
@@ -162,14 +162,14 @@ def test_an_empty_queue_says_why(project, lead, ann):
     ],
 )
 def test_a_bad_vote_names_its_cause_and_stores_nothing(queued, ann, fields, cause):
-    reply = ann.send_vote(**{"pair": ann.hand(1)[0], "label": "not"} | fields)
+    reply = ann.send_vote(**{"pair": ann.batch(1)[0], "label": "not"} | fields)
     assert reply.status_code == 400
     assert cause in reply.json()["error"]["message"]
     assert not Vote.objects.exists()
 
 
 def test_a_vote_is_never_saved_under_another_account(queued, ann, ben):
-    reply = ben.send_vote(ann.hand(1)[0], "not", user=ann.user.pk)
+    reply = ben.send_vote(ann.batch(1)[0], "not", user=ann.user.pk)
     assert (reply.status_code, reply.json()["error"]["code"]) == (403, "other_user")
     assert not Vote.objects.exists()
 
@@ -207,8 +207,8 @@ def test_votes_are_append_only(queued, ann):
 
 
 def test_the_database_itself_keeps_pairs_and_slots_exact(queued, ann, ben, cat):
-    pair = Pair.objects.get(pk=ann.hand(1)[0])
-    ben.hand(1)
+    pair = Pair.objects.get(pk=ann.batch(1)[0])
+    ben.batch(1)
     first, third = Annotator.objects.of(ann.member), Annotator.objects.of(cat.member)
     copy = {"project": queued, "topic": pair.topic, "position": 0}
     breaches = [
@@ -223,9 +223,9 @@ def test_the_database_itself_keeps_pairs_and_slots_exact(queued, ann, ben, cat):
             breach()
 
 
-def test_a_vote_that_lands_while_pairs_are_dealt_is_not_both_held_and_judged(queued, ann, monkeypatch):
-    pair = ann.hand()[0]
+def test_a_vote_that_lands_while_pairs_are_reserved_is_not_both_held_and_judged(queued, ann, monkeypatch):
+    pair = ann.batch()[0]
     monkeypatch.setattr("annotation.judging.api.refit_when_due", lambda _project: ann.vote(pair, "not"))
-    reply = ann.deal(20)
+    reply = ann.reserve(20)
     assert reply["progress"] == {"judged": 1, "left": 29}
     assert pair not in reply["held"]

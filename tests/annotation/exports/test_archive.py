@@ -51,7 +51,7 @@ def test_users_text_stays_text_in_pages_headers_and_exports(project, lead, ann, 
     project.save()
     files = {"simple/<script>.txt": "Storm on the coast.\n\nVote held.", "original/<script>.txt": HOSTILE}
     pages = [lead.upload(files, folders="sides", encoding="utf-8"), lead.rank(), lead.select(count=1)]
-    (pair,) = ann.hand()
+    (pair,) = ann.batch()
     for person in (ann, ben):
         person.vote(pair, "similar", note=HOSTILE)
     pages += [lead.page("document", each.pk) for each in project.documents.all()]

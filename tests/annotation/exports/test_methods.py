@@ -11,7 +11,7 @@ def methods_of(lead):
 
 def test_the_paragraph_gives_the_figures_and_cites_what_was_used(queued, lead, ann, ben):
     # The table 3 1 / 1 5 has Po = 0.8 and Pe = 0.52, so kappa is 0.28 / 0.48.
-    pairs = ann.hand(10)[:10]
+    pairs = ann.batch(10)[:10]
     for person, labels in ((ann, "ssssnnnnnn"), (ben, "sssnsnnnnn")):
         for pair, label in zip(pairs, labels, strict=True):
             person.vote(pair, {"s": "similar", "n": "not"}[label], duration_ms=90_000)

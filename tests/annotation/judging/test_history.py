@@ -52,7 +52,7 @@ def test_a_revision_counts_and_follows_the_rules(queued, ann, ben):
 
 
 def test_a_surplus_vote_is_shown_as_one(queued, ann, ben, cat):
-    (pair,) = cat.hand(1)
+    (pair,) = cat.batch(1)
     Assignment.objects.reserved().update(expires_at=timezone.now())
     ann.judge(["not"])
     ben.judge(["not"])

@@ -5,13 +5,13 @@ from annotation.models import Annotator
 
 
 def test_the_last_held_pairs_may_be_voted_on_while_someone_is_told_to_wait(queued, ann, ben, cat):
-    hands, voted = {person: person.hand() for person in (ann, ben)}, []
-    assert cat.deal()["empty"]["code"] == "held_by_others"
+    batches, voted = {person: person.batch() for person in (ann, ben)}, []
+    assert cat.reserve()["empty"]["code"] == "held_by_others"
 
     def vote_first(execute, sql, *rest):
         if "MIN(" in sql and "expires_at" in sql and not voted:
             voted.append(True)
-            for person, pairs in hands.items():
+            for person, pairs in batches.items():
                 for pair in pairs:
                     person.vote(pair, "not")
         return execute(sql, *rest)
@@ -22,7 +22,7 @@ def test_the_last_held_pairs_may_be_voted_on_while_someone_is_told_to_wait(queue
     assert voted
 
 
-def test_a_deal_leaves_out_the_progress_only_when_asked_to(queued, ann):
-    counted, plain = ann.deal(5), ann.call("api-queue", count=5, progress=False).json()
+def test_a_batch_leaves_out_the_progress_only_when_asked_to(queued, ann):
+    counted, plain = ann.reserve(5), ann.call("api-queue", count=5, progress=False).json()
     assert counted["progress"] == {"judged": 0, "left": 30}
     assert plain == counted | {"progress": None}

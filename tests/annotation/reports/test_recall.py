@@ -17,7 +17,7 @@ GOLD = gold()
 def judge_all(*people, most=10**6):
     for person in people:
         left = most
-        while left and (pairs := person.deal(min(left, 200))["pairs"]):
+        while left and (pairs := person.reserve(min(left, 200))["pairs"]):
             for pair in pairs:
                 person.vote(
                     pair["id"],
@@ -28,13 +28,13 @@ def judge_all(*people, most=10**6):
 
 
 @pytest.fixture
-def pilot(queued, ann, ben):
+def judged_project(queued, ann, ben):
     judge_all(ann, ben)
     return queued
 
 
-def test_yield_and_hours_come_from_the_teams_pace(pilot, lead):
-    found, every = pilot.pairs.aligned().count(), pilot.rankings.current().pairs_in_scope
+def test_yield_and_hours_come_from_the_teams_pace(judged_project, lead):
+    found, every = judged_project.pairs.aligned().count(), judged_project.rankings.current().pairs_in_scope
     shown = lead.get("recall").context["yield"]
     assert (shown.judged, shown.found, shown.points[-1]) == (30, found, (30, found))
     assert shown.recent_per_hour == pytest.approx(found / (30 * 6 / 3600))
@@ -47,7 +47,7 @@ def test_the_page_says_what_to_do_before_there_is_anything(lead):
     assert "no settled alignment yet" in lead.submit("pilot")
 
 
-def test_the_datasheet_accounts_for_an_unfinished_audits_pairs(pilot, lead, ann, ben):
+def test_the_datasheet_accounts_for_an_unfinished_audits_pairs(judged_project, lead, ann, ben):
     lead.submit("audit", size=20)
     ann.judge(["not"] * 3)
     ben.judge(["not", "not", "unsure"])
@@ -59,7 +59,7 @@ def test_the_datasheet_accounts_for_an_unfinished_audits_pairs(pilot, lead, ann,
     assert "An audit of 20 pairs was drawn, but it is not finished: 2 settled, 1 disputed and 17" in text
 
 
-def test_the_stated_bound_is_what_an_audit_that_finds_nothing_gives(pilot, lead, ann, ben):
+def test_the_stated_bound_is_what_an_audit_that_finds_nothing_gives(judged_project, lead, ann, ben):
     cost = lead.get("recall", size=20).context["costs"][0]
     assert (cost.pairs, cost.seconds) == (20, 120)
     assert "An audit is under way" in lead.submit("audit", size=20)
@@ -68,7 +68,7 @@ def test_the_stated_bound_is_what_an_audit_that_finds_nothing_gives(pilot, lead,
         assert lead.get("recall").context["report"].estimate is None
         person.judge(["not"] * 20)
     estimate, strata = lead.get("recall").context["report"].estimate, Audit.objects.get().strata
-    assert sum(stratum["size"] for stratum in strata) == pilot.rankings.current().pairs_in_scope - 30
+    assert sum(stratum["size"] for stratum in strata) == judged_project.rankings.current().pairs_in_scope - 30
     most = sum(
         max(
             k
@@ -123,12 +123,12 @@ def test_the_sample_is_mixed_unmarked_into_the_queue_and_survives_refits(project
     assert "audit" not in ann.call("api-queue").text
 
 
-def test_alignments_found_after_the_draw_are_missed_no_longer(pilot, lead, ann, ben):
-    audit = start_audit(project=pilot, size=40, seed=2)
+def test_alignments_found_after_the_draw_are_missed_no_longer(judged_project, lead, ann, ben):
+    audit = start_audit(project=judged_project, size=40, seed=2)
     run_ready_jobs()
     labels = ["similar"] * 3 + ["not"] * 37
     for person in (ann, ben):
-        pairs = sorted(person.hand(), key=lambda pk: audit.sample.get(pair=pk).stratum)
+        pairs = sorted(person.batch(), key=lambda pk: audit.sample.get(pair=pk).stratum)
         for pair, label in zip(pairs, labels, strict=True):
             person.vote(pair, label)
     audit.refresh_from_db()
@@ -142,7 +142,7 @@ def test_alignments_found_after_the_draw_are_missed_no_longer(pilot, lead, ann, 
     assert after.recall_bound == pytest.approx(before.recall_bound * after.found / before.found)
 
 
-def test_a_dispute_in_the_sample_holds_the_estimate_back(pilot, lead, ann, ben):
+def test_a_dispute_in_the_sample_holds_the_estimate_back(judged_project, lead, ann, ben):
     lead.submit("audit", size=4)
     disputed, *_ = ann.judge(["similar", "not", "not", "not"])
     ben.judge(["not"] * 4)
@@ -151,7 +151,7 @@ def test_a_dispute_in_the_sample_holds_the_estimate_back(pilot, lead, ann, ben):
     assert "Estimate: alignments missed" in lead.page("recall")
 
 
-def test_a_pilot_gives_what_the_command_gives_on_its_alignments(pilot, lead, tmp_path):
+def test_a_method_comparison_gives_what_the_command_gives_on_its_alignments(judged_project, lead, tmp_path):
     page = lead.submit("pilot")
     assert "came from Monalign's own ranking" in page.replace("&#x27;", "'")
     (tmp_path / "gold.tsv").write_bytes(lead.download("tsv"))
@@ -173,13 +173,13 @@ def test_a_pilot_gives_what_the_command_gives_on_its_alignments(pilot, lead, tmp
 
 
 @pytest.fixture
-def audited(pilot, ann, ben):
+def audited(judged_project, ann, ben):
     """A settled audit of 40 pairs, with 3 hits."""
-    audit = start_audit(project=pilot, size=40, seed=2)
+    audit = start_audit(project=judged_project, size=40, seed=2)
     run_ready_jobs()
     hits = list(audit.sample.order_by("stratum", "pk").values_list("pair", flat=True)[:3])
     for person in (ann, ben):
-        for pair in person.hand():
+        for pair in person.batch():
             person.vote(pair, "similar" if pair in hits else "not")
     audit.refresh_from_db()
     return audit
@@ -193,19 +193,19 @@ def member_of(person, project):
     return project.members.get(user=person.user)
 
 
-def test_an_alignment_that_is_asked_again_is_not_newly_found(audited, pilot, lead, ann):
+def test_an_alignment_that_is_asked_again_is_not_newly_found(audited, judged_project, lead, ann):
     before = report_for(lead).estimate
-    for pair in pilot.pairs.aligned().filter(audits=None).values_list("pk", flat=True):
+    for pair in judged_project.pairs.aligned().filter(audits=None).values_list("pk", flat=True):
         ann.vote(pair, None)
         ann.vote(pair, "similar")
     assert audited.reopened.count() == before.found - 3 > 0
     assert report_for(lead).estimate == before
 
 
-def test_an_audit_outlives_the_loss_of_some_of_its_sample(audited, pilot, lead):
-    in_alignments = {end for ends in pilot.pairs.aligned().values_list("a", "b") for end in ends}
+def test_an_audit_outlives_the_loss_of_some_of_its_sample(audited, judged_project, lead):
+    in_alignments = {end for ends in judged_project.pairs.aligned().values_list("a", "b") for end in ends}
     segment = audited.sample.exclude(pair__a__in=in_alignments).first().pair.a
-    exclude_segment(member=member_of(lead, pilot), segment=segment)
+    exclude_segment(member=member_of(lead, judged_project), segment=segment)
     gone, first = audited.sample.filter(pair__retired=True), audited.strata[0]
     report = report_for(lead)
     assert (report.gone, report.sampled) == (gone.count(), 40 - gone.count())
@@ -214,48 +214,50 @@ def test_an_audit_outlives_the_loss_of_some_of_its_sample(audited, pilot, lead):
     assert "The audit rests on the others" in lead.page("recall")
 
 
-def test_an_audit_with_no_sample_left_gives_no_estimate(audited, pilot, lead):
-    for segment in pilot.segments.filter(pk__in=audited.sample.values("pair__a")):
-        exclude_segment(member=member_of(lead, pilot), segment=segment)
+def test_an_audit_with_no_sample_left_gives_no_estimate(audited, judged_project, lead):
+    for segment in judged_project.segments.filter(pk__in=audited.sample.values("pair__a")):
+        exclude_segment(member=member_of(lead, judged_project), segment=segment)
     assert report_for(lead).estimate is None
     assert "can give no estimate" in lead.page("recall")
 
 
-def test_a_segment_in_anothers_place_is_outside_the_audit_and_the_ranking(audited, pilot, lead, ann, ben):
-    old = pilot.pairs.aligned().filter(audits=None).earliest("position").a
-    exclude_segment(member=member_of(lead, pilot), segment=old)
-    restore_segment(member=member_of(lead, pilot), segment=old)
+def test_a_segment_in_anothers_place_is_outside_the_audit_and_the_ranking(
+    audited, judged_project, lead, ann, ben
+):
+    old = judged_project.pairs.aligned().filter(audits=None).earliest("position").a
+    exclude_segment(member=member_of(lead, judged_project), segment=old)
+    restore_segment(member=member_of(lead, judged_project), segment=old)
     before = report_for(lead)
     assert before.outdated
     assert "segments changed since this ranking" in lead.page("candidates")
     assert "Rank the pairs first" in lead.submit("audit", size=10)
     lead.rank("svsm")
     lead.select(count=30)
-    new = pilot.pairs.open().filter(b=pilot.segments.latest("pk")).earliest("position")
+    new = judged_project.pairs.open().filter(b=judged_project.segments.latest("pk")).earliest("position")
     for person in (ann, ben):
         person.vote(new.pk, "similar")
     assert report_for(lead).estimate == before.estimate
 
 
-def test_an_audit_is_under_way_until_it_is_judged_or_can_give_no_estimate(pilot, lead, ann, ben):
-    audit = start_audit(project=pilot, size=60, seed=2)
+def test_an_audit_is_under_way_until_it_is_judged_or_can_give_no_estimate(judged_project, lead, ann, ben):
+    audit = start_audit(project=judged_project, size=60, seed=2)
     run_ready_jobs()
     for person in (ann, ben):
-        person.deal(200)
+        person.reserve(200)
     assert "Let it finish" in lead.submit("audit", size=10)
     Pair.objects.filter(audits__stratum=0).update(retired=True, free_slots=0)
     assert audit.sample.filter(pair__retired=False).exists()
     assert "Let it finish" not in lead.submit("audit", size=10)
 
 
-def test_a_pair_undone_while_the_sample_is_drawn_stays_outside_its_pool(pilot, ann, monkeypatch):
-    pair, draw_audit = pilot.pairs.aligned().earliest("position"), audits.draw_audit
+def test_a_pair_undone_while_the_sample_is_drawn_stays_outside_its_pool(judged_project, ann, monkeypatch):
+    pair, draw_audit = judged_project.pairs.aligned().earliest("position"), audits.draw_audit
 
     def undo_meanwhile(*arguments):
         ann.vote(pair.pk, None)
         return draw_audit(*arguments)
 
     monkeypatch.setattr(audits, "draw_audit", undo_meanwhile)
-    audit = start_audit(project=pilot, size=10)
+    audit = start_audit(project=judged_project, size=10)
     run_ready_jobs()
     assert list(audit.reopened.all()) == [pair]

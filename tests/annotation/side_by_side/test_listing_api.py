@@ -1,7 +1,7 @@
 from tests.support.scripts import Script
 
 
-def test_couples_are_listed_as_they_are_begun(queued, ann, ben):
+def test_document_pairs_are_listed_as_they_are_begun(queued, ann, ben):
     api = Script(ann)
     assert api("GET", "side-by-side/")["count"] == 0
     one, other = api.listed("side-by-side/next/", "documents")[0]

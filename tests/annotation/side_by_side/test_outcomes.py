@@ -58,7 +58,7 @@ def test_deleted_and_added_are_named_only_once_the_disputes_are_settled(two, lea
 
 def test_a_pair_held_in_the_queue_keeps_the_documents_unsettled(two, lead, ann, ben, cat):
     two.propose(lead, 1, 1)
-    (pair,) = cat.hand()
+    (pair,) = cat.batch()
     two.finish(ann), two.finish(ben)
     assert changes(lead) == []
     cat.vote(pair, "not")

@@ -78,7 +78,7 @@ def test_finishing_takes_a_decision_on_every_passage_of_one_side_and_the_draft_l
 
 def test_two_finishes_give_each_linked_pair_both_votes(two, lead, ann, ben):
     two.finish(ann, MORE)
-    assert (Pair.objects.count(), ben.hand()) == (0, [])
+    assert (Pair.objects.count(), ben.batch()) == (0, [])
     two.finish(ben)
     both = {"ann": "similar", "ben": "similar"}
     assert counted(two) == dict.fromkeys(STORM_LINKS, both) | {(3, 3): {"ann": "similar", "ben": "not"}}
@@ -105,7 +105,7 @@ def test_what_one_can_fetch_short_of_results_is_the_same_whatever_the_other_link
             two.work(other),
             other.get("api-votes").json(),
             own_votes(Annotator.objects.of(other.member)).count(),
-            other.deal(),
+            other.reserve(),
             two.call(other, "suggestions", segment=two.second[3]).json(),
             [hit["segment"] for hit in other.get("passage", two.second[0]).context["hits"]],
             [row["finishers"] for row in other.get("comparisons").context["rows"]],
@@ -133,26 +133,26 @@ def test_the_list_of_projects_counts_links_for_those_who_may_know_of_them(two, p
 
 def test_finishing_fills_the_queues_slots_and_later_pairs_take_the_judgment(two, lead, ann, ben):
     held, waiting = queue_pair(two, lead, 0, 0), queue_pair(two, lead, 1, 0)
-    assert ann.hand(1) == [held]
+    assert ann.batch(1) == [held]
     two.finish(ann)
     assert counted(two) == {(0, 0): {"ann": "similar"}, (1, 0): {"ann": "not"}}
     lead.rank(scope="cross-side")
     lead.select(count=100)
     library = set(Pair.objects.filter(topic__name="library").values_list("pk", flat=True))
-    assert library and set(ann.hand()) == library
+    assert library and set(ann.batch()) == library
     assert counted(two)[2, 1] == {"ann": "similar"}
-    assert {held, waiting} < set(ben.hand())
+    assert {held, waiting} < set(ben.batch())
     assert code_of(ann.send_vote(held, None)) == "judged_side_by_side"
 
 
 def test_a_slot_that_comes_free_goes_to_the_finisher(two, lead, ann, ben, cat):
     pair = queue_pair(two, lead, 0, 0)
     ben.judge(["similar"])
-    assert cat.hand() == [pair]
+    assert cat.batch() == [pair]
     two.finish(ann)
     assert Vote.objects.get(author__name="ann").standing == "surplus"
     Assignment.objects.reserved().update(expires_at=timezone.now() - timedelta(seconds=1))
-    assert ben.hand() == []
+    assert ben.batch() == []
     assert counted(two) == {(0, 0): {"ann": "similar", "ben": "similar"}}
 
 
@@ -188,7 +188,7 @@ def test_a_reopened_finish_counts_until_the_next(two, ann, ben):
     two.finish(ann, MORE), two.finish(ben)
     assert two.call(ben, "reopen").json()["state"] == "reopened"
     two.choose(ben, {})
-    assert (counted(two)[0, 0]["ben"], ben.hand()) == ("similar", [])
+    assert (counted(two)[0, 0]["ben"], ben.batch()) == ("similar", [])
     two.finish(ben, {(3, 3): "similar", (1, 0): "similar"})
     outcomes = {two.places(pair.a_id, pair.b_id): pair.outcome for pair in Pair.objects.all()}
     assert outcomes == dict.fromkeys([*STORM_LINKS, (1, 0)], "disputed") | {(3, 3): "similar"}
@@ -229,7 +229,7 @@ def test_a_segment_cut_later_was_not_judged(two, project, lead, ann):
         project=project, document_id=two.documents[1], name="new", start=0, end=1, content_words=0, text="A"
     )
     assert ann.call("api-proposed-pairs", a=two.first[0], b=new.pk).status_code == 204
-    assert len(ann.hand()) == 1
+    assert len(ann.batch()) == 1
 
 
 def test_people_are_sent_where_they_are_needed(two, ann, ben, cat):
@@ -254,15 +254,17 @@ def test_any_mix_of_queue_and_view_gives_each_pair_two_votes_of_different_people
     two, lead, ann, ben, cat, seed
 ):
     chance, people = random.Random(seed), [ann, ben, cat]
-    moves = [(move, person) for person in people for move in ("propose", "propose", "deal", "vote", "finish")]
+    moves = [
+        (move, person) for person in people for move in ("propose", "propose", "reserve", "vote", "finish")
+    ]
     for move, person in chance.sample(moves, len(moves)):
         if move == "propose":
             two.propose(lead, chance.randrange(4), chance.randrange(4))
         elif move == "finish":
             two.finish(person, dict(chance.sample(sorted(MORE.items()), 2)), change_votes=True)
-            assert person.hand() == []
+            assert person.batch() == []
         else:
-            for pair in person.hand(2)[: move == "vote"]:
+            for pair in person.batch(2)[: move == "vote"]:
                 person.vote(pair, chance.choice(["similar", "not"]))
     assert not Pair.objects.open().exists()
     assert {len(votes) for votes in counted(two).values()} == {2}

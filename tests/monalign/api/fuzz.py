@@ -34,7 +34,7 @@ def world(transactional_db, queued, lead, ann, ben):
     known = arguments_in(queued, lead, ann, ben)
     caller = Person("root", queued, "lead", admin=True)
     issue_token(user=caller.user, name="spare")
-    pairs = [*caller.hand(3), *queued.pairs.complete().values_list("pk", flat=True)]
+    pairs = [*caller.batch(3), *queued.pairs.complete().values_list("pk", flat=True)]
     ids = {
         "pair": pairs,
         "user": [caller.user.pk],

@@ -10,7 +10,7 @@ def worked(queued, lead, ann, ben):
     ann.vote(pairs[4], "similar", note="ann thought again")
     ben.judge(["similar", "not", "not", "unsure"])
     lead.decide(pairs[1], "similar", reason="Same event")
-    assert len(ann.hand(3)) == 3
+    assert len(ann.batch(3)) == 3
     return pairs
 
 

@@ -17,7 +17,7 @@ from tests.summarizer.asking import ask
 from tests.support.people import Person, rows_of, unzipped
 from tests.support.transfer import bring_in, file_of, tables_of, take
 from workspace.models import Arrival, ArrivalChunk
-from workspace.transfer import arriving
+from workspace.transfer import importing
 
 
 def join(person, project):
@@ -54,7 +54,7 @@ def test_a_project_exported_imported_and_exported_again_has_the_same_content(wor
 def test_a_matching_name_gets_no_votes(worked, lead, ann, newcomer):
     bring_in(newcomer, take(lead))
     join(ann, newcomer.project)
-    assert len(ann.hand()) == 26
+    assert len(ann.batch()) == 26
     assert not Vote.objects.filter(pair__project=ann.project, author__user__isnull=False).exists()
     assert "have no account here" in newcomer.page("people")
 
@@ -63,9 +63,9 @@ def test_those_who_continue_finish_the_project_with_no_pair_asked_twice(worked, 
     bring_in(newcomer, take(lead))
     for name, person, left in (("ann", ann, 24), ("ben", cat, 26)):
         join(person, newcomer.project)
-        person.hand(2)
+        person.batch(2)
         assert f"{person.name} continues as {name}" in continue_as(newcomer, name, person)
-        assert len(person.hand()) == left
+        assert len(person.batch()) == left
         person.judge(["not"] * left)
     assert not newcomer.project.pairs.open().exists()
     assert newcomer.agreement()["annotators"] == ["ann", "ben"]
@@ -76,7 +76,7 @@ def test_those_who_continue_finish_the_project_with_no_pair_asked_twice(worked, 
 def test_a_lead_who_judges_is_warned_and_gives_up_the_open_pairs(queued, ann):
     both = Person("both", queued, "lead")
     (own,) = both.judge(["similar"])
-    held = both.hand(3)
+    held = both.batch(3)
     ann.vote(held[0], "similar", note="zebra")
     assert "also on 2 pairs that are still open" in both.page("project-file")
     assert both.call("api-project-file").json()["error"]["code"] == "not_confirmed"
@@ -84,7 +84,7 @@ def test_a_lead_who_judges_is_warned_and_gives_up_the_open_pairs(queued, ann):
     assert b"zebra" in unzipped(take(both, confirmed="on"))["annotation.Vote.jsonl"]
     refusal = both.send_vote(own, "similar").json()["error"]
     assert (refusal["code"], "a project file" in refusal["message"]) == ("vote_is_final", True)
-    assert held[0] not in both.hand()
+    assert held[0] not in both.batch()
     both.vote(held[0], "similar")
     assert queued.pairs.get(pk=held[0]).completed_at is None
 
@@ -93,7 +93,7 @@ def test_whoever_has_held_the_file_is_not_asked_its_open_pairs_on_either_server(
     bring_in(newcomer, take(lead))
     for person in (lead, newcomer):
         person.project.members.filter(user=person.user).update(annotates=True)
-        assert len(person.hand()) == 24
+        assert len(person.batch()) == 24
 
 
 def test_pseudonyms_leave_no_name_in_the_file(worked, lead):
@@ -160,7 +160,7 @@ def test_a_job_that_is_run_again_leaves_one_project(worked, lead, newcomer, monk
         give_back(Job.objects.filter(kind="arrival"), "")
         raise ClaimLost
 
-    monkeypatch.setattr(arriving, "check_project", lose_the_claim)
+    monkeypatch.setattr(importing, "check_project", lose_the_claim)
     assert "is here" in bring_in(newcomer, content)
     assert (Project.objects.count(), newcomer.project.pairs.count()) == (2, 30)
 

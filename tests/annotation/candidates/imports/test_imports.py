@@ -42,7 +42,7 @@ def pair_of(name):
 
 def test_pairs_by_id_join_the_queue_in_the_tables_order(documents, lead, ann):
     bring(lead, "pairs", "Pairs of May\n\nA;B;Score\ny:3;x:3;0,5\nx:1;y:2;\nx:3;y:3;0,5\n")
-    pairs = [Pair.objects.get(pk=pair) for pair in ann.hand()]
+    pairs = [Pair.objects.get(pk=pair) for pair in ann.batch()]
     assert [(pair.a.name, pair.b.name, pair.score, pair.origin) for pair in pairs] == [
         ("x:3", "y:3", 0.5, "imported"),
         ("x:1", "y:2", None, "imported"),
@@ -59,7 +59,7 @@ def test_pairs_of_texts_need_no_documents(project, lead, ann, header):
         "table-b",
     ]
     assert all(each.document.text[each.start : each.end] == each.text for each in Segment.objects.all())
-    assert (len(ann.hand()), stored()) == (2, [3, 2, 0, 0])
+    assert (len(ann.batch()), stored()) == (2, [3, 2, 0, 0])
     bring(lead, "pairs", table, name="renamed.csv")
     assert stored() == [3, 2, 0, 0]
 
@@ -173,10 +173,13 @@ def test_a_pair_that_the_team_begins_between_steps_stays_the_teams(project, lead
 def test_votes_taken_as_they_are_settle_or_dispute_and_stay_out_of_the_teams_kappa(documents, lead, ann):
     bring(lead, "votes", WIDE)
     assert outcomes() == {"x:1": ("similar", "imported"), "x:2": ("disputed", ""), "x:3": ("not", "imported")}
-    assert (ann.hand(), Assignment.objects.count(), lead.agreement()["items"]) == ([], 0, 0)
+    assert (ann.batch(), Assignment.objects.count(), lead.agreement()["items"]) == ([], 0, 0)
     assert set(Vote.objects.values_list("standing", "author__user")) == {("imported", None)}
-    couple = lead.get("api-imported-agreement").json()["agreement"]["pairwise"][0]
-    assert (couple["annotators"], couple["table"]) == (["Ann (imported)", "Eve (imported)"], [[1, 1], [0, 1]])
+    annotator_pair = lead.get("api-imported-agreement").json()["agreement"]["pairwise"][0]
+    assert (annotator_pair["annotators"], annotator_pair["table"]) == (
+        ["Ann (imported)", "Eve (imported)"],
+        [[1, 1], [0, 1]],
+    )
     assert "Kappa 0.400" in ann.page("agreement").partition("Imported votes")[2]
     (dispute,) = lead.get("api-results").json()["results"]
     assert [vote["label"] for vote in dispute["imported"]] == ["similar", "not"]
@@ -210,7 +213,7 @@ def test_afresh_the_team_judges_without_seeing_them_and_its_votes_alone_count(do
     (pair,) = ann.judge(["similar"])
     ann.vote(pair, "not")
     assert lead.get("api-imported-agreement").json()["agreement"]["items"] == 0
-    assert "zebra" not in json.dumps(ben.deal()) + lead.get("api-results", show="all").text
+    assert "zebra" not in json.dumps(ben.reserve()) + lead.get("api-results", show="all").text
     assert not any(b"zebra" in content for content in lead.archive().values())
     ben.vote(pair, "not")
     assert outcomes() == {"x:1": ("not", "votes")}

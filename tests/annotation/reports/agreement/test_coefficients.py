@@ -55,7 +55,7 @@ def test_one_label_throughout_leaves_every_figure_undefined():
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=5), min_size=1, max_size=12))
-def test_alpha_equals_its_definition_over_all_couples_of_votes(items):
+def test_alpha_equals_its_definition_over_all_pairs_of_votes(items):
     units = [item for item in items if len(item) > 1]
     votes = [label for unit in units for label in unit]
     alpha = coefficients.krippendorff_alpha(Counter(map(tuple, items)))

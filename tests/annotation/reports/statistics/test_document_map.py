@@ -14,12 +14,14 @@ def test_ties_are_those_of_a_plain_count(project, lead):
     for pair in project.pairs.select_related("a", "b"):
         outcome = chance.choice(["similar", "partial", "not", "disputed"])
         Pair.objects.filter(pk=pair.pk).update(outcome=outcome)
-        couple = tuple(sorted((pair.a.document_id, pair.b.document_id)))
-        judged[couple] += 1
-        aligned[couple] += outcome in ("similar", "partial")
-    order = sorted(judged, key=lambda couple: (-aligned[couple], -judged[couple], couple))
-    for couple in order:
-        totals.update(dict.fromkeys(couple, aligned[couple]))
+        document_pair = tuple(sorted((pair.a.document_id, pair.b.document_id)))
+        judged[document_pair] += 1
+        aligned[document_pair] += outcome in ("similar", "partial")
+    order = sorted(
+        judged, key=lambda document_pair: (-aligned[document_pair], -judged[document_pair], document_pair)
+    )
+    for document_pair in order:
+        totals.update(dict.fromkeys(document_pair, aligned[document_pair]))
     assert len(order) > 10 and any(one == other for one, other in order)
 
     ties, best = Ties(project, project.pairs.all()), [pk for pk, _total in totals.most_common(4)]

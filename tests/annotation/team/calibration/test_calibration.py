@@ -11,7 +11,7 @@ from tests.support.people import Person, rows_of
 @pytest.fixture
 def started(queued, lead, ann, ben, cat):
     """A round of four pairs, begun while Ann held two others."""
-    ann.hand(2)
+    ann.batch(2)
     return lead.call("api-rounds", size=4).json()["id"]
 
 
@@ -48,10 +48,10 @@ def test_everyone_gets_the_same_pairs_first_and_the_report_stands_apart(started,
 
 def test_neither_a_newcomer_nor_someone_who_left_holds_it_up(started, queued, lead, ann, ben, cat):
     pairs = pairs_in(started)
-    dealt = Person("dan", queued, "annotator").deal()
-    assert not set(dealt["held"]) & set(pairs)
-    assert dealt["progress"]["left"] == 26
-    cat.vote(cat.hand(4)[0], "not")
+    batch = Person("dan", queued, "annotator").reserve()
+    assert not set(batch["held"]) & set(pairs)
+    assert batch["progress"]["left"] == 26
+    cat.vote(cat.batch(4)[0], "not")
     for person in (ann, ben):
         assert person.judge(["not"] * 4) == pairs
     remove_member(member=cat.member)
@@ -64,7 +64,7 @@ def test_a_lead_closes_it_and_no_lone_vote_comes_to_light(started, lead, ann, be
     pairs = pairs_in(started)
     ann.judge(["similar", "similar"])
     ben.judge(["not"])
-    cat.hand(4)
+    cat.batch(4)
     assert lead.call("api-rounds", size=1).json()["error"]["code"] == "round_open"
     lead.submit("close-round", started)
     assert pairs_in(started) == pairs[:2]

@@ -12,10 +12,10 @@ def revise(lead, text, based_on=1, **fields):
 
 
 def test_a_vote_records_the_version_that_its_author_had(queued, lead, ann, ben):
-    pairs = ann.hand(4)
+    pairs = ann.batch(4)
     ann.vote(pairs[0], "not")
     revise(lead, "Dates count.", summary="On dates")
-    assert ann.deal(4)["news"]["guidelines"] == {"version": 2, "read": 1, "summaries": ["On dates"]}
+    assert ann.reserve(4)["news"]["guidelines"] == {"version": 2, "read": 1, "summaries": ["On dates"]}
     ann.vote(pairs[1], "not")
     assert "What changed since version 1" in ann.page("guidelines")
     ann.vote(pairs[2], "not")
@@ -62,7 +62,7 @@ def test_an_example_makes_final_that_pair_alone_and_only_once_seen(queued, lead,
     ann.vote(pinned, None)
     assert "okapi" not in Person("dan", queued, "annotator").page("guidelines")
     queued.pairs.get(pk=pinned).assignments.reserved().update(expires_at="2000-01-01T00:00Z")
-    assert pinned not in cat.hand()
+    assert pinned not in cat.batch()
 
 
 def test_an_unpinned_example_stays_in_its_versions(queued, lead, ann, ben):
@@ -76,7 +76,7 @@ def test_an_unpinned_example_stays_in_its_versions(queued, lead, ann, ben):
 def test_labels_and_tags_are_renamed_and_their_codes_stay(queued, lead, ann, ben):
     tags = [{"name": "Verbatim", "key": "V"}, {"name": "Re written", "key": "r"}]
     lead.call("api-labels", labels={"similar": "Reused"}, tags=tags)
-    (pair,) = ann.hand(1)
+    (pair,) = ann.batch(1)
     assert ann.send_vote(pair, "not", tags=["verbatim"]).status_code == 400
     assert ann.send_vote(pair, "similar", tags=["okapi"]).status_code == 400
     ann.vote(pair, "similar", tags=["verbatim"])

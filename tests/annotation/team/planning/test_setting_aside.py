@@ -40,8 +40,8 @@ def test_the_votes_are_kept_asked_again_left_out_of_kappa_and_disclosed(pairs, q
     assert_slots_add_up(queued)
     assert Vote.objects.count() == 7
     assert dict(queued.pairs.complete().values_list("pk", "outcome")) == {decided: "similar"}
-    assert set(cat.hand(3)) == {agreed, disputed, waiting}
-    assert set(ben.hand()).isdisjoint(pairs)
+    assert set(cat.batch(3)) == {agreed, disputed, waiting}
+    assert set(ben.batch()).isdisjoint(pairs)
     assert ben.vote(waiting, "similar")["surplus"] is True
     cat.vote(agreed, "not")
     cat.vote(disputed, "similar")
@@ -61,10 +61,10 @@ def test_whoever_has_seen_a_pairs_votes_is_not_asked(pairs, lead, ben, cat):
     cat.agreement()
     assert review(lead, ben)["nobody_to_ask"] == 2
     set_aside(lead, ben, 4)
-    assert set(cat.hand()) & set(pairs) == {pairs[3]}
+    assert set(cat.batch()) & set(pairs) == {pairs[3]}
     newcomer = Person("dan", lead.project, "annotator")
     newcomer.page("project")
-    assert set(newcomer.hand()) >= set(pairs[:2])
+    assert set(newcomer.batch()) >= set(pairs[:2])
 
 
 def test_only_the_too_quick_can_be_set_aside(pairs, queued, lead, ben):

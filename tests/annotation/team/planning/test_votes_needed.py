@@ -27,7 +27,7 @@ def test_a_person_alone_finishes_and_is_told_why_there_is_no_kappa(queued, lead,
     assert pace_of(queued)["seconds_per_pair"] == both / 2
     ann.judge(["similar"] * 4 + ["not"] * 26)
     assert (queued.pairs.aligned().count(), queued.pairs.open().count()) == (4, 0)
-    assert "Every pair has its vote" in ann.deal()["empty"]["message"]
+    assert "Every pair has its vote" in ann.reserve()["empty"]["message"]
     measured = lead.agreement()
     assert (measured["single"], measured["waiting"], measured["undefined"]["kappa"]) == (
         30,
@@ -50,7 +50,7 @@ def test_the_share_is_the_same_for_pairs_queued_before_and_after(queued, lead, a
     doubled = needs(queued)[2]
     assert 0 < doubled < 60
     ann.judge(["not"] * 60)
-    assert len(ben.judge(["not"] * doubled)) == doubled and ben.hand() == []
+    assert len(ben.judge(["not"] * doubled)) == doubled and ben.batch() == []
     measured = lead.agreement()
     assert (measured["items"], measured["single"], measured["waiting"]) == (doubled, 60 - doubled, 0)
 
@@ -70,10 +70,10 @@ def test_the_share_is_even_along_rows_columns_and_diagonals_and_grows_by_adding(
 
 
 def test_lowering_keeps_every_vote_and_does_what_it_said(queued, lead, ann, ben):
-    disputed, voted, reserved = ann.hand(3)
+    disputed, voted, reserved = ann.batch(3)
     ann.vote(disputed, "similar")
     ann.vote(voted, "similar")
-    assert set(ben.hand(3)) == {disputed, voted, reserved}
+    assert set(ben.batch(3)) == {disputed, voted, reserved}
     ben.vote(disputed, "not")
     effect = lead.get("api-votes-needed", votes=1).json()["effect"]
     assert effect == {"unbegun": 27, "raised": 0, "lowered": 2, "completed": 1, "short": 0}
@@ -101,15 +101,15 @@ def test_raising_reopens_complete_pairs_only_if_asked_and_for_those_who_have_not
     assert lead.get("api-votes-needed", votes=2).json()["effect"]["short"] == 1
     ask_for(lead, 2, ask_again=True)
     assert list(queued.pairs.complete().values_list("pk", flat=True)) == [decided]
-    assert plain in cat.hand(1)
-    assert plain not in ben.hand()
+    assert plain in cat.batch(1)
+    assert plain not in ben.batch()
 
 
 def test_three_votes_come_from_three_people(queued, lead, ann, ben, cat):
     (pair,) = ann.judge(["similar"])
     ask_for(lead, 3)
     assert ben.judge(["similar"]) == [pair] and not queued.pairs.complete().exists()
-    assert (cat.judge(["similar"]), ann.deal(1)["progress"]) == ([pair], {"judged": 1, "left": 29})
+    assert (cat.judge(["similar"]), ann.reserve(1)["progress"]) == ([pair], {"judged": 1, "left": 29})
     assert queued.pairs.aligned().get().pk == pair
 
 
@@ -121,7 +121,7 @@ def test_a_rule_that_makes_no_sense_changes_nothing(project, lead, body):
 
 
 def test_a_pair_completed_by_its_second_slot_can_be_moved_to_another_server(queued, lead, ann, ben):
-    assert ann.hand(1) == ben.judge(["similar"])
+    assert ann.batch(1) == ben.judge(["similar"])
     ask_for(lead, 1)
     assert queued.pairs.aligned().get().assignments.get().slot == 1
     check_project(queued)

@@ -34,7 +34,7 @@ def current(segment):
 def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead, ann, ben):
     complete, waiting = ann.judge(["similar", "similar"])
     ben.judge(["similar"])
-    ben.hand(1)
+    ben.batch(1)
     for note in ("two sentences", ""):
         ann.call("api-flag", segment.pk, note=note)
     assert lead.get("api-flags").json()["results"][0]["flags"] == [{"author": "ann", "note": "two sentences"}]
@@ -44,7 +44,7 @@ def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead
     assert "Rank again" in page
     assert current(segment)[1:3] == [("a:2~1", "😀 The ferry sank."), ("a:2~2", "Rain flooded the harbour.")]
     assert lead.get("api-flags").json()["results"] == []
-    assert ben.deal()["progress"]["left"] == 0
+    assert ben.reserve()["progress"]["left"] == 0
     assert ben.vote(waiting, "not")["surplus"] is True
     assert ann.send_vote(complete, None).json()["error"]["code"] == "pair_retired"
     assert lead.decide(complete, "not").json()["error"]["code"] == "pair_retired"
@@ -64,7 +64,7 @@ def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead
 
     lead.rank(method="overlap")
     lead.select(count=2)
-    assert {pair["a"]["name"] for pair in ann.deal()["pairs"]} == {"a:2~1", "a:2~2"}
+    assert {pair["a"]["name"] for pair in ann.reserve()["pairs"]} == {"a:2~1", "a:2~2"}
     assert "Rank again" not in lead.page("flags")
     delete_project(project=project, judgments=4)
     assert not Pair.with_retired.exists()
@@ -73,18 +73,18 @@ def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead
 def test_joining_excluding_and_bringing_back_never_reuse_an_id(segment, project, lead):
     first, last, elsewhere = (project.segments.get(name=name).pk for name in ("a:1", "a:3", "b:1"))
 
-    def recut(pk, action, **fields):
+    def resegment(pk, action, **fields):
         return lead.call("api-recut", pk, action=action, **fields).json()
 
     for other in (last, elsewhere, first):
-        assert recut(first, "join", other=other)["error"]["code"] == "not_adjacent"
-    (joined,) = recut(segment.pk, "join", other=first)["results"]
+        assert resegment(first, "join", other=other)["error"]["code"] == "not_adjacent"
+    (joined,) = resegment(segment.pk, "join", other=first)["results"]
     assert current(segment)[0] == ("a:1~1", f"Headline\n\n{TEXT}")
-    assert recut(segment.pk, "exclude")["error"]["code"] == "segment_retired"
-    assert recut(segment.pk, "restore")["error"]["code"] == "not_excluded"
-    recut(joined["segment"], "exclude")
+    assert resegment(segment.pk, "exclude")["error"]["code"] == "segment_retired"
+    assert resegment(segment.pk, "restore")["error"]["code"] == "not_excluded"
+    resegment(joined["segment"], "exclude")
     assert current(segment) == [("a:3", "Last words.")]
-    recut(joined["segment"], "restore")
+    resegment(joined["segment"], "restore")
     assert [name for name, _text in current(segment)] == ["a:1~2", "a:3"]
 
 

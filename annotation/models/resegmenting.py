@@ -34,7 +34,7 @@ class ResegmentKind(models.TextChoices):
 
 
 class Recut(models.Model):
-    """Which segments took the place of which."""
+    """A resegmenting: which segments took the place of which."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="recuts")
     kind = models.CharField(max_length=10, choices=ResegmentKind)
@@ -44,4 +44,4 @@ class Recut(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"recut {self.pk}"
+        return f"resegmenting {self.pk}"

@@ -25,41 +25,43 @@ from workspace.transfer.exposure import note_votes_seen
 from workspace.transfer.reading import ProjectFile
 
 
-def start_arrival(*, user: User | None, name: str, file: IO[bytes]) -> Arrival:
+def start_project_import(*, user: User | None, name: str, file: IO[bytes]) -> Arrival:
     Limits.from_environment().check("upload_bytes", file.seek(0, 2))
     ProjectFile(file)
-    arrival = Arrival.objects.create(user=user)
+    project_import = Arrival.objects.create(user=user)
     try:
         file.seek(0)
         for piece in pieces(file):
-            arrival.chunks.create(data=piece)
+            project_import.chunks.create(data=piece)
             let_others_write()
         with transaction.atomic():
-            arrival.job = enqueue(
+            project_import.job = enqueue(
                 "arrival",
                 title=_("Bring in %s") % name.replace("\0", ""),
-                subject=f"arrival:{arrival.pk}",
-                arrival_id=arrival.pk,
+                subject=f"arrival:{project_import.pk}",
+                arrival_id=project_import.pk,
             )
-            arrival.save(update_fields=["job"])
+            project_import.save(update_fields=["job"])
     except Exception:
-        arrival.delete()
+        project_import.delete()
         raise
-    return arrival
+    return project_import
 
 
 def bring_in(claim: Claim, arrival_id: int) -> None:
-    arrival = Arrival.objects.filter(pk=arrival_id, finished=False).first()
-    if arrival is None:
+    project_import = Arrival.objects.filter(pk=arrival_id, finished=False).first()
+    if project_import is None:
         raise InputError(_("This project file has since been discarded."))
     with claim.holding():
-        _discard_unfinished(arrival)
+        _discard_unfinished(project_import)
     try:
-        project = _store(claim, arrival)
+        project = _store(claim, project_import)
         claim.report(0.85, _("Checking the project"))
         check_project(project)
         update_index(project, claim.holding)
-        lead = arrival.user and Member(project=project, user=arrival.user, role=Role.LEAD, annotates=False)
+        lead = project_import.user and Member(
+            project=project, user=project_import.user, role=Role.LEAD, annotates=False
+        )
         for batch in batches(list(Pair.with_retired.filter(project=project).values_list("pk", flat=True))):
             with claim.holding():
                 adopt(project, batch)
@@ -72,32 +74,32 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
         raise
     except Exception:
         with claim.holding():
-            _discard_unfinished(arrival)
+            _discard_unfinished(project_import)
         raise
     with claim.publishing():
         if lead:
             lead.save()
-        arrival.chunks.all().delete()
-        Arrival.objects.filter(pk=arrival.pk).update(finished=True)
+        project_import.chunks.all().delete()
+        Arrival.objects.filter(pk=project_import.pk).update(finished=True)
 
 
 @transaction.atomic
-def discard_arrival(*, arrival: Arrival) -> None:
-    """A project that has arrived stays."""
-    if arrival.job:
-        cancel(arrival.job)
-    _discard_unfinished(arrival)
-    arrival.delete()
+def discard_project_import(*, project_import: Arrival) -> None:
+    """A project that is already imported stays."""
+    if project_import.job:
+        cancel(project_import.job)
+    _discard_unfinished(project_import)
+    project_import.delete()
 
 
-def _store(claim: Claim, arrival: Arrival) -> Project:
-    row = Arrival.objects.filter(pk=arrival.pk)
+def _store(claim: Claim, project_import: Arrival) -> Project:
+    row = Arrival.objects.filter(pk=project_import.pk)
 
     def remember(project_id: int) -> None:
         row.update(project=project_id)
 
     with tempfile.TemporaryFile() as spool:
-        spool.writelines(arrival.chunks.order_by("pk").values_list("data", flat=True).iterator(4))
+        spool.writelines(project_import.chunks.order_by("pk").values_list("data", flat=True).iterator(4))
         ProjectFile(spool).store(claim.holding, claim.reporter(0, 0.85, _("Storing the project")), remember)
     return Project.objects.get(pk=row.values_list("project", flat=True).get())
 
@@ -108,7 +110,7 @@ def _fit_to_this_server(project: Project) -> None:
     )
 
 
-def _discard_unfinished(arrival: Arrival) -> None:
-    unfinished = Arrival.objects.filter(pk=arrival.pk, finished=False).values("project")
+def _discard_unfinished(project_import: Arrival) -> None:
+    unfinished = Arrival.objects.filter(pk=project_import.pk, finished=False).values("project")
     for project in Project.objects.filter(pk__in=unfinished):
         delete_project(project=project, judgments=sys.maxsize)

@@ -7,16 +7,16 @@ const LOW = 12;
 const MOST = 200;
 // The server takes a while to count a long queue, and what others take from it hardly shows.
 const LONG_QUEUE = 5000;
-const DEALS_FOR_A_COUNT = 5;
+const REFILLS_FOR_A_COUNT = 5;
 
-export class Hand {
+export class Batch {
   #user;
   #outbox;
   /** By pair, what was done to it that the server may not have known when it made its reply. */
   #unconfirmed = null;
   /** Put off and taken back. The server still has them resting, and may leave them out of its reply. */
   #recalled = new Set();
-  #dealsUntilCount = 0;
+  #refillsUntilCount = 0;
   pairs = [];
   progress = { judged: 0, left: 0 };
   whyEmpty = null;
@@ -37,7 +37,7 @@ export class Hand {
   }
 
   /** `deed` is "vote" or "later". */
-  play(deed) {
+  record(deed) {
     const pair = this.pairs.shift();
     this.#recalled.delete(pair.id);
     this.#unconfirmed?.set(pair.id, deed);
@@ -53,7 +53,7 @@ export class Hand {
   }
 
   /** Another tab has the same pairs, and one judged there must not be asked here again. */
-  playedElsewhere({ deed, body }) {
+  recordFromOtherTab({ deed, body }) {
     if (deed !== "vote") return;
     if (this.pairs.some((pair) => pair.id === body.pair)) this.#count(1);
     this.drop(body.pair);
@@ -62,7 +62,7 @@ export class Hand {
 
   drop(id) {
     this.pairs = this.pairs.filter((pair) => pair.id !== id);
-    this.#dealsUntilCount = 0;
+    this.#refillsUntilCount = 0;
   }
 
   /** Also renews the reservations. False if a call is under way already. */
@@ -73,7 +73,7 @@ export class Hand {
     this.#unconfirmed = unconfirmed;
     try {
       const count = Math.min(SIZE + unconfirmed.size, MOST);
-      const progress = --this.#dealsUntilCount <= 0 || this.progress.left < LONG_QUEUE || !this.current;
+      const progress = --this.#refillsUntilCount <= 0 || this.progress.left < LONG_QUEUE || !this.current;
       this.#merge(await post("queue/", { count, have: [...known.keys()], progress, user: this.#user }), known, unconfirmed);
       this.obstacle = null;
     } catch (error) {
@@ -95,7 +95,7 @@ export class Hand {
     this.news = reply.news;
     if (!reply.progress) return;
     this.progress = reply.progress;
-    this.#dealsUntilCount = DEALS_FOR_A_COUNT;
+    this.#refillsUntilCount = REFILLS_FOR_A_COUNT;
     for (const [id, deed] of unconfirmed) {
       if (deed === "vote" && held.has(id)) this.#count(1);
       if (deed === "undo" && !held.has(id)) this.#count(-1);
