@@ -99,7 +99,7 @@ def _cast_without_reservation(vote: Vote) -> None:
 def _change(vote: Vote, earlier: Vote) -> None:
     require_not_retired(vote.pair)
     if earlier.side_by_side:
-        message = _("You judged this pair when you finished its two documents. Reopen them to change it.")
+        message = _("You judged this pair when you submitted its two documents. Reopen them to change it.")
         raise Refused(message, "judged_side_by_side")
     require_not_final(vote.author, vote.pair)
     _count(vote)

@@ -149,16 +149,16 @@ def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Row
 
 
 def coverage_rows(contents: Contents) -> Rows:
-    """A segment is examined once it is in a complete pair, or in two documents finished and settled."""
+    """A segment is examined once it is in a complete pair, or in two documents submitted and settled."""
     yield ("topic", "side", "document", "segments", "examined", "aligned", "share_examined", "share_aligned")
-    finished = [
+    submitted = [
         pk for each in contents.submitted_documents if each.settled for ids in each.segments for pk in ids
     ]
     judged, aligned = columns(contents.results, "a", "b"), columns(contents.results.aligned(), "a", "b")
     segments, documents = columns(Segment.objects.of(contents.project).current(), "pk", "document")
     sizes, looked_at, linked = (
         Counter(documents[np.isin(segments, among)].tolist())
-        for among in (segments, np.append(judged, np.array(finished, np.int64)), aligned)
+        for among in (segments, np.append(judged, np.array(submitted, np.int64)), aligned)
     )
     for pk, source in contents.sources.items():
         counts = (looked_at[pk], linked[pk])

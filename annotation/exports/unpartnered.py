@@ -1,4 +1,4 @@
-"""The segments that have no partner, which is known only where two documents were finished side by side."""
+"""The segments that have no partner, which is known only where two documents were submitted side by side."""
 
 from collections.abc import Iterator
 from typing import Any

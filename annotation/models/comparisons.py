@@ -8,7 +8,7 @@ from corpora.models import Document, Project
 
 # Labels by segment ids, the lower first, as in a stored pair.
 Links = dict[tuple[int, int], str]
-# The comparisons whose finish counts.
+# The comparisons whose submission counts.
 SUBMITTED = Q(finished_at__isnull=False, finish__set_asides=None)
 
 
@@ -30,12 +30,12 @@ class Linking(models.Model):
 
 class ComparisonQuerySet(models.QuerySet["Comparison"]):
     def submitted(self) -> "ComparisonQuerySet":
-        """In the order of finishing, which is the order in which they get a pair's slots."""
+        """In the order of submission, which is the order in which they get a pair's slots."""
         return self.filter(SUBMITTED).order_by("finished_at", "pk")
 
 
 class Comparison(Linking):
-    """One annotator's work on two documents side by side. Its links are a draft; its `finish` counts."""
+    """One annotator's work on two documents side by side. Its links are a draft; its submission counts."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="comparisons")
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="comparisons")
@@ -47,7 +47,7 @@ class Comparison(Linking):
     revision = models.PositiveIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
 
-    # The time of the first finish, and the latest finish.
+    # The time of the first submission, and the latest submission.
     finished_at = models.DateTimeField(null=True)
     finish = models.OneToOneField("Finish", models.SET_NULL, null=True, related_name="+")
     reopened = models.BooleanField(default=False)
@@ -69,7 +69,7 @@ class Comparison(Linking):
 
 
 class Finish(Linking):
-    """A judgment of every pair between two documents: these links, and `not` for the rest. Append-only."""
+    """A submission: these links between two documents, and `not` for every other pair. Append-only."""
 
     comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="finishes")
     # The highest segment id at the time. Segments cut later were not judged.
@@ -80,7 +80,7 @@ class Finish(Linking):
     objects = AppendOnlyQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"finish {self.pk}"
+        return f"submission {self.pk}"
 
 
 class Proposal(models.Model):

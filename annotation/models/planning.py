@@ -27,6 +27,7 @@ class SetAside(models.Model):
     only_quick = models.BooleanField(default=False)
     reason = models.TextField()
     votes = models.ManyToManyField(Vote, related_name="set_asides")
+    # The side-by-side submissions that no longer count.
     finishes = models.ManyToManyField(Finish, related_name="set_asides")
     created_at = models.DateTimeField(default=timezone.now)
 

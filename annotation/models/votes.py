@@ -103,7 +103,7 @@ class Vote(AppendOnly):
     tags = models.JSONField(default=list, blank=True)
     # The version that its author had, which may be behind the project's. Unknown for an imported vote.
     guidelines_version = models.PositiveIntegerField(null=True)
-    # Cast by finishing two documents. Never listed to its author: the pair may be another's link.
+    # Cast by submitting two documents. Never listed to its author: the pair may be another's link.
     side_by_side = models.BooleanField(default=False, db_default=False)
 
     objects = VoteQuerySet.as_manager()

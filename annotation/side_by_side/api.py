@@ -111,7 +111,7 @@ class SuggestionsView(_DocumentPairView):
         return Response({"suggestions": suggest(document_pair, **data)})
 
 
-class FinishView(_DocumentPairView):
+class SubmitView(_DocumentPairView):
     @described(replies.Work, body=FinishRequest)
     def post(self, request: Request, **ids: int) -> Response:
         """Make your draft your judgment of every pair between the two documents."""
@@ -123,7 +123,7 @@ class FinishView(_DocumentPairView):
 class ReopenView(_DocumentPairView):
     @described(replies.Work, body=OwnRequest)
     def post(self, request: Request, **ids: int) -> Response:
-        """Make your links a draft again. Your finish counts until you finish anew."""
+        """Make your links a draft again. Your submission counts until you submit again."""
         annotator, document_pair, _data = self.read(OwnRequest)
         reopen(annotator=annotator, document_pair=document_pair)
         return Response(own_work(annotator, document_pair))

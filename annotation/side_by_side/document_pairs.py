@@ -125,7 +125,7 @@ def every_key(project: Project, barred: Iterable[int] = ()) -> Iterator[Key]:
 
 
 def keys_needing(annotator: Annotator) -> Iterator[Key]:
-    """Their own drafts, then what others have finished or begun, then the rest in order."""
+    """Their own drafts, then what others have submitted or begun, then the rest in order."""
     project, since = annotator.project, timezone.now() - DRAFT_HOLDS_FOR
     barred = barred_from(annotator)
     needed, comparisons = Rule.of(project).people, project.comparisons.exclude(a__topic__in=barred)
@@ -144,12 +144,12 @@ def keys_needing(annotator: Annotator) -> Iterator[Key]:
     begun = {key: held for key, (done, held) in counts.items() if done < needed and key not in taken}
     yield from (key for key, held in begun.items() if held < needed)
     yield from (key for key in every_key(project, barred) if key not in counts)
-    # When nothing else is left, other people's unfinished drafts hold nobody back.
+    # When nothing else is left, other people's drafts hold nobody back.
     yield from (key for key, held in begun.items() if held >= needed)
 
 
 def count_awaiting(annotator: Annotator) -> int:
-    """The document pairs that somebody has begun, and that still need this annotator's finish."""
+    """The document pairs that somebody has begun, and that still need this annotator's submission."""
     comparisons = annotator.project.comparisons.exclude(a__topic__in=barred_from(annotator))
     rows = comparisons.values("a", "b").annotate(
         done=Count("pk", filter=SUBMITTED),

@@ -42,7 +42,7 @@ def save_choices(*, annotator: Annotator, document_pair: DocumentPair, choices: 
     lock_project(document_pair.project.pk)
     comparison = comparison_of(annotator, document_pair)
     if comparison.finished_at and not comparison.reopened:
-        raise Refused(_("You have finished these two documents. Reopen them to change a link."), "finished")
+        raise Refused(_("You have submitted these two documents. Reopen them to change a link."), "finished")
     links = before = comparison.links
     for choice in choices:
         links = {ends: label for ends, label in links.items() if choice.segment not in ends}

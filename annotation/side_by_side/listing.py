@@ -30,21 +30,21 @@ def upcoming_keys(member: Member) -> list[Key]:
 
 
 def progress_on(member: Member, listed: list[DocumentPair]) -> list[dict[str, Any]]:
-    """Who has finished, which tells of no link."""
+    """Who has submitted, which tells of no link."""
     firsts, seconds = ({document_pair.key[end] for document_pair in listed} for end in (0, 1))
     found = Comparison.objects.filter(a__in=firsts, b__in=seconds).order_by("finished_at")
-    finishers, own = defaultdict(list), {}
+    submitters, own = defaultdict(list), {}
     counted = set(found.submitted().values_list("pk", flat=True))
     fields = ("pk", "a", "b", "annotator__name", "annotator__user", "finished_at", "reopened")
     for pk, a, b, name, user_id, finished_at, reopened in found.values_list(*fields):
         if pk in counted:
-            finishers[a, b].append(name)
+            submitters[a, b].append(name)
         if user_id == member.user_id:
             own[a, b] = "reopened" if reopened else "finished" if finished_at else "draft"
     return [
         {
             "document_pair": document_pair,
-            "finishers": finishers[document_pair.key],
+            "finishers": submitters[document_pair.key],
             "own": own.get(document_pair.key, "not_begun"),
         }
         for document_pair in listed

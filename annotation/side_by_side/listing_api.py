@@ -25,7 +25,7 @@ class DocumentPairQuery(serializers.Serializer):
 
 class ListedCouple(TypedDict):
     documents: Annotated[tuple[int, int], "Their ids, the first side first."]
-    finishers: Annotated[list[str], "Who has finished them."]
+    finishers: Annotated[list[str], "Who has submitted them."]
     own: Literal["not_begun", "draft", "finished", "reopened"]
 
 

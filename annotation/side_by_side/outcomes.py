@@ -1,4 +1,4 @@
-"""What follows once enough people have finished two documents: for agreement, counts and exports."""
+"""What follows once enough people have submitted two documents: for agreement, counts and exports."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from corpora.models import Project, Segment
 
 @dataclass(frozen=True)
 class Submitted:
-    """Two documents that enough people have finished."""
+    """Two documents that enough people have submitted."""
 
     key: Key
     annotators: list[int]
@@ -55,16 +55,16 @@ def submitted_documents(project: Project, results: PairQuerySet) -> list[Submitt
     return found
 
 
-def implied_summaries(finished: list[Submitted]) -> Counter[str]:
-    """For agreement: the pairs that every finisher left unlinked and that never became rows."""
+def implied_summaries(submitted: list[Submitted]) -> Counter[str]:
+    """For agreement: the pairs that every submission left unlinked and that never became rows."""
     summaries: Counter[str] = Counter()
-    for each in finished:
+    for each in submitted:
         summaries[write_summary((annotator, NOT) for annotator in each.annotators)] += each.pairs - each.rows
     return +summaries
 
 
 def _count_uncovered(key: Key, covered: int) -> int:
-    """The rows with a segment that was cut after the finish. `b` is the newer of a pair's two."""
+    """The rows with a segment that was made after the submission. `b` is the newer of a pair's two."""
     later = Segment.objects.filter(document__in=key, pk__gt=covered)
     return Pair.objects.filter(b__in=later, a__document__in=key).exclude(a__document=F("b__document")).count()
 

@@ -18,7 +18,7 @@ def propose_pair(*, member: Member, a: int, b: int) -> None:
     one, other = _segments(project, a, b)
     low, high = sorted((one.document_id, other.document_id))
     if author.comparisons.filter(a=low, b=high, finish__last_segment__gte=other.pk).exists():
-        message = _("You have finished these two documents, which judged this pair. Reopen them to link it.")
+        message = _("You have submitted these two documents, which judged this pair. Reopen them to link it.")
         raise Refused(message, "finished")
     check_room(project, 1)
     place = {"topic_id": one.document.topic_id, "position": project.pairs.last_position() + 1}

@@ -33,7 +33,7 @@ class Work(TypedDict):
     links: list[Link]
     decided: Annotated[list[int], "The segments that you have made a choice for."]
     votes: Annotated[list[QueueVote], "Your votes in the queue on pairs of these two documents."]
-    surplus: Annotated[bool, "Enough others finished before you."]
+    surplus: Annotated[bool, "Enough others submitted before you."]
 
 
 class Comparison(TypedDict):

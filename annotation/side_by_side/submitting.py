@@ -48,11 +48,11 @@ def own_votes(annotator: Annotator, document_pair: DocumentPair) -> list[OwnVote
 def submit(
     *, annotator: Annotator, document_pair: DocumentPair, revision: int, change_votes: bool = False
 ) -> Comparison:
-    """`revision` names the draft that the annotator saw. Finishing it again changes nothing."""
+    """`revision` names the draft that the annotator saw. Submitting it again changes nothing."""
     lock_project(document_pair.project.pk)
     comparison, votes = comparison_of(annotator, document_pair), own_votes(annotator, document_pair)
     if revision != comparison.revision:
-        raise Refused(_("Your links were changed in another tab. Look them over, then finish."), "stale")
+        raise Refused(_("Your links were changed in another tab. Look them over, then submit."), "stale")
     if comparison.finished_at and not comparison.reopened:
         return comparison
     _require_not_final(comparison)
@@ -75,7 +75,7 @@ def submit(
 
 @transaction.atomic
 def reopen(*, annotator: Annotator, document_pair: DocumentPair) -> Comparison:
-    """The finish counts until the next one. Taking its votes back would queue the others' links."""
+    """The submission counts until the next one. Taking its votes back would queue the others' links."""
     lock_project(document_pair.project.pk)
     comparison, votes = comparison_of(annotator, document_pair), own_votes(annotator, document_pair)
     _require_not_final(comparison)
@@ -87,7 +87,7 @@ def reopen(*, annotator: Annotator, document_pair: DocumentPair) -> Comparison:
 
 
 def submitted_links(comparison: Comparison, document_pair: DocumentPair, votes: list[OwnVote]) -> Links:
-    """The finish's links, but a vote in the queue may have been changed since."""
+    """The submission's links, but a vote in the queue may have been changed since."""
     assert comparison.finish is not None
     labels = comparison.finish.links | {vote.ends: vote.label for vote in votes if not vote.side_by_side}
     return current_links(document_pair, {ends: label for ends, label in labels.items() if label in POSITIVE})

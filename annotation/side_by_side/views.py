@@ -57,7 +57,7 @@ def _rows(member: Member, listed: list[DocumentPair]) -> list[dict[str, Any]]:
     names = {
         "not_begun": _("Not begun"),
         "draft": _("Draft"),
-        "finished": _("Finished"),
+        "finished": _("Submitted"),
         "reopened": _("Reopened"),
     }
     return [row | {"own": names[row["own"]]} for row in progress_on(member, listed)]

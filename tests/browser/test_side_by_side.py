@@ -28,7 +28,7 @@ def test_two_people_link_an_original_and_its_rewrite_by_keyboard(project, lead, 
     press(page, "Enter")
     at_passage(page, 2)
     press(page, "f")
-    expect(page.get_by_role("alert")).to_contain_text("still to decide before you finish: 3")
+    expect(page.get_by_role("alert")).to_contain_text("still to decide before you submit: 3")
     press(page, "1", "Enter")
     at_passage(page, 3)
 
@@ -96,8 +96,8 @@ def test_search_propose_and_link_right_to_left_text_by_touch(project, lead, ann,
     page.get_by_role("button", name="Next").tap()
     at_passage(page, 1)
     page.locator("#partners button").first.tap()
-    page.get_by_role("button", name="Finish…").tap()
+    page.get_by_role("button", name="Submit…").tap()
     expect(page.locator("#contradictions")).to_contain_text("“Not similar” in the queue, “Similar” here")
-    page.get_by_role("button", name="Keep those votes and finish").tap()
+    page.get_by_role("button", name="Keep those votes and submit").tap()
     expect(page.locator("#onward")).to_be_visible()
     assert Comparison.objects.get().finish.links == {(two.first[0], two.second[0]): "similar"}

@@ -83,11 +83,11 @@ class Two:
         ]
         return self.call(person, "choices", choices=choices)
 
-    def try_to_finish(self, person, links, **body):
+    def try_to_submit(self, person, links, **body):
         return self.call(person, "finish", revision=self.choose(person, links).json()["revision"], **body)
 
-    def finish(self, person, links=STORM_LINKS, **body):
-        response = self.try_to_finish(person, links, **body)
+    def submit(self, person, links=STORM_LINKS, **body):
+        response = self.try_to_submit(person, links, **body)
         assert response.status_code == 200, response.text
         return response.json()
 

@@ -56,7 +56,7 @@ def _in_work(project: Project) -> Iterator[str]:
     pairs, here = Pair.with_retired.filter(project=project), Q(pair__project=project)
     own_vote = Q(vote__pair=F("pair"), vote__author=F("annotator"))
     filled = pairs.annotate(filled=Count("assignments"))
-    finished = Comparison.objects.filter(project=project).submitted()
+    submitted = Comparison.objects.filter(project=project).submitted()
     suspects = (
         (
             _("a pair crosses topics"),
@@ -70,8 +70,8 @@ def _in_work(project: Project) -> Iterator[str]:
             filled.filter(free_slots__gt=F("votes_needed") - F("filled")),
         ),
         (
-            _("a comparison lacks its finish"),
-            finished.filter(Q(finish=None) | ~Q(finish__comparison=F("pk"))),
+            _("a comparison lacks its submission"),
+            submitted.filter(Q(finish=None) | ~Q(finish__comparison=F("pk"))),
         ),
     )
     return (fault for fault, rows in suspects if rows.exists())

@@ -8,15 +8,15 @@ from annotation.exports.unpartnered import change_of, unpartnered
 
 
 def side_by_side(contents: Contents) -> Section:
-    finished = contents.submitted_documents
-    if not finished:
+    submitted = contents.submitted_documents
+    if not submitted:
         return Section()
-    pairs, settled = sum(each.pairs for each in finished), sum(each.settled for each in finished)
+    pairs, settled = sum(each.pairs for each in submitted), sum(each.settled for each in submitted)
     changes: Counter[str] = Counter()
     for own, other, ids in unpartnered(contents):
         changes[change_of(own, other)] += len(ids)
     sentences = [
-        f"Annotators independently linked {counted(len(finished), 'document pair')} side by side, with "
+        f"Annotators independently linked {counted(len(submitted), 'document pair')} side by side, with "
         f"suggested partners, which judged all {counted(pairs, 'segment pair')} between those documents. "
         "Agreement covers them all; the counts of votes, pairs and hours leave out those that nobody linked "
         "and that were never queued, and the time spent side by side."
@@ -31,12 +31,12 @@ def side_by_side(contents: Contents) -> Section:
         blocks=[" ".join(sentences)],
         data={
             "side_by_side": {
-                "finished": len(finished),
+                "finished": len(submitted),
                 "settled": settled,
                 "pairs": pairs,
                 **dict(sorted(changes.items())),
             }
         },
         sentences=sentences,
-        rows=[("Document pairs linked side by side", f"{len(finished):,}")],
+        rows=[("Document pairs linked side by side", f"{len(submitted):,}")],
     )

@@ -19,12 +19,12 @@ def agreement_of(
     calibration: CalibrationRound | None = None,
 ) -> Agreement:
     """Of one calibration round, or else of the pairs that were in none."""
-    finished = [] if calibration else submitted_documents(project, results)
+    submitted = [] if calibration else submitted_documents(project, results)
     results = results.filter(calibration=calibration)
     names = names or dict(project.annotators.values_list("pk", "name"))
     summaries: Counter[VoteSummary] = Counter()
     stored = results.exclude(ballot="").values_list("ballot").annotate(Count("pk"))
-    for summary, count in (*stored, *implied_summaries(finished).items()):
+    for summary, count in (*stored, *implied_summaries(submitted).items()):
         summaries[tuple(sorted((names[author], label) for author, label in read_summary(summary)))] += count
     agreement = measure(summaries, decisive_labels(with_partial=project.with_partial), POSITIVE)
     note_single_votes(agreement)

@@ -75,14 +75,14 @@ def _add_activity(people: dict[int, Worker]) -> tuple[datetime, datetime, list[l
     now, annotators = timezone.now(), Annotator.objects.filter(pk__in=people)
     votes = Vote.objects.filter(author=OuterRef("pk"))
     times = votes.values("created_at")
-    # How many votes a finish cast depends on what the others linked, so those are in nobody's own count.
-    carried = votes.filter(side_by_side=True, assignment__isnull=False)
+    # How many votes a submission cast depends on what the others linked, so those are in nobody's own count.
+    applied = votes.filter(side_by_side=True, assignment__isnull=False)
     totals = annotators.values_list("pk").annotate(
         first=Subquery(times.filter(created_at__gte=now - LOOK_BACK).order_by("created_at")[:1]),
         last=Subquery(times.filter(side_by_side=False).order_by("-created_at")[:1]),
         earlier=Exists(votes.filter(created_at__lt=now - LOOK_BACK)),
         judged=_total(Assignment.objects.voted().filter(annotator=OuterRef("pk")), "annotator", Count("*"))
-        - _total(carried, "author", Count("*")),
+        - _total(applied, "author", Count("*")),
     )
     since = now
     for pk, first, last, earlier, judged in totals:

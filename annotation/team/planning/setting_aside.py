@@ -67,7 +67,7 @@ def consequences_of(annotator: Annotator, *, only_quick: bool) -> Consequences:
     )
     reopened = counts["votes"] - counts["open"] - counts["decided"]
     return Consequences(
-        **counts, reopened=reopened, finishes=0 if only_quick else _finishes(annotator).count()
+        **counts, reopened=reopened, finishes=0 if only_quick else _submissions(annotator).count()
     )
 
 
@@ -78,15 +78,15 @@ def set_votes_aside(
     """`votes` is the number that the lead has reviewed."""
     lock_project(lead.project_id)
     slots = list(slots_of(annotator, only_quick=only_quick))
-    finishes = [] if only_quick else list(_finishes(annotator))
-    if not slots and not finishes:
+    submissions = [] if only_quick else list(_submissions(annotator))
+    if not slots and not submissions:
         raise Refused(_("There are no such votes to set aside."), "no_votes")
     if len(slots) != votes:
         raise Refused(_("The votes have changed since you reviewed them. Look again."), "votes_changed")
     decision = annotator.set_asides.create(
         decided_by=Annotator.objects.of(lead), only_quick=only_quick, reason=reason
     )
-    decision.finishes.add(*finishes)
+    decision.finishes.add(*submissions)
     for batch in batches(slots):
         decision.votes.add(*(slot.vote_id for slot in batch if slot.vote_id))
         _vacate(annotator, batch)
@@ -94,7 +94,7 @@ def set_votes_aside(
     return decision
 
 
-def _finishes(annotator: Annotator) -> QuerySet[Finish]:
+def _submissions(annotator: Annotator) -> QuerySet[Finish]:
     return Finish.objects.filter(pk__in=annotator.comparisons.submitted().values("finish"))
 
 

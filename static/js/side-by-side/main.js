@@ -73,7 +73,7 @@ function decide(partners) {
   work.cursor = null;
   show(work);
   say(text("all-decided"));
-  element("finish").focus();
+  element("submit-links").focus();
 }
 
 function pick(partner) {
@@ -81,7 +81,7 @@ function pick(partner) {
   changed(work.toggle(partner));
 }
 
-function askToFinish() {
+function askToSubmit() {
   const { undecided } = work;
   if (undecided.length) {
     goTo(undecided[0]);
@@ -90,15 +90,15 @@ function askToFinish() {
   work.keepVotes(draft.contradictions.filter((vote) => vote.final));
   show(work);
   showContradictions(draft.contradictions, draft);
-  element("finishing").showModal();
-  element("finishing").querySelector("div:not([hidden]) .primary").focus();
+  element("submitting").showModal();
+  element("submitting").querySelector("div:not([hidden]) .primary").focus();
 }
 
 async function act(action, body) {
-  element("finishing").close();
+  element("submitting").close();
   try {
     await draft.save();
-    // What is finished must be what is on the screen.
+    // What is submitted must be what is on the screen.
     if (draft.unsaved) return;
     await draft.act(action, action === "finish" ? { revision: draft.work.revision, ...body } : {});
     showProblem();
@@ -139,8 +139,8 @@ const actions = {
   },
   link: () => (work.cursor ?? work.likeliest) && pick(work.cursor ?? work.likeliest),
   partial: (control) => changed(work.togglePartial(partnerOf(control))),
-  "ask-to-finish": askToFinish,
-  finish: () => act("finish"),
+  "ask-to-submit": askToSubmit,
+  submit: () => act("finish"),
   "change-votes": () => act("finish", { change_votes: true }),
   "keep-votes"() {
     work.keepVotes(draft.contradictions);
@@ -161,7 +161,7 @@ function onClick(event) {
     pick(passage.id);
   }
   // After the mouse, Enter is still to accept, and not to press that button again.
-  if (event.detail && !event.target.closest("dialog") && !document.querySelector("dialog:modal") && document.activeElement !== element("finish")) {
+  if (event.detail && !event.target.closest("dialog") && !document.querySelector("dialog:modal") && document.activeElement !== element("submit-links")) {
     lists[work.cursor ? 1 - work.side : work.side].focus({ preventScroll: true });
   }
 }

@@ -60,7 +60,7 @@ function showStatus(work) {
   element("surplus").hidden = !draft.work.surplus;
   element("count").textContent = text("count", { done, all });
   Object.assign(element("progress"), { max: all, value: done });
-  element("finish").classList.toggle("primary", done === all);
+  element("submit-links").classList.toggle("primary", done === all);
   const state = !draft.unsaved ? "saved" : work.isStuck ? "waiting" : "saving";
   element("saved").dataset.state = state;
   element("saved").textContent = text(state, { count: draft.unsaved });

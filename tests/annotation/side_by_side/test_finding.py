@@ -98,6 +98,6 @@ def test_proposals_that_make_no_sense_say_why(two, ann):
         (10**9, "no such"),
     ):
         assert cause in ann.call("api-proposed-pairs", a=two.first[0], b=b).json()["error"]["message"]
-    two.finish(ann)
+    two.submit(ann)
     assert "Reopen them" in two.propose(ann, 3, 3).text
     assert not Pair.objects.exists()

@@ -1,4 +1,4 @@
-"""Agreement and exports after two documents are finished."""
+"""Agreement and exports after two documents are submitted."""
 
 import pytest
 
@@ -18,10 +18,10 @@ def examined(lead):
     return {row["document"]: int(row["examined"]) for row in rows_of(lead.download("coverage"))}
 
 
-def test_kappa_covers_every_pair_between_finished_documents_once(two, lead, ann, ben):
-    two.finish(ann, MORE)
+def test_kappa_covers_every_pair_between_submitted_documents_once(two, lead, ann, ben):
+    two.submit(ann, MORE)
     assert lead.agreement()["items"] == 0
-    two.finish(ben)
+    two.submit(ben)
     # Of 16 pairs both linked 3, and Ann one more.
     expected = (4 * 3 + 12 * 13) / 16**2
     for _ in range(2):
@@ -35,9 +35,9 @@ def test_kappa_covers_every_pair_between_finished_documents_once(two, lead, ann,
 
 
 def test_deleted_and_added_are_named_only_once_the_disputes_are_settled(two, lead, ann, ben):
-    two.finish(ann, MORE)
+    two.submit(ann, MORE)
     assert (changes(lead), set(examined(lead).values())) == ([], {0})
-    two.finish(ben)
+    two.submit(ben)
     assert (changes(lead), examined(lead)["storm-original"]) == ([], 3)
     dispute = Pair.objects.disputed().get().pk
     lead.decide(dispute, "not")
@@ -59,14 +59,14 @@ def test_deleted_and_added_are_named_only_once_the_disputes_are_settled(two, lea
 def test_a_pair_held_in_the_queue_keeps_the_documents_unsettled(two, lead, ann, ben, cat):
     two.propose(lead, 1, 1)
     (pair,) = cat.batch()
-    two.finish(ann), two.finish(ben)
+    two.submit(ann), two.submit(ben)
     assert changes(lead) == []
     cat.vote(pair, "not")
     assert len(changes(lead)) == 3
 
 
 def test_without_sides_nothing_is_called_deleted_and_withheld_text_stays_out(two, lead, ann, ben):
-    two.finish(ann), two.finish(ben)
+    two.submit(ann), two.submit(ben)
     Document.objects.update(side="", restricted=True)
     assert {(row["change"], row["text"]) for row in rows_of(lead.download("unpartnered"))} == {
         ("unmatched", "")
@@ -74,7 +74,7 @@ def test_without_sides_nothing_is_called_deleted_and_withheld_text_stays_out(two
 
 
 def test_a_segment_cut_since_leaves_the_documents_unsettled(two, project, lead, ann, ben):
-    two.finish(ann), two.finish(ben)
+    two.submit(ann), two.submit(ben)
     Segment.objects.create(
         project=project, document_id=two.documents[1], name="new", start=0, end=1, content_words=0, text="A"
     )
@@ -82,7 +82,7 @@ def test_a_segment_cut_since_leaves_the_documents_unsettled(two, project, lead, 
 
 
 def test_a_pair_of_a_segment_cut_since_takes_no_agreed_negative_away(two, project, lead, ann, ben):
-    two.finish(ann), two.finish(ben)
+    two.submit(ann), two.submit(ben)
     new = Segment.objects.create(
         project=project, document_id=two.documents[1], name="new", start=0, end=1, content_words=0, text="A"
     )

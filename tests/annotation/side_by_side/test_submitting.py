@@ -1,4 +1,4 @@
-"""A finish against the queue's slots, blindness and finality."""
+"""A submission against the queue's slots, blindness and finality."""
 
 import random
 from collections import Counter
@@ -63,7 +63,7 @@ def test_choices_that_are_no_links_are_refused_whole(two, ann):
     assert ann.get("api-comparison", two.documents[0], Two("library").documents[1]).status_code == 404
 
 
-def test_finishing_takes_a_decision_on_every_passage_of_one_side_and_the_draft_last_seen(two, ann):
+def test_submitting_takes_a_decision_on_every_passage_of_one_side_and_the_draft_last_seen(two, ann):
     assert code_of(two.call(ann, "finish", revision=0)) == "undecided"
     two.call(
         ann, "choices", choices=[{"segment": pk, "partners": []} for pk in two.first[1:] + two.second[1:]]
@@ -76,10 +76,10 @@ def test_finishing_takes_a_decision_on_every_passage_of_one_side_and_the_draft_l
     assert code_of(two.choose(ann, MORE)) == "finished"
 
 
-def test_two_finishes_give_each_linked_pair_both_votes(two, lead, ann, ben):
-    two.finish(ann, MORE)
+def test_two_submissions_give_each_linked_pair_both_votes(two, lead, ann, ben):
+    two.submit(ann, MORE)
     assert (Pair.objects.count(), ben.batch()) == (0, [])
-    two.finish(ben)
+    two.submit(ben)
     both = {"ann": "similar", "ben": "similar"}
     assert counted(two) == dict.fromkeys(STORM_LINKS, both) | {(3, 3): {"ann": "similar", "ben": "not"}}
     assert set(Vote.objects.values_list("guidelines_version", flat=True)) == {1}
@@ -113,9 +113,9 @@ def test_what_one_can_fetch_short_of_results_is_the_same_whatever_the_other_link
 
     def world(links):
         with undone():
-            two.finish(ann, links)
+            two.submit(ann, links)
             before = fetched()
-            two.finish(other, {(0, 0): "similar"})
+            two.submit(other, {(0, 0): "similar"})
             return before, fetched()
 
     assert world({}) == world(MORE)
@@ -127,14 +127,14 @@ def test_the_list_of_projects_counts_links_for_those_who_may_know_of_them(two, p
         return progress and (progress["complete"], progress["pairs"])
 
     watcher = Person("watcher", project, "lead", annotates=False)
-    two.finish(ann, MORE), two.finish(ben), ann.agreement()
+    two.submit(ann, MORE), two.submit(ben), ann.agreement()
     assert [listed(person) for person in (ann, ben, watcher)] == [(4, 4), None, (4, 4)]
 
 
-def test_finishing_fills_the_queues_slots_and_later_pairs_take_the_judgment(two, lead, ann, ben):
+def test_submitting_fills_the_queues_slots_and_later_pairs_take_the_judgment(two, lead, ann, ben):
     held, waiting = queue_pair(two, lead, 0, 0), queue_pair(two, lead, 1, 0)
     assert ann.batch(1) == [held]
-    two.finish(ann)
+    two.submit(ann)
     assert counted(two) == {(0, 0): {"ann": "similar"}, (1, 0): {"ann": "not"}}
     lead.rank(scope="cross-side")
     lead.select(count=100)
@@ -145,11 +145,11 @@ def test_finishing_fills_the_queues_slots_and_later_pairs_take_the_judgment(two,
     assert code_of(ann.send_vote(held, None)) == "judged_side_by_side"
 
 
-def test_a_slot_that_comes_free_goes_to_the_finisher(two, lead, ann, ben, cat):
+def test_a_slot_that_comes_free_goes_to_the_one_who_submitted(two, lead, ann, ben, cat):
     pair = queue_pair(two, lead, 0, 0)
     ben.judge(["similar"])
     assert cat.batch() == [pair]
-    two.finish(ann)
+    two.submit(ann)
     assert Vote.objects.get(author__name="ann").standing == "surplus"
     Assignment.objects.reserved().update(expires_at=timezone.now() - timedelta(seconds=1))
     assert ben.batch() == []
@@ -163,16 +163,16 @@ def test_a_vote_in_the_queue_is_shown_and_changes_only_on_request(two, lead, ann
         ("not", False),
         ("unsure", False),
     ]
-    assert code_of(two.try_to_finish(ann, STORM_LINKS)) == "contradicts_votes"
-    two.finish(ann, change_votes=True)
+    assert code_of(two.try_to_submit(ann, STORM_LINKS)) == "contradicts_votes"
+    two.submit(ann, change_votes=True)
     assert counted(two) == {(0, 0): {"ann": "similar"}, (1, 1): {"ann": "unsure"}}
     assert Vote.objects.filter(note="zebra").exists()
 
 
-def test_a_revision_from_a_page_older_than_the_finish_is_told_that_it_came_late(two, lead, ann):
+def test_a_revision_from_a_page_older_than_the_submission_is_told_that_it_came_late(two, lead, ann):
     pair = queue_pair(two, lead, 0, 0)
     ann.vote(pair, "not")
-    two.finish(ann, change_votes=True)
+    two.submit(ann, change_votes=True)
     assert "that vote stands" in ann.submit("revise-vote", pair, label="unsure", uuid=uuid4(), sequence=0)
     assert counted(two) == {(0, 0): {"ann": "similar"}}
 
@@ -180,43 +180,43 @@ def test_a_revision_from_a_page_older_than_the_finish_is_told_that_it_came_late(
 def test_a_final_vote_in_the_queue_holds(two, lead, ann, ben):
     pair = queue_pair(two, lead, 0, 0)
     ann.vote(pair, "not"), ben.vote(pair, "similar"), ann.agreement()
-    assert code_of(two.try_to_finish(ann, STORM_LINKS, change_votes=True)) == "vote_is_final"
-    assert two.finish(ann, {(2, 1): "similar"})["state"] == "finished"
+    assert code_of(two.try_to_submit(ann, STORM_LINKS, change_votes=True)) == "vote_is_final"
+    assert two.submit(ann, {(2, 1): "similar"})["state"] == "finished"
 
 
-def test_a_reopened_finish_counts_until_the_next(two, ann, ben):
-    two.finish(ann, MORE), two.finish(ben)
+def test_a_reopened_submission_counts_until_the_next(two, ann, ben):
+    two.submit(ann, MORE), two.submit(ben)
     assert two.call(ben, "reopen").json()["state"] == "reopened"
     two.choose(ben, {})
     assert (counted(two)[0, 0]["ben"], ben.batch()) == ("similar", [])
-    two.finish(ben, {(3, 3): "similar", (1, 0): "similar"})
+    two.submit(ben, {(3, 3): "similar", (1, 0): "similar"})
     outcomes = {two.places(pair.a_id, pair.b_id): pair.outcome for pair in Pair.objects.all()}
     assert outcomes == dict.fromkeys([*STORM_LINKS, (1, 0)], "disputed") | {(3, 3): "similar"}
     assert Finish.objects.count() == 3
 
 
 @pytest.mark.parametrize("links", [{}, MORE])
-def test_results_make_a_finish_final_once_they_cover_it(two, ann, ben, links):
-    two.finish(ann, links), ann.agreement()
+def test_results_make_a_submission_final_once_they_cover_it(two, ann, ben, links):
+    two.submit(ann, links), ann.agreement()
     assert two.work(ann)["state"] == "finished"
-    two.finish(ben, {}), two.call(ann, "reopen"), two.choose(ann, STORM_LINKS)
+    two.submit(ben, {}), two.call(ann, "reopen"), two.choose(ann, STORM_LINKS)
     ann.get("api-links", *two.documents)
-    assert code_of(two.try_to_finish(ann, STORM_LINKS)) == "finish_is_final"
+    assert code_of(two.try_to_submit(ann, STORM_LINKS)) == "finish_is_final"
     assert (two.work(ann)["state"], two.links(ann)) == ("final", links)
     assert two.call(ben, "reopen").status_code == 200
 
 
-def test_a_verdict_makes_both_finishes_final(two, lead, ann, ben):
-    two.finish(ann, MORE), two.finish(ben)
+def test_a_verdict_makes_both_submissions_final(two, lead, ann, ben):
+    two.submit(ann, MORE), two.submit(ben)
     lead.decide(Pair.objects.disputed().get().pk, "not")
     assert [code_of(two.call(person, "reopen")) for person in (ann, ben)] == ["finish_is_final"] * 2
 
 
-def test_a_third_finish_is_surplus(two, lead, ann, ben, cat):
-    two.finish(ann), two.finish(ben)
+def test_a_third_submission_is_surplus(two, lead, ann, ben, cat):
+    two.submit(ann), two.submit(ben)
     before = lead.agreement()
     assert two.work(cat)["surplus"] and not two.work(ben)["surplus"]
-    two.finish(cat, MORE)
+    two.submit(cat, MORE)
     assert lead.agreement() == before
     assert Counter(Vote.objects.filter(author__name="cat").values_list("standing", flat=True)) == {
         "surplus": 3
@@ -224,7 +224,7 @@ def test_a_third_finish_is_surplus(two, lead, ann, ben, cat):
 
 
 def test_a_segment_cut_later_was_not_judged(two, project, lead, ann):
-    two.finish(ann)
+    two.submit(ann)
     new = Segment.objects.create(
         project=project, document_id=two.documents[1], name="new", start=0, end=1, content_words=0, text="A"
     )
@@ -237,15 +237,15 @@ def test_people_are_sent_where_they_are_needed(two, ann, ben, cat):
         return person.get("next-comparison").url
 
     storm, library = (ann.url("compare", *each.documents) for each in (two, Two("library")))
-    Two("library").finish(ann, {})
+    Two("library").submit(ann, {})
     assert (next_for(ann), next_for(ben)) == (storm, library)
     assert "1 to compare" in ben.page("project") and "to compare" not in ann.page("project")
     Two("library").choose(ben, {})
     assert (next_for(ben), next_for(cat)) == (library, storm)
-    two.finish(cat)
+    two.submit(cat)
     # Ben may never come back.
     assert next_for(cat) == library
-    two.finish(ann)
+    two.submit(ann)
     assert next_for(ann) == ann.url("comparisons")
 
 
@@ -255,13 +255,13 @@ def test_any_mix_of_queue_and_view_gives_each_pair_two_votes_of_different_people
 ):
     chance, people = random.Random(seed), [ann, ben, cat]
     moves = [
-        (move, person) for person in people for move in ("propose", "propose", "reserve", "vote", "finish")
+        (move, person) for person in people for move in ("propose", "propose", "reserve", "vote", "submit")
     ]
     for move, person in chance.sample(moves, len(moves)):
         if move == "propose":
             two.propose(lead, chance.randrange(4), chance.randrange(4))
-        elif move == "finish":
-            two.finish(person, dict(chance.sample(sorted(MORE.items()), 2)), change_votes=True)
+        elif move == "submit":
+            two.submit(person, dict(chance.sample(sorted(MORE.items()), 2)), change_votes=True)
             assert person.batch() == []
         else:
             for pair in person.batch(2)[: move == "vote"]:
@@ -273,11 +273,11 @@ def test_any_mix_of_queue_and_view_gives_each_pair_two_votes_of_different_people
         assert pair.outcome == (labels.pop() if len(labels) == 1 else "disputed")
 
 
-def test_deleting_a_document_states_that_finished_work_goes(two, project, lead, ann, ben):
-    two.finish(ann)
+def test_deleting_a_document_states_that_submitted_work_goes(two, project, lead, ann, ben):
+    two.submit(ann)
     lead.submit("delete-document", two.documents[0], judgments=0)
     assert Comparison.objects.exists()
     assert "comparisons: 1" in lead.client.delete(lead.url("api-document", two.documents[0])).text
-    two.finish(ben)
+    two.submit(ben)
     lead.submit("delete-project", judgments=8)
     assert not (Project.objects.exists() or Finish.objects.exists())

@@ -96,7 +96,7 @@ def test_a_calibration_pair_with_votes_to_spare_is_settled_by_the_rest(queued, l
     assert_slots_add_up(queued)
 
 
-def test_a_side_by_side_finish_casts_no_more_votes_once_it_is_set_aside(project, lead, ben):
+def test_a_side_by_side_submission_casts_no_more_votes_once_it_is_set_aside(project, lead, ben):
     lead.upload(reports(2))
     one, other = project.documents.order_by("pk")
     comparison = project.comparisons.create(annotator=annotator_of(ben), a=one, b=other)
