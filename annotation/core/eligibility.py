@@ -43,6 +43,11 @@ def askable_if_reopened(annotator: Annotator) -> Q:
     return ~_has_slot(annotator) & ~exposed_to(annotator) & meant_for(annotator)
 
 
+def kept_for_others(annotator: Annotator) -> Q:
+    """The pairs of an open calibration round that began without this person."""
+    return Q(calibration__in=open_rounds(annotator.project_id).exclude(participants=annotator))
+
+
 def meant_for(annotator: Annotator) -> Q:
     """An open calibration round's pairs are its participants', and any other pair is its topic's people's."""
     rounds = open_rounds(annotator.project_id)

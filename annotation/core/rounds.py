@@ -49,10 +49,14 @@ def keep_up(project_id: int) -> CalibrationRound | None:
 def close_round(*, calibration: CalibrationRound) -> None:
     """Pairs with their usual number of votes become complete. Those with none leave the round."""
     lock_project(calibration.project_id)
-    if open_rounds(calibration.project_id).filter(pk=calibration.pk).update(closed_at=timezone.now()):
+    if still_open := open_rounds(calibration.project_id).filter(pk=calibration.pk):
+        pair_ids = list(calibration.pairs.values_list("pk", flat=True))
         release(calibration.project_id, _reservations(calibration))
         _fit_slots(calibration, set())
         calibration.pairs.filter(assignments=None).update(calibration=None)
+        # Last, as from now on anyone's side-by-side submission takes the slots that are left.
+        still_open.update(closed_at=timezone.now())
+        settle(calibration.project_id, pair_ids)
 
 
 def present_in(calibration: CalibrationRound) -> set[int]:

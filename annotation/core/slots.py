@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db.models import Count, Max
 from django.utils import timezone
 
-from annotation.core.eligibility import new_to
+from annotation.core.eligibility import kept_for_others, new_to
 from annotation.labels import NOT
 from annotation.models import Annotator, Assignment, Comparison, Finish, Pair, Vote, VoteStatus
 
@@ -92,8 +92,9 @@ def apply_submissions(project_id: int, pair_ids: Collection[int]) -> bool:
 
 
 def _due_to(submission: Finish, pair_ids: list[int]) -> list[Pair]:
+    author = submission.comparison.annotator
     judged = Pair.objects.filter(
-        new_to(submission.comparison.annotator), pk__in=pair_ids, b__lte=submission.last_segment
+        new_to(author), ~kept_for_others(author), pk__in=pair_ids, b__lte=submission.last_segment
     )
     # Counted afresh, as an earlier submission may just have taken a slot.
     return [pair for pair in judged.annotate(taken=Count("assignments")) if pair.taken < pair.votes_needed]
