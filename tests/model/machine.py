@@ -4,6 +4,7 @@ The product throws dice of its own, so no strategy depends on the state: a numbe
 """
 
 from contextlib import ExitStack
+from itertools import product
 from random import Random
 from unittest import mock
 
@@ -26,6 +27,12 @@ decisions = st.sampled_from([SIMILAR, NOT, PARTIAL])
 links = st.dictionaries(picks, st.sampled_from([SIMILAR, SIMILAR, PARTIAL]), max_size=4)
 rules = st.sampled_from([(2, 0), (1, 0), (2, 0), (3, 0), (1, 50)])
 settling = st.sampled_from(["as-they-are", "afresh"])
+votes_rows = st.dictionaries(st.sampled_from(["kim", "lee"]), labels, min_size=1)
+gold_rows = st.fixed_dictionaries({"gold": decisions})
+tables = st.one_of(
+    st.tuples(st.just(kind), st.dictionaries(picks, rows, min_size=1, max_size=4))
+    for kind, rows in (("votes", votes_rows), ("gold", gold_rows), ("pairs", gold_rows))
+)
 
 
 def picked(things, pick):
@@ -47,8 +54,16 @@ class Judging(RuleBasedStateMachine):
     def teardown(self):
         self.cleanup.close()
 
-    @initialize(size=st.sampled_from([5, 3, 8]), votes=rules, late_comer=st.booleans(), dice=picks)
-    def begin(self, size, votes, late_comer, dice):
+    @initialize(
+        size=st.sampled_from([5, 3, 8]),
+        votes=rules,
+        late_comer=st.booleans(),
+        given=st.tuples(labels, labels, labels),
+        earlier_work=st.lists(st.tuples(tables, settling), max_size=2),
+        dice=picks,
+    )
+    def begin(self, size, votes, late_comer, given, earlier_work, dice):
+        """With work under way: Hypothesis leaves some operations out of a sequence, and others need it."""
         # Hypothesis first tries sequences that end in zeros, which would be one operation over and over.
         assume(dice)
         # The product's own dice, as for an audit's sample, are seeded too.
@@ -57,6 +72,9 @@ class Judging(RuleBasedStateMachine):
         self.team.select(size)
         if late_comer:
             self.team.leave("cat")
+        for table, settle in earlier_work:
+            self.import_table(table=table, settle=settle)
+        self.all_judge(given=given, size=1 + size // 5)
 
     @invariant()
     def everything_holds(self):
@@ -174,12 +192,14 @@ class Judging(RuleBasedStateMachine):
             if label or not _rests_on_its_verdict(pair):
                 self.team.decide(person, pair.ends, label, "joint" if joint else "adjudicated")
 
-    @rule(pick=picks)
-    def undo_verdict(self, pick):
-        given = [
+    @rule(pick=picks, given=st.lists(st.tuples(st.just(LEAD) | people, decisions), max_size=2))
+    def decide_and_undo(self, pick, given):
+        for pair, (person, label) in product(picked(self.model.results(), pick), given):
+            self.team.decide(person, pair.ends, label, "adjudicated" if person == LEAD else "joint")
+        verdicts = [
             (pair, verdict) for _ends, pair in sorted(self.model.pairs.items()) for verdict in pair.given
         ]
-        for pair, verdict in picked(given, pick):
+        for pair, verdict in picked(verdicts, pick):
             if not _rests_on_its_verdict(pair):
                 self.team.undo_verdict(pair.ends, verdict)
 
@@ -202,30 +222,11 @@ class Judging(RuleBasedStateMachine):
         if len(self.model.results()) < len(self.model.every_ends()):
             self.team.audit(size)
 
-    @rule(
-        kind=st.sampled_from(["gold", "pairs", "gold"]),
-        settle=settling,
-        rows=st.dictionaries(picks, decisions, min_size=1, max_size=4),
-    )
-    def import_pairs_or_gold(self, kind, settle, rows):
-        self._import(kind, settle, {pick: {"gold": label} for pick, label in rows.items()})
-
-    @rule(
-        settle=settling,
-        rows=st.dictionaries(
-            picks,
-            st.dictionaries(st.sampled_from(["kim", "lee"]), labels, min_size=1),
-            min_size=1,
-            max_size=4,
-        ),
-    )
-    def import_votes(self, settle, rows):
-        self._import("votes", settle, rows)
-
-    def _import(self, kind, settle, rows):
-        self.team.import_table(
-            kind, settle, {picked(self.model.every_ends(), pick)[0]: rows[pick] for pick in rows}
-        )
+    @rule(table=tables, settle=settling)
+    def import_table(self, table, settle):
+        kind, rows = table
+        by_ends = {picked(self.model.every_ends(), pick)[0]: rows[pick] for pick in rows}
+        self.team.import_table(kind, settle, by_ends)
 
     # Steering
 

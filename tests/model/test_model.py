@@ -1,10 +1,4 @@
-"""Random sequences of every operation, checked against a small reference model.
-
-    MODEL_TEST_SEEDS=100-299 pytest tests/model       # a long run, of other sequences
-    MODEL_TEST_SEEDS=117 MODEL_TEST_SHRINK=1 pytest tests/model    # shortens a failure, which takes minutes
-
-A new way to judge needs a module in `reference/`, a method of `Team` and a rule of `Judging`.
-"""
+"""Random sequences of every operation, checked against a small reference model."""
 
 import os
 
