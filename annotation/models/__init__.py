@@ -2,7 +2,7 @@ from annotation.models.calibration import CalibrationRound
 from annotation.models.comparisons import Comparison, Finish, Links, Proposal
 from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
-from annotation.models.pairs import LINKED, Origin, Pair, PairQuerySet, SettledBy
+from annotation.models.pairs import LINKED, RESEGMENTED, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.rankings import (
     PARTNERS_KEPT,
@@ -19,6 +19,7 @@ from annotation.models.votes import Annotator, Assignment, Sighting, Verdict, Ve
 __all__ = [
     "LINKED",
     "PARTNERS_KEPT",
+    "RESEGMENTED",
     "Allotment",
     "Annotator",
     "Assignment",

@@ -9,6 +9,8 @@ from corpora.models import Project, Segment, Topic
 
 # The `method` of a pair that is stored only because somebody linked it side by side.
 LINKED = "side-by-side"
+# That of a pair which puts a new segment beside a partner of the one that it replaced.
+RESEGMENTED = "resegmented"
 # As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 

@@ -25,15 +25,21 @@ def nearest(project: Project, segment: Segment) -> list[int]:
     compared = list(others.values_list("pk", flat=True)[: _MOST_COMPARED + 1])
     if len(compared) > _MOST_COMPARED:
         compared = _shortlist(project, segment, documents)
-    rows = list(Segment.objects.filter(pk__in=compared).order_by("pk").values_list("pk", "text"))
+    scores = by_nearness(project, segment, Segment.objects.filter(pk__in=compared))
+    return [pk for pk, score in scores.items() if score > 0][:NEAREST]
+
+
+def by_nearness(project: Project, segment: Segment, others: QuerySet[Segment]) -> dict[int, float]:
+    """Each one's score by its id, nearest first."""
+    rows = list(others.order_by("pk").values_list("pk", "text"))
     if not rows:
-        return []
+        return {}
     ids, texts = zip(*rows, strict=True)
     owners = np.minimum(np.arange(len(ids) + 1), 1)
     topic = Topic("", project.language, [segment.text, *texts], owners, np.full(len(owners), NO_SIDE))
     measures = similarities(topic, np.zeros(len(ids), np.int32), np.arange(1, len(ids) + 1, dtype=np.int32))
     scores = 0.75 * measures["characters"] + 0.25 * measures["terms"]
-    return [ids[place] for place in np.argsort(-scores, kind="stable")[:NEAREST] if scores[place] > 0]
+    return {ids[place]: scores[place] for place in np.argsort(-scores, kind="stable")}
 
 
 def others_in_topic(project: Project, segment: Segment) -> QuerySet[Segment]:

@@ -9,7 +9,7 @@ from django.db.models import Count, Min
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.models import PARTNERS_KEPT, Origin, Ranking, Selection
+from annotation.models import PARTNERS_KEPT, RESEGMENTED, Origin, Ranking, Selection
 from corpora.models import Project, Scope
 
 _METHODS = {
@@ -58,6 +58,8 @@ def other_origins(contents: Contents) -> Section:
     )
     waiting = {origin: count - complete.get(origin, 0) for origin, count in queued.items()}
     sentences = _by_origin("the complete pairs", complete)
+    if again := contents.results.filter(method=RESEGMENTED).count():
+        sentences.append(f"Of those added by hand, {again:,} followed from resegmenting a passage.")
     return Section(
         blocks=sentences + _by_origin("the pairs without all their votes", waiting),
         data={"complete_by_origin": complete, "queued_by_origin": queued},

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotation.core.pairs import retire
 from annotation.models import Annotator, Pair, PairQuerySet, Recut, ResegmentKind
 from annotation.team.resegmenting.flags import close_flags, require_current
+from annotation.team.resegmenting.partners import pair_anew, waiting_partners
 from common.errors import InputError, Refused
 from corpora.models import Member, Project, Segment
 from corpora.projects import lock_project
@@ -64,7 +65,7 @@ def restore_segment(*, member: Member, segment: Segment) -> Recut:
     lock_project(member.project_id)
     if not is_excluded(segment):
         raise Refused(_("This text is part of the corpus already."), "not_excluded")
-    return _record(member, ResegmentKind.RESTORE, [segment], [(segment.start, segment.text)])
+    return _record(member, ResegmentKind.RESTORE, [segment], [(segment.start, segment.text)], {})
 
 
 def is_excluded(segment: Segment) -> bool:
@@ -96,12 +97,16 @@ def _replace(member: Member, kind: str, old: list[Segment], parts: list[tuple[in
     for segment in old:
         require_current(segment)
         close_flags(segment=segment)
+    old_ids = [segment.pk for segment in old]
+    waiting = waiting_partners(old_ids)
     retire(member.project_id, pairs_with(old))
-    Segment.objects.filter(pk__in=[segment.pk for segment in old]).update(retired=True)
-    return _record(member, kind, old, parts)
+    Segment.objects.filter(pk__in=old_ids).update(retired=True)
+    return _record(member, kind, old, parts, waiting)
 
 
-def _record(member: Member, kind: str, old: list[Segment], parts: list[tuple[int, str]]) -> Recut:
+def _record(
+    member: Member, kind: str, old: list[Segment], parts: list[tuple[int, str]], waiting: dict[int, int]
+) -> Recut:
     project, terms = member.project, analyzer_for(member.project.language).terms
     new = Segment.objects.bulk_create(
         Segment(
@@ -118,6 +123,8 @@ def _record(member: Member, kind: str, old: list[Segment], parts: list[tuple[int
     change = project.recuts.create(kind=kind, author=Annotator.objects.of(member))
     change.old.set(old)
     change.new.set(new)
+    if new:
+        pair_anew(project, new, waiting)
     return change
 
 

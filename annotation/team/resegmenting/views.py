@@ -80,4 +80,7 @@ def _outcome(done: Recut | None) -> str:
         return _("The segment stays as it is.")
     if done.kind == ResegmentKind.EXCLUDE:
         return _("The segment is excluded, and its pairs have retired.")
-    return _("New segments: %s.") % ", ".join(done.new.order_by("start").values_list("name", flat=True))
+    names = ", ".join(done.new.order_by("start").values_list("name", flat=True))
+    return (
+        _("New segments: %s. Whatever their text was paired with is in the queue again, beside them.") % names
+    )

@@ -99,10 +99,17 @@ def resegment(project, old, new):
         if old[0] in segments:
             place = segments.index(old[0])
             segments[place : place + len(old)] = new
+    partners, waiting = set(), set()
     for pair in project.current():
         if set(pair.ends) & set(old):
+            (partners if pair.begun or pair.is_complete else waiting).update(pair.ends)
             pair.release(pair.holders)
             pair.retired = True
+    for topic in project.documents:
+        for ends in project.every_ends(topic):
+            # The documents are so short that all of one's segments are among the nearest.
+            if set(ends) & set(new) and (set(ends) & (partners | waiting) or project.finishers(topic)):
+                project.add_pair(ends, "manual").begun = not set(ends) & (waiting - partners)
 
 
 def take_pairs(project, origins):

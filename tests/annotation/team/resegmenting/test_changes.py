@@ -1,13 +1,16 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.models import Pair, Vote
 from annotation.team.resegmenting.changes import cuts_marked_in
 from corpora.models import Segment
+from jobs.running import run_ready_jobs
 from tests.support.people import rows_of
+from tests.support.rewrites import Two, upload_rewrites
 from workspace.deletion import delete_project
 
 TEXT = "😀 The ferry sank.  Rain flooded the harbour."
@@ -44,7 +47,7 @@ def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead
     assert "Rank again" in page
     assert current(segment)[1:3] == [("a:2~1", "😀 The ferry sank."), ("a:2~2", "Rain flooded the harbour.")]
     assert lead.get("api-flags").json()["results"] == []
-    assert ben.reserve()["progress"]["left"] == 0
+    assert ben.reserve()["progress"]["left"] == 6
     assert ben.vote(waiting, "not")["surplus"] is True
     assert ann.send_vote(complete, None).json()["error"]["code"] == "pair_retired"
     assert lead.decide(complete, "not").json()["error"]["code"] == "pair_retired"
@@ -63,7 +66,6 @@ def test_a_split_segment_retires_with_its_pairs_and_votes(segment, project, lead
     assert json.loads(archive["datasheet.json"])["retired"] == {"segments": 1, "pairs": 1}
 
     lead.rank(method="overlap")
-    lead.select(count=2)
     assert {pair["a"]["name"] for pair in ann.reserve()["pairs"]} == {"a:2~1", "a:2~2"}
     assert "Rank again" not in lead.page("flags")
     delete_project(project=project, judgments=4)
@@ -86,6 +88,73 @@ def test_joining_excluding_and_bringing_back_never_reuse_an_id(segment, project,
     assert current(segment) == [("a:3", "Last words.")]
     resegment(joined["segment"], "restore")
     assert [name for name, _text in current(segment)] == ["a:1~2", "a:3"]
+
+
+def asked_of(person):
+    return [(pair["a"]["name"], pair["b"]["name"]) for pair in person.reserve()["pairs"]]
+
+
+def split(lead, name, at):
+    pk = lead.project.segments.get(name=name).pk
+    assert lead.call("api-recut", pk, action="split", at=[at]).status_code == 201
+
+
+@pytest.mark.parametrize(("method", "label"), [("overlap", "similar"), ("adaptive", "not")])
+def test_the_parts_are_asked_with_every_old_partner_whatever_its_votes(
+    segment, lead, ann, ben, method, label
+):
+    for person in (ann, ben):
+        person.judge(["similar", label, "not"])
+    split(lead, "a:2", 18)
+    lead.rank(method=method)
+    lead.submit("withdraw")
+    expected = [(part, f"b:{number}") for part in ("a:2~1", "a:2~2") for number in (1, 2, 3)]
+    assert "export" not in [step["page"] for step in lead.get("api-overview").json()["steps"]]
+    for person in (ann, ben):
+        assert sorted(asked_of(person)) == expected
+        person.judge(["similar"] * 6)
+    archive = lead.archive()
+    assert sorted((row["a"], row["b"]) for row in rows_of(archive["alignments.tsv"])) == expected
+    assert b"6 followed from resegmenting" in archive["DATASHEET.md"]
+
+
+def test_a_partner_that_nobody_was_shown_keeps_its_place(segment, project, lead, ann):
+    (shown,) = ann.judge(["not"])
+    places = dict(project.pairs.exclude(pk=shown).values_list("b", "position"))
+    split(lead, "a:2", 18)
+    assert sorted(project.pairs.unbegun().values_list("a", "position")) == sorted([*places.items()] * 2)
+    assert project.pairs.begun().count() == 2
+
+
+def test_partners_follow_joins_and_exclusions_of_either_passage(project, lead, ann):
+    lead.upload({"a.txt": "One ship.\n\nTwo ships.", "b.txt": "A ship sank.\n\nRain fell. Snow fell."})
+    table = SimpleUploadedFile("gold.csv", b"a,b,label\na:1,b:1,similar\na:2,b:2,not\n")
+    lead.client.post(lead.url("api-imports"), {"kind": "gold", "file": table, "preview": "false"})
+    run_ready_jobs()
+    assert project.pairs.complete().count() == 2
+
+    def change(name, action, **fields):
+        lead.call("api-recut", project.segments.get(name=name).pk, action=action, **fields)
+        return sorted(asked_of(ann))
+
+    joined = change("a:1", "join", other=project.segments.get(name="a:2").pk)
+    assert joined == [("a:1~1", "b:1"), ("a:1~1", "b:2")]
+    assert change("a:1~1", "exclude") == change("b:2", "split", at=[10]) == []
+    assert change("a:1~1", "restore") == [("a:1~2", name) for name in ("b:1", "b:2~1", "b:2~2")]
+    assert not project.pairs.complete().exists()
+
+
+@pytest.mark.parametrize("submitters", [1, 2])
+@pytest.mark.parametrize("links", [{}, {(0, 11): "similar"}])
+def test_a_side_by_side_link_comes_back_among_a_fixed_number(project, lead, ann, ben, links, submitters):
+    rewrite = [f"The storm sank {number} ships." for number in range(11)] + ["Bad luck."]
+    upload_rewrites(lead, {"storm": (["The storm came. It sank the ships."], rewrite)})
+    for person in [ann, ben][:submitters]:
+        Two().submit(person, links)
+    split(lead, "storm-original-0", 15)
+    asked = asked_of(ann)
+    assert len(asked) == 20
+    assert [b for _a, b in asked].count("storm-rewrite-11") == 2 * len(links)
 
 
 def test_a_wrong_split_changes_nothing(segment, lead):
