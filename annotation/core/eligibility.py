@@ -29,9 +29,9 @@ def judges_of(project: Project) -> list[Annotator]:
 
 def askable(annotator: Annotator) -> PairQuerySet:
     """The pairs that the queue may give this person now."""
-    return Pair.objects.with_room().filter(
-        new_to(annotator), meant_for(annotator), project=annotator.project_id
-    )
+    # Nobody has a slot in a pair that is not begun, which spares the database most of its look-ups.
+    is_new = (Q(begun=False) | ~_has_slot(annotator)) & ~noted_for(annotator)
+    return Pair.objects.with_room().filter(is_new, meant_for(annotator), project=annotator.project_id)
 
 
 def new_to(annotator: Annotator) -> Q:

@@ -12,6 +12,7 @@ from annotation.core.eligibility import askable, in_turn
 from annotation.core.reservations import release_expired, renew, reserve
 from annotation.core.rounds import keep_up
 from annotation.core.settling import settle
+from annotation.core.slots import apply_submissions
 from annotation.models import Annotator, Assignment, PairQuerySet, Ranking
 from corpora.models import Project
 from corpora.projects import lock_project
@@ -40,7 +41,8 @@ def reserve_batch(*, annotator: Annotator, count: int) -> Batch:
     due, resting = _held_by(annotator)
     fresh = _next_pairs(project, annotator, count - len(due))
     # The first release could leave a slot free that a side-by-side submission should have taken.
-    while settle(project.pk, fresh):
+    while apply_submissions(project.pk, fresh):
+        settle(project.pk, fresh)
         fresh = _next_pairs(project, annotator, count - len(due))
     reserve(annotator, fresh)
     # A pair that was put off comes back early when there is nothing else.
@@ -66,8 +68,10 @@ def _reserve_round(annotator: Annotator, count: int) -> set[int]:
 def _held_by(annotator: Annotator) -> tuple[list[int], list[int]]:
     """Those that are due, and those that were put off a short while ago."""
     held = annotator.assignments.reserved().order_by(F("put_off_at").asc(nulls_first=True), "pk")
-    lately = timezone.now() - PUT_OFF_FOR
-    return _pair_ids(held.exclude(put_off_at__gt=lately)), _pair_ids(held.filter(put_off_at__gt=lately))
+    lately, due, resting = timezone.now() - PUT_OFF_FOR, list[int](), list[int]()
+    for pair_id, put_off_at in held.values_list("pair", "put_off_at"):
+        (resting if put_off_at and put_off_at > lately else due).append(pair_id)
+    return due, resting
 
 
 def _next_pairs(project: Project, annotator: Annotator, count: int) -> list[int]:
@@ -88,7 +92,7 @@ def _by_topic(project: Project, pairs: PairQuerySet, count: int) -> list[PairQue
 
 
 def _first(pairs: PairQuerySet, count: int) -> list[int]:
-    return list(pairs.order_by("position").values_list("pk", flat=True)[: max(count, 0)])
+    return list(pairs.order_by("position").values_list("pk", flat=True)[:count]) if count > 0 else []
 
 
 def _at_random(pairs: PairQuerySet, count: int) -> list[int]:

@@ -8,13 +8,13 @@ from django.utils import timezone
 from annotation.core.eligibility import meant_for
 from annotation.core.exposure import note_exposure
 from annotation.core.settling import settle
-from annotation.core.slots import expiry, fill_slots
+from annotation.core.slots import expiry, take_slots
 from annotation.models import Annotator, Assignment, Pair
 from common.transactions import batches
 
 
 def reserve(annotator: Annotator, pair_ids: Collection[int]) -> None:
-    fill_slots(annotator, dict.fromkeys(pair_ids))
+    take_slots(annotator, dict.fromkeys(pair_ids))
     settle(annotator.project_id, pair_ids)
 
 

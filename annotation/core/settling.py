@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Value
@@ -31,32 +32,29 @@ class _State(NamedTuple):
     ballot: str  # The vote summary.
 
 
-def settle(project_id: int, pair_ids: Iterable[int], votes_needed: Mapping[int, int] | None = None) -> bool:
-    """Brings these pairs up to date, and says if any changed. Call with the project's lock held.
+def settle(project_id: int, pair_ids: Iterable[int], votes_needed: Mapping[int, int] | None = None) -> None:
+    """Brings these pairs up to date. Call with the project's lock held.
 
     `votes_needed` gives some of them a new number, though never fewer than they have votes.
     """
-    changed = False
     for batch in batches(pair_ids):
-        changed |= _write_states(project_id, batch, votes_needed or {})
-        if apply_submissions(project_id, batch):
-            changed |= _write_states(project_id, batch, {})
-    return changed
+        with_room = _write_states(project_id, batch, votes_needed or {})
+        if apply_submissions(project_id, with_room):
+            _write_states(project_id, with_room, {})
 
 
-def _write_states(project_id: int, pair_ids: list[int], votes_needed: Mapping[int, int]) -> bool:
-    rows = Pair.with_retired.filter(pk__in=pair_ids).values_list("pk", *_State._fields)
-    stored = {pk: _State(*columns) for pk, *columns in rows}
-    wanted = {pk: votes_needed.get(pk, state.votes_needed) for pk, state in stored.items()}
-    facts, changes = _Facts(wanted), defaultdict(list)
-    for pk, before in stored.items():
-        if (state := facts.state_of(pk, before)) != before:
-            changes[state].append(pk)
+def _write_states(project_id: int, pair_ids: list[int], votes_needed: Mapping[int, int]) -> list[int]:
+    """Gives the ids of those that have a slot free."""
+    facts = _Facts(pair_ids, votes_needed)
+    states = {pk: facts.state_of(pk) for pk in facts.stored}
     if facts.spare_reservations:
         Assignment.objects.filter(pk__in=facts.spare_reservations).delete()
+    changes = defaultdict(list)
+    for pk, state in states.items() - facts.stored.items():
+        changes[state].append(pk)
     for state, ids in changes.items():
-        _write(project_id, ids, state, was_complete=any(stored[pk].outcome for pk in ids))
-    return bool(changes)
+        _write(project_id, ids, state, was_complete=any(facts.stored[pk].outcome for pk in ids))
+    return [pk for pk, state in states.items() if state.free_slots]
 
 
 def _write(project_id: int, pair_ids: list[int], state: _State, *, was_complete: bool) -> None:
@@ -69,29 +67,37 @@ def _write(project_id: int, pair_ids: list[int], state: _State, *, was_complete:
 
 
 class _Facts:
-    """All that is recorded of some pairs. `wanted` has the number of votes that each is to get."""
+    """All that is recorded of some pairs. Verdicts and imports are read only if a pair is complete."""
 
-    def __init__(self, wanted: dict[int, int]) -> None:
-        self._wanted = wanted
+    def __init__(self, pair_ids: list[int], votes_needed: Mapping[int, int]) -> None:
+        self.stored: dict[int, _State] = {}
         self.spare_reservations: list[int] = []
-        self._votes, self._reservations = defaultdict(list), defaultdict(list)
-        slots = Assignment.objects.filter(pair__in=wanted).order_by("pk")
-        for pk, pair_id, annotator_id, label in slots.values_list("pk", "pair", "annotator", "vote__label"):
+        self._wanted, self._votes, self._reservations = votes_needed, defaultdict(list), defaultdict(list)
+        slots = ("assignments", "assignments__annotator", "assignments__vote__label")
+        rows = Pair.with_retired.filter(pk__in=pair_ids).values_list("pk", *slots, *_State._fields)
+        for pk, slot_id, annotator_id, label, *columns in rows:
+            self.stored[pk] = _State(*columns)
             if label:
-                self._votes[pair_id].append((annotator_id, label))
-            else:
-                self._reservations[pair_id].append(pk)
-        self._verdicts: dict[int, tuple[str, str]] = {}
-        self._gold: dict[int, tuple[str, str]] = {}
-        verdicts = Verdict.objects.filter(pair__in=wanted).order_by("pk")
-        for pair_id, label, kind in verdicts.values_list("pair", "label", "kind"):
-            (self._gold if kind == VerdictKind.IMPORTED else self._verdicts)[pair_id] = (label, kind)
-        unasked = [pk for pk, number in wanted.items() if number == 0]
-        self._imported = Vote.objects.filter(pair__in=unasked).imported_labels() if unasked else {}
+                self._votes[pk].append((annotator_id, label))
+            elif slot_id:
+                self._reservations[pk].append(slot_id)
 
-    def state_of(self, pk: int, before: _State) -> _State:
-        votes, reservations = self._votes[pk], self._reservations[pk]
-        needed = max(self._wanted[pk], min(len(votes), before.votes_needed))
+    @cached_property
+    def _verdicts(self) -> dict[tuple[int, bool], tuple[str, str]]:
+        """The latest label and kind, by pair and by whether it is imported gold."""
+        rows = (
+            Verdict.objects.filter(pair__in=self.stored).order_by("pk").values_list("pair", "label", "kind")
+        )
+        return {(pk, kind == VerdictKind.IMPORTED): (label, kind) for pk, label, kind in rows}
+
+    @cached_property
+    def _imported(self) -> dict[int, dict[int, str]]:
+        return Vote.objects.filter(pair__in=self.stored).imported_labels()
+
+    def state_of(self, pk: int) -> _State:
+        before = self.stored[pk]
+        votes, reservations = self._votes[pk], sorted(self._reservations[pk])
+        needed = max(self._wanted.get(pk, before.votes_needed), min(len(votes), before.votes_needed))
         room = 0 if before.retired else needed - len(votes)
         self.spare_reservations += reservations[room:]
         state = before._replace(
@@ -106,11 +112,11 @@ class _Facts:
 
     def _result(self, pk: int) -> tuple[str, str]:
         """The team's verdict, or else its votes. Only where it was not asked: gold, or imported votes."""
-        if (verdict := self._verdicts.get(pk)) and verdict[0]:
+        if (verdict := self._verdicts.get((pk, False))) and verdict[0]:
             return verdict
         if votes := self._votes[pk]:
             return _by_votes([label for _annotator, label in votes], SettledBy.VOTES)
-        return self._gold.get(pk) or _by_votes(self._imported.get(pk, {}).values(), SettledBy.IMPORTED)
+        return self._verdicts.get((pk, True)) or _by_votes(self._imported[pk].values(), SettledBy.IMPORTED)
 
 
 def _by_votes(labels: Iterable[str], settled_by: str) -> tuple[str, str]:

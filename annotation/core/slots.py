@@ -18,7 +18,7 @@ def expiry() -> datetime:
     return timezone.now() + settings.RESERVATION_LIFETIME
 
 
-def fill_slots(annotator: Annotator, votes: Mapping[int, Vote | None]) -> None:
+def take_slots(annotator: Annotator, votes: Mapping[int, Vote | None]) -> list[Assignment]:
     """By pair, the vote for this annotator's slot, which is made if they have none. None reserves it."""
     taken, own = defaultdict(set), {}
     for pair_id, annotator_id, number in Assignment.objects.filter(pair__in=votes).values_list(
@@ -37,7 +37,7 @@ def fill_slots(annotator: Annotator, votes: Mapping[int, Vote | None]) -> None:
         )
         for pair_id, vote in votes.items()
     ]
-    Assignment.objects.bulk_create(
+    return Assignment.objects.bulk_create(
         slots,
         update_conflicts=True,
         unique_fields=["pair", "annotator"],
@@ -68,20 +68,25 @@ def store_votes_of(
 
 def apply_submission(submission: Finish, pairs: Collection[Pair]) -> None:
     votes = store_votes_of(submission, pairs)
-    fill_slots(submission.comparison.annotator, {vote.pair_id: vote for vote in votes})
+    take_slots(submission.comparison.annotator, {vote.pair_id: vote for vote in votes})
 
 
 def apply_submissions(project_id: int, pair_ids: Collection[int]) -> bool:
     """A submission judges all pairs of its documents, so it takes any slot that is free. Says if one did."""
-    comparisons = Comparison.objects.filter(project=project_id).submitted()
-    if not comparisons.exists():
+    comparisons = Comparison.objects.filter(project=project_id)
+    if not pair_ids or not comparisons.exists():
         return False
     by_documents = defaultdict(list)
-    with_room = Pair.objects.with_room().filter(pk__in=pair_ids)
-    for pair_id, *documents in with_room.values_list("pk", "a__document", "b__document"):
+    for pair_id, *documents in Pair.objects.filter(pk__in=pair_ids).values_list(
+        "pk", "a__document", "b__document"
+    ):
         by_documents[min(documents), max(documents)].append(pair_id)
     ones, others = ({documents[end] for documents in by_documents} for end in (0, 1))
-    concerned = comparisons.filter(a__in=ones, b__in=others).select_related("finish__comparison__annotator")
+    concerned = (
+        comparisons.submitted()
+        .filter(a__in=ones, b__in=others)
+        .select_related("finish__comparison__annotator")
+    )
     applied = False
     for comparison in concerned.defer("stored_links", "decided"):
         assert comparison.finish is not None

@@ -12,7 +12,7 @@ from annotation.core.eligibility import new_to
 from annotation.core.finality import require_not_final
 from annotation.core.pairs import pair_in, require_not_retired
 from annotation.core.settling import settle
-from annotation.core.slots import fill_slots
+from annotation.core.slots import expiry, take_slots
 from annotation.labels import POSITIVE, UNSURE, decisive_labels
 from annotation.models import Annotator, Assignment, Pair, Vote, VoteStatus
 from common.errors import InputError, Refused
@@ -51,30 +51,29 @@ def cast_vote(
         guidelines_version=_version_had(project, annotator, guidelines_version),
     )
     lock_project(project.pk)
-    if stored := Vote.objects.filter(uuid=uuid).first():
+    earlier = list(Vote.objects.filter(Q(uuid=uuid) | Q(pair=pair_id, author=annotator)))
+    if stored := next((each for each in earlier if each.uuid == uuid), None):
         _require_same(stored, vote)
         return stored, False
-    project.refresh_from_db(fields=["archived_at"])
-    vote.pair = pair_in(project, pair_id)
-    slot = vote.pair.assignments.filter(annotator=annotator).select_related("vote").first()
-    if _is_overtaken(vote, slot):
+    slot = Assignment.objects.select_related("pair", "vote").filter(pair=pair_id, annotator=annotator).first()
+    vote.pair = slot.pair if slot else pair_in(project, pair_id)
+    if _is_overtaken(vote, slot, earlier):
         _keep(vote, surplus=slot is None)
     elif project.archived_at and not _was_held(slot, project.archived_at):
         _keep_while_archived(project, vote, slot)
     elif slot is None:
         _cast_without_reservation(vote)
     elif slot.vote:
-        _change(vote, slot.vote)
+        _change(vote, slot)
     else:
-        _count(vote)
+        _count(vote, slot)
     return vote, True
 
 
-def _is_overtaken(vote: Vote, slot: Assignment | None) -> bool:
+def _is_overtaken(vote: Vote, slot: Assignment | None, earlier: list[Vote]) -> bool:
     """Votes may arrive in any order, and the highest sequence counts."""
-    if slot and slot.vote:
-        return slot.vote.sequence > vote.sequence
-    return vote.pair.votes.filter(author=vote.author, sequence__gt=vote.sequence).exists()
+    rivals = [slot.vote] if slot and slot.vote else earlier
+    return any(rival.sequence > vote.sequence for rival in rivals)
 
 
 def _was_held(slot: Assignment | None, archived_at: datetime) -> bool:
@@ -91,24 +90,25 @@ def _keep_while_archived(project: Project, vote: Vote, slot: Assignment | None) 
 
 def _cast_without_reservation(vote: Vote) -> None:
     if vote.label and Pair.objects.with_room().filter(new_to(vote.author), pk=vote.pair_id).exists():
-        _count(vote)
+        _count(vote, *take_slots(vote.author, {vote.pair_id: None}))
     else:
         _keep(vote, surplus=True)
 
 
-def _change(vote: Vote, earlier: Vote) -> None:
+def _change(vote: Vote, slot: Assignment) -> None:
     require_not_retired(vote.pair)
-    if earlier.side_by_side:
+    if slot.vote and slot.vote.side_by_side:
         message = _("You judged this pair when you submitted its two documents. Reopen them to change it.")
         raise Refused(message, "judged_side_by_side")
     require_not_final(vote.author, vote.pair)
-    _count(vote)
+    _count(vote, slot)
 
 
-def _count(vote: Vote) -> None:
+def _count(vote: Vote, slot: Assignment) -> None:
     """A retraction turns the slot back into a reservation."""
     vote.save()
-    fill_slots(vote.author, {vote.pair_id: vote if vote.label else None})
+    slot.vote, slot.expires_at, slot.put_off_at = (vote, None, None) if vote.label else (None, expiry(), None)
+    slot.save(update_fields=["vote", "expires_at", "put_off_at"])
     settle(vote.pair.project_id, [vote.pair_id])
 
 

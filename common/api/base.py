@@ -1,6 +1,7 @@
 """What the API's views share: reading a request, and the one shape of a list."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -34,4 +35,10 @@ class BaseAPIView(APIView):
 def _validated(kind: type[Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
     if data is None:
         raise ValidationError(_("No data provided"))
-    return dict(kind(partial=partial).run_validation(data))
+    return dict(_validator(kind, partial=partial).run_validation(data))
+
+
+@cache
+def _validator(kind: type[Serializer], *, partial: bool) -> Serializer:
+    """It keeps nothing of a request, and making its fields takes several times as long as checking them."""
+    return kind(partial=partial)
