@@ -72,7 +72,7 @@ else:
             "OPTIONS": {
                 "timeout": 30,
                 # With the usual cache of 2 MB, a join of pairs and segments takes half as long again.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000; PRAGMA mmap_size=1000000000",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
             },
         }
     }

@@ -47,7 +47,8 @@ class _ThreadPools:
 
     def __init__(self, pages: ThreadedTaskDispatcher) -> None:
         self._pages, self._judging = pages, ThreadedTaskDispatcher()
-        self._judging.set_thread_count(2)
+        # SQLite has one writer, and drops a connection's cache whenever another one writes.
+        self._judging.set_thread_count(2 if settings.DATABASE_URL else 1)
 
     def add_task(self, channel: HTTPChannel) -> None:
         # A malformed request has no path.

@@ -40,7 +40,7 @@ def new_to(annotator: Annotator) -> Q:
 
 
 def askable_if_reopened(annotator: Annotator) -> Q:
-    return ~_has_slot(annotator) & ~exposed_to(annotator) & meant_for(annotator)
+    return ~exposed_to(annotator) & ~_has_slot(annotator) & meant_for(annotator)
 
 
 def kept_for_others(annotator: Annotator) -> Q:

@@ -1,17 +1,22 @@
 """Who may have seen a pair's votes. They are never asked that pair, and their own vote on it is final."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from annotation.models import Annotator, PairQuerySet, Sighting
+
+_NEVER = datetime(1900, 1, 1, tzinfo=UTC)
 
 
 def exposed_to(annotator: Annotator) -> Q:
     """The pairs that were complete when they last fetched results, and those noted one by one."""
     # Asked of the database, as the annotator may have been loaded before the lock was taken.
-    has_looked = Annotator.objects.filter(pk=annotator.pk, results_seen_at__gte=OuterRef("completed_at"))
-    return Q(Exists(has_looked)) | noted_for(annotator)
+    readers = Annotator.objects.filter(pk=annotator.pk)
+    seen_at = Coalesce(Subquery(readers.values("results_seen_at")), Value(_NEVER))
+    return Q(completed_at__isnull=False, completed_at__lte=seen_at) | noted_for(annotator)
 
 
 def noted_for(annotator: Annotator) -> Q:

@@ -1,6 +1,6 @@
 """What `eligibility.askable` says of one person, counted for a whole team in a few queries."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 from django.db.models import Count, Max, Sum
 
@@ -42,7 +42,8 @@ class Openings:
                 self.short_handed_topics.add(topic_id)
 
     def _count_taken_slots(self, project: Project) -> None:
-        for (place, voters, holders, exposed), pairs in _touched_pairs(project).items():
+        for (place, *people), pairs in _touched_pairs(project).items():
+            voters, holders, exposed = ({pk for role, pk in people if role == each} for each in range(3))
             offered_to = self._meant_for(*place) if place else set()
             involved = voters | holders | exposed
             self.votes_to_go += pairs * len(holders)
@@ -54,7 +55,7 @@ class Openings:
 
 def _touched_pairs(project: Project) -> Counter[tuple]:
     """Open pairs by topic and round, if they have room, and by who voted on, holds or has seen them."""
-    people: dict[tuple, tuple[list, list, list]] = defaultdict(lambda: ([], [], []))
+    touched: dict[int, list] = {}
     begun = Pair.objects.filter(project=project).with_room().begun()
     reserved = Assignment.objects.reserved().filter(annotator__project=project)
     columns = ("pair", "pair__topic", "pair__calibration", "pair__free_slots", "annotator")
@@ -63,7 +64,7 @@ def _touched_pairs(project: Project) -> Counter[tuple]:
         reserved,
         Sighting.objects.filter(annotator__project=project, pair__free_slots__gt=0),
     )
-    for part, rows in enumerate(sources):
+    for role, rows in enumerate(sources):
         for pair_id, topic_id, round_id, free, annotator_id in rows.values_list(*columns):
-            people[pair_id, (topic_id, round_id) if free else None][part].append(annotator_id)
-    return Counter((place, *map(frozenset, parts)) for (_pair_id, place), parts in people.items())
+            touched.setdefault(pair_id, [(topic_id, round_id) if free else None]).append((role, annotator_id))
+    return Counter(map(tuple, touched.values()))

@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Collection
+from itertools import count
 
 from django.conf import settings
+from django.db.models import Max
 
 from annotation.models import Pair
 from common.columns import as_subquery
@@ -16,11 +18,12 @@ _LOWEST, _RANGE = 10**12, 10**14
 
 
 def give_ids(pairs: Collection[Pair]) -> None:
-    """For unsaved pairs. An id is a keyed hash of the segments, so a pair that comes back gets it again."""
+    """For a project's unsaved pairs. An id is a keyed hash of the segments, so one that comes back gets it again."""
     key = hashlib.sha256(f"pair ids {settings.SECRET_KEY}".encode()).digest()
     for pair in pairs:
         digest = hashlib.blake2b(repr(pair.ends).encode(), key=key, digest_size=8).digest()
         pair.pk = _LOWEST + int.from_bytes(digest) % _RANGE
+    _give_serials(pairs)
     given, waiting = set[int](), list(pairs)
     # An id that is taken gives way to the next number.
     while waiting:
@@ -35,9 +38,16 @@ def give_ids(pairs: Collection[Pair]) -> None:
                 given.add(pair.pk)
 
 
+def _give_serials(pairs: Collection[Pair]) -> None:
+    stored = Pair.with_retired.filter(project__in={pair.project_id for pair in pairs})
+    serials = count(stored.aggregate(last=Max("serial", default=0))["last"] + 1)
+    for pair in pairs:
+        pair.serial = pair.serial or next(serials)
+
+
 def ids_of(wanted: Collection[Ends]) -> dict[Ends, int]:
     """Of those that are pairs."""
-    found = {}
+    found: dict[Ends, int] = {}
     for batch in map(set, batches(sorted(wanted), 400)):
         near = Pair.objects.filter(a__in={a for a, _b in batch}, b__in={b for _a, b in batch})
         found |= {(a, b): pk for a, b, pk in near.values_list("a", "b", "pk") if (a, b) in batch}

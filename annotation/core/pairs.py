@@ -55,7 +55,7 @@ def require_not_retired(pair: Pair) -> None:
 def reorder(pairs: Collection[Pair]) -> None:
     """Saves the place of each of these stored pairs, and what the ranking says of it."""
     # They all exist, so this only updates, and far quicker than `bulk_update` does.
-    fields = ["position", "selection", "method", "score", "rank"]
+    fields = ["position", "serial", "selection", "method", "score", "rank"]
     Pair.objects.bulk_create(pairs, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from annotation.core.pairs import pair_in, require_not_retired
@@ -85,7 +86,11 @@ def _in_force(verdicts: Iterable[Verdict]) -> list[Verdict]:
 def undoable_verdicts(member: Member, results: PairQuerySet) -> list[Verdict]:
     """This member's latest verdicts that still count, newest first."""
     author = Annotator.objects.of(member)
-    own = list(author.verdicts.filter(pair__in=results, is_undo=False).order_by("-pk")[:_RECENT_VERDICTS])
+    own = list(
+        author.verdicts.filter(Exists(results.filter(pk=OuterRef("pair"))), is_undo=False).order_by("-pk")[
+            :_RECENT_VERDICTS
+        ]
+    )
     by_pair = defaultdict(list)
     on_those = Verdict.objects.filter(pair__in=[each.pair_id for each in own])
     for verdict in on_those.of_the_team():

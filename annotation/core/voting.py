@@ -130,9 +130,9 @@ def surplus_votes(annotator: Annotator) -> QuerySet[Vote]:
     return annotator.votes.filter(_is_last(annotator), standing=VoteStatus.SURPLUS)
 
 
-def _is_last(annotator: Annotator) -> Exists:
+def _is_last(annotator: Annotator) -> Q:
     later = Q(sequence__gt=OuterRef("sequence")) | Q(sequence=OuterRef("sequence"), pk__gt=OuterRef("pk"))
-    return ~Exists(annotator.votes.filter(later, pair=OuterRef("pair")))
+    return ~Q(Exists(annotator.votes.filter(later, pair=OuterRef("pair"))))
 
 
 def labels_of(project: Project) -> dict[str, str]:

@@ -69,12 +69,12 @@ def narrowed(
 
 
 def in_order(project: Project, results: PairQuerySet, order: str, after: int) -> PairQuerySet:
-    """By id or as they stood in the queue, from behind the pair `after`."""
+    """By id or as they were proposed, from behind the pair `after`."""
     if order == "id":
         return results.filter(pk__gt=after).order_by("pk")
-    position = Pair.with_retired.filter(project=project, pk=after).values_list("position", flat=True).first()
-    behind = Q() if position is None else Q(position__gt=position) | Q(position=position, pk__gt=after)
-    return results.filter(behind).order_by("position", "pk")
+    serial = Pair.with_retired.filter(project=project, pk=after).values_list("serial", flat=True).first()
+    behind = Q() if serial is None else Q(serial__gt=serial) | Q(serial=serial, pk__gt=after)
+    return results.filter(behind).order_by("serial", "pk")
 
 
 def decided_pairs(project: Project, results: PairQuerySet) -> list[dict[str, Any]]:

@@ -27,9 +27,26 @@ class Migration(migrations.Migration):
             model_name='pair',
             name='queue_length',
         ),
+        migrations.RemoveIndex(
+            model_name='pair',
+            name='results',
+        ),
         migrations.RemoveField(
             model_name='pair',
             name='holder',
+        ),
+        migrations.AddField(
+            model_name='pair',
+            name='serial',
+            field=models.BigIntegerField(default=0),
+        ),
+        migrations.AddIndex(
+            model_name='pair',
+            index=models.Index(fields=['project', 'outcome', 'completed_at', 'retired', 'topic', 'a', 'b', 'begun', 'calibration', 'origin', 'method', 'settled_by', 'votes_needed', 'serial'], name='results'),
+        ),
+        migrations.AddIndex(
+            model_name='pair',
+            index=models.Index(fields=['project', 'serial'], name='pairs_as_proposed'),
         ),
         migrations.AddIndex(
             model_name='pair',

@@ -1,11 +1,15 @@
-"""A surplus side-by-side vote could turn a pair that imported votes had settled into a dispute."""
-
 from collections import defaultdict
 
-from django.db import migrations
+from django.db import migrations, models
+
+
+def number(apps, schema_editor):
+    """Until now the ids counted up."""
+    apps.get_model("annotation", "Pair")._base_manager.update(serial=models.F("pk"))
 
 
 def restore(apps, schema_editor):
+    """A surplus side-by-side vote could turn a pair that imported votes had settled into a dispute."""
     pairs = apps.get_model("annotation", "Pair")._base_manager
     votes = apps.get_model("annotation", "Vote")._base_manager
     suspects = pairs.filter(votes_needed=0, outcome="disputed", verdicts=None)
@@ -22,4 +26,4 @@ def restore(apps, schema_editor):
 class Migration(migrations.Migration):
     dependencies = [("annotation", "0011_queue_without_holder")]
 
-    operations = [migrations.RunPython(restore, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(step, migrations.RunPython.noop) for step in (number, restore)]

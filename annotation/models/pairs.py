@@ -107,6 +107,8 @@ class Pair(models.Model):
     retired = models.BooleanField(default=False)
 
     position = models.BigIntegerField()
+    # Counts up as a project's pairs are proposed. No reply holds it, as it follows the rank.
+    serial = models.BigIntegerField(default=0)
     # `annotation.core.settling` keeps these in step with the slots, votes and verdicts.
     votes_needed = models.PositiveSmallIntegerField(default=2)
     free_slots = models.PositiveSmallIntegerField(default=2)
@@ -149,7 +151,15 @@ class Pair(models.Model):
                 condition=Q(free_slots__gt=0),
                 name="queue_by_topic",
             ),
-            models.Index(fields=["project", "outcome", "completed_at", "retired"], name="results"),
+            # Ids are scattered, and so are the rows. The later columns spare reading them.
+            models.Index(
+                fields=[
+                    *("project", "outcome", "completed_at", "retired", "topic", "a", "b"),
+                    *("begun", "calibration", "origin", "method", "settled_by", "votes_needed", "serial"),
+                ],
+                name="results",
+            ),
+            models.Index(fields=["project", "serial"], name="pairs_as_proposed"),
         ]
 
     def __str__(self) -> str:

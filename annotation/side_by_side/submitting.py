@@ -12,6 +12,7 @@ from annotation.core.submissions import count_submission
 from annotation.labels import POSITIVE
 from annotation.models import (
     Annotator,
+    Assignment,
     Comparison,
     Finish,
     Links,
@@ -37,11 +38,14 @@ class OwnVote:
 
 def own_votes(annotator: Annotator, document_pair: DocumentPair) -> list[OwnVote]:
     """The annotator's votes that count between these documents."""
-    pairs = document_pair.pairs.filter(assignments__annotator=annotator, assignments__vote__isnull=False)
-    rows = pairs.annotate(final=final_for(annotator)).values_list(
-        "pk", "a", "b", "assignments__vote__label", "final", "assignments__vote__side_by_side"
+    slots = Assignment.objects.voted().filter(pair__in=document_pair.pairs).filter(annotator=annotator)
+    rows = list(
+        slots.order_by("pk").values_list("pair", "pair__a", "pair__b", "vote__label", "vote__side_by_side")
     )
-    return [OwnVote(pk, (a, b), *rest) for pk, a, b, *rest in rows.order_by("a", "b")]
+    final = (
+        set(document_pair.pairs.filter(final_for(annotator)).values_list("pk", flat=True)) if rows else set()
+    )
+    return [OwnVote(pk, (a, b), label or "", pk in final, submitted) for pk, a, b, label, submitted in rows]
 
 
 @transaction.atomic

@@ -98,7 +98,8 @@ CARRIED: dict[str, Rule] = {
     "annotation.Ranking": Rule(without=("published_at", "curve", "refit_after_vote", "refit_labels")),
     "annotation.Selection": Rule(),
     "annotation.Pair": Rule(
-        order=("a", "b"),
+        order=("serial", "pk"),
+        without=("serial",),
         give_ids=give_ids,
         values={"free_slots": F("free_slots") + Coalesce(Subquery(_RESERVED.values("count")), 0)},
         ids={"ballot": Ids("annotation.Annotator", _vote_summary)},

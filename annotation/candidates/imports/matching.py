@@ -73,7 +73,7 @@ class Matcher:
                 self._by_text[plain].append(passage)
                 plain_texts[passage.id] = (plain, passage)
         self._paired: dict[tuple[str, ...], list[Ends]] = defaultdict(list)
-        for a, b in project.pairs.order_by("a", "b").values_list("a", "b").iterator() if plain_texts else ():
+        for a, b in project.pairs.order_by("serial").values_list("a", "b").iterator() if plain_texts else ():
             if a in plain_texts and b in plain_texts:
                 (text_a, one), (text_b, other) = plain_texts[a], plain_texts[b]
                 self._paired[tuple(sorted((text_a, text_b)))].append((one, other))

@@ -103,9 +103,9 @@ def _replace_front(project: Project, places: PairQuerySet, proposals: list[Pair]
     order = reading_order([pair.a_id for pair in best], [pair.b_id for pair in best], window=window)
     moved = [best[index] for index in order] + displaced[: len(vacated)]
     for pair, place in zip(
-        moved, [(each.position, each.selection_id) for each in front + vacated], strict=True
+        moved, [(each.position, each.serial, each.selection_id) for each in front + vacated], strict=True
     ):
-        pair.position, pair.selection_id = place
+        pair.position, pair.serial, pair.selection_id = place
     withdraw(Pair.objects.filter(pk__in=[pair.pk for pair in displaced[len(vacated) :]]))
     reorder([pair for pair in moved if pair.pk])
     add_pairs(project, [pair for pair in moved if not pair.pk])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.labels import POSITIVE, VoteSummary, decisive_labels, read_summary
 from annotation.models import Assignment, CalibrationRound, PairQuerySet, Vote, VoteStatus
@@ -28,7 +28,7 @@ def agreement_of(
         summaries[tuple(sorted((names[author], label) for author, label in read_summary(summary)))] += count
     agreement = measure(summaries, decisive_labels(with_partial=project.with_partial), POSITIVE)
     note_single_votes(agreement)
-    agreement.waiting = _waiting(project).filter(pair__calibration=calibration).count()
+    agreement.waiting = _waiting(project).filter(calibration=calibration).count()
     return agreement
 
 
@@ -38,10 +38,8 @@ def count_waiting(project: Project) -> int:
 
 
 def _waiting(project: Project) -> QuerySet:
-    votes = Assignment.objects.voted().filter(
-        pair__project=project, pair__completed_at=None, pair__retired=False
-    )
-    return votes.values("pair").distinct()
+    has_a_vote = Exists(Assignment.objects.voted().filter(pair=OuterRef("pk")))
+    return project.pairs.filter(outcome="").begun().filter(has_a_vote)
 
 
 def imported_agreement(project: Project, results: PairQuerySet) -> Agreement | None:

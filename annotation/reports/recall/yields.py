@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Min, OuterRef, Subquery
+from django.db.models import Case, When
 
 from annotation.candidates.pace import pace_of
-from annotation.models import Assignment, Origin, PairQuerySet
+from annotation.models import Origin, PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
 from common.columns import columns
 from corpora.models import Project
@@ -14,6 +14,7 @@ from corpora.models import Project
 _LEAST_RECENT = 50
 _RECENT_SHARE = 0.1
 _POINTS = 300
+_IS_RANKED = Case(When(origin=Origin.RANKED, then=1), default=0)
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,10 @@ class Yield:
 
 
 def yield_of(project: Project, results: PairQuerySet, pairs_in_scope: int) -> Yield:
-    judged = results.exclude(ballot="")
-    # In the order in which they were first put to someone, whoever completed them when.
-    first_slot = Assignment.objects.filter(pair=OuterRef("pk")).values("pair").annotate(first=Min("pk"))
-    asked, aligned = columns(
-        judged.filter(origin=Origin.RANKED), Subquery(first_slot.values("first")), IS_ALIGNED
-    )
-    found = np.append(0, np.cumsum(aligned[np.argsort(asked)]))
-    count, pace, every = len(found) - 1, pace_of(project), judged.count()
+    serials, ranked, aligned = columns(results.filter(votes_needed__gt=0), "serial", _IS_RANKED, IS_ALIGNED)
+    # In the order in which they were proposed, whoever completed them when.
+    found = np.append(0, np.cumsum(aligned[ranked == 1][np.argsort(serials[ranked == 1])]))
+    count, pace, every = len(found) - 1, pace_of(project), len(serials)
     recent = min(max(_LEAST_RECENT, round(_RECENT_SHARE * count)), count)
     recent_found = int(found[-1] - found[count - recent])
     places = np.unique(np.linspace(0, count, _POINTS).round().astype(int))

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
 from annotation.core.eligibility import in_turn, judges_of, people_by_topic
 from annotation.core.reservations import release_unless_meant_for
 from annotation.core.rule import Rule
-from annotation.models import Allotment, Annotator, Pair
+from annotation.models import Allotment, Annotator
 from common.errors import InputError
 from corpora.models import Project, Topic
 from corpora.projects import lock_project
@@ -31,13 +31,13 @@ class TopicStanding:
 
 def topic_progress(project: Project, topics: list[Topic]) -> list[TopicStanding]:
     people, judges = people_by_topic(project), {judge.pk for judge in judges_of(project)}
-    counted = Pair.objects.filter(topic__in=topics).values_list("topic")
-    needed = Max("votes_needed", filter=Q(free_slots__gt=0), default=0)
-    counts = {pk: rest for pk, *rest in counted.annotate(Count("pk"), Count("completed_at"), needed=needed)}
+    counted = project.pairs.values_list("topic")
+    counts = {pk: rest for pk, *rest in counted.annotate(Count("pk"), Count("completed_at"))}
+    needed = dict(project.pairs.with_room().values_list("topic").annotate(Max("votes_needed")))
     progress = []
     for topic in topics:
-        given, (pairs, complete, votes) = people.get(topic.pk, set()), counts.get(topic.pk, (0, 0, 0))
-        short = bool(given) and len(given & judges) < votes
+        given, (pairs, complete) = people.get(topic.pk, set()), counts.get(topic.pk, (0, 0))
+        short = bool(given) and len(given & judges) < needed.get(topic.pk, 0)
         progress.append(TopicStanding(topic.pk, topic.name, sorted(given), pairs, complete, short))
     return progress
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 
 from annotation.core.eligibility import open_rounds
 from annotation.core.finality import HAS_VERDICT
@@ -57,7 +57,7 @@ def set_votes_needed(*, project: Project, rule: Rule, ask_again: bool = False) -
             with transaction.atomic():
                 lock_project(project.pk)
                 # Another lead may have chosen again since.
-                pairs = concerned(project, Rule.of(project)).filter(pk__in=batch)
+                pairs: QuerySet = concerned(project, Rule.of(project)).filter(pk__in=batch)
                 ask_for_votes(project.pk, dict(pairs.values_list("pk", "wanted")))
             let_others_write()
 

@@ -232,8 +232,7 @@ def test_a_tampered_file_is_refused_with_its_cause_and_leaves_nothing(worked, le
     content, votes = take(lead), Vote.objects.count()
     for label, column, value, cause in TAMPERINGS:
         tables = tables_of(content)
-        # A pair's row is changed only where it is complete, as its slots and outcome are then fixed.
-        next(row for row in tables[label] if row.get("outcome", "similar") == "similar")[column] = value
+        tables[label][0][column] = value
         assert cause in bring_in(newcomer, file_of(tables)), cause
         assert (newcomer.project, Vote.objects.count()) == (None, votes)
         newcomer.client.post(reverse("discard-arrival", args=[Arrival.objects.get().pk]))
