@@ -18,7 +18,7 @@ _LOWEST, _RANGE = 10**12, 10**14
 
 
 def give_ids(pairs: Collection[Pair]) -> None:
-    """For a project's unsaved pairs. An id is a keyed hash of the segments, so one that comes back gets it again."""
+    """For a project's unsaved pairs. An id is a keyed hash, so a pair that comes back gets it again."""
     key = hashlib.sha256(f"pair ids {settings.SECRET_KEY}".encode()).digest()
     for pair in pairs:
         digest = hashlib.blake2b(repr(pair.ends).encode(), key=key, digest_size=8).digest()

@@ -106,7 +106,7 @@ class Vote(AppendOnly):
     # Cast by submitting two documents. Never listed to its author: the pair may be another's link.
     side_by_side = models.BooleanField(default=False, db_default=False)
 
-    objects = VoteQuerySet.as_manager()  # type: ignore[assignment,misc]
+    objects = VoteQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
         indexes = [
@@ -139,7 +139,7 @@ class Verdict(AppendOnly):
     # An undo takes back the verdict that stood, and repeats the one before it, if there was one.
     is_undo = models.BooleanField(default=False)
 
-    objects = VerdictQuerySet.as_manager()  # type: ignore[assignment,misc]
+    objects = VerdictQuerySet.as_manager()  # type: ignore[misc]
 
     def __str__(self) -> str:
         return f"verdict {self.pk}"

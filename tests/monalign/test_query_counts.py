@@ -102,10 +102,10 @@ def test_judging_takes_a_fixed_number_of_queries(queued, lead, ann, ben, size):
         "a verdict": count_queries(lead.decide, pair, "not"),
     }
     assert counts == {
-        "a batch of new pairs, and of begun ones": [32, 31],
-        "a first vote": 16,
-        "a changed vote": 16,
-        "a vote that completes": 17,
+        "a batch of new pairs, and of begun ones": [26, 24],
+        "a first vote": 9,
+        "a changed vote": 10,
+        "a vote that completes": 11,
         "putting off": 5,
-        "a verdict": 15,
+        "a verdict": 13,
     }

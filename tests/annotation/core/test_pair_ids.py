@@ -65,7 +65,8 @@ def test_results_are_paged_by_the_last_id_seen_while_they_are_decided(queued, le
     while page := lead.get("api-results", after=seen[-1], limit=2, order=order).json()["results"]:
         seen += [pair["id"] for pair in page]
         lead.decide(seen[-1], "not")
-    assert seen[1:] == (sorted(pairs) if order == "id" else pairs)
+    ranks = dict(queued.pairs.values_list("pk", "rank"))
+    assert seen[1:] == sorted(pairs, key=None if order == "id" else ranks.get)
 
 
 @pytest.mark.parametrize("plan", ["none", "given", "in turn"])
