@@ -27,7 +27,7 @@ def serve(database: str, data: Path, pairs: int) -> None:
         time_import(installation, large, data, pairs)
         large.add_pairs(complete=pairs * 4 // 10, begun=pairs // 10, waiting=pairs // 2)
         _vacuum()
-        print(json.dumps({"url": installation.server.url, **_describe(large)}), flush=True)
+        print(json.dumps({"url": installation.server.url, **_describe(large)}, default=int), flush=True)
         for _ in sys.stdin:
             counted = Vote.objects.filter(assignment__isnull=False).values_list("uuid", "pair", "label")
             print(json.dumps(list(counted), default=str), flush=True)
