@@ -8,12 +8,12 @@ from common.errors import InputError
 from corpora.uploads.lifecycle import JOBS_BY_UPLOAD_KIND
 from jobs.registry import Urgency, register
 
-register("rank", scoring.rank_project, explained=(InputError,))
+register("rank", scoring.rank_project, explained=(InputError,), replaces=True)
 register("rank-topics", scoring.rank_topics, explained=(InputError,))
 register("preview-earlier-work", importing.preview_work, explained=(InputError,))
 register("earlier-work", importing.import_work, explained=(InputError,))
 JOBS_BY_UPLOAD_KIND.update(dict.fromkeys(KINDS, ("preview-earlier-work", "earlier-work")))
 register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
-register("audit", audits.draw, explained=(InputError,))
-register("pilot", method_comparisons.compare_methods, explained=(InputError,))
+register("audit", audits.draw, explained=(InputError,), replaces=True)
+register("pilot", method_comparisons.compare_methods, explained=(InputError,), replaces=True)

@@ -7,8 +7,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
 
-from jobs.models import Job, State
+from common.errors import Refused
+from jobs.models import STOPPED, Job, State
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +36,10 @@ def cancel(job: Job) -> bool:
 
 @transaction.atomic
 def retry(job: Job) -> bool:
-    ended = Job.objects.filter(pk=job.pk, parent=None, state__in=(State.FAILED, State.CANCELLED))
+    ended = Job.objects.filter(pk=job.pk, parent=None, state__in=STOPPED)
+    if ended.exists() and job.is_superseded():
+        message = _("A later job has taken this one's place, and its result would be lost. Start a new one.")
+        raise Refused(message, "superseded")
     fresh = {"attempts": 0, "progress": 0, "error": "", "step": ""}
     if not ended.update(state=State.QUEUED, sent_at=None, started_at=None, finished_at=None, **fresh):
         return False

@@ -4,6 +4,8 @@ from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from jobs.registry import HANDLERS, load_job_kinds
+
 
 class State(models.TextChoices):
     QUEUED = "queued", _("Queued")
@@ -16,6 +18,7 @@ class State(models.TextChoices):
 
 STARTED = (State.RUNNING, State.WAITING)
 ACTIVE = (State.QUEUED, *STARTED)
+STOPPED = (State.FAILED, State.CANCELLED)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -76,7 +79,15 @@ class Job(models.Model):
 
     @property
     def can_be_retried(self) -> bool:
-        return self.state in (State.FAILED, State.CANCELLED) and self.parent_id is None
+        return self.state in STOPPED and self.parent_id is None and not self.is_superseded()
+
+    def is_superseded(self) -> bool:
+        """Running it now would replace the result of a job that was asked for later."""
+        later = Job.objects.filter(kind=self.kind, subject=self.subject, pk__gt=self.pk)
+        if not later.exclude(state__in=STOPPED).exists():
+            return False
+        load_job_kinds()
+        return self.kind in HANDLERS and HANDLERS[self.kind].replaces
 
     @property
     def seconds(self) -> float | None:

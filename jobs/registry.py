@@ -25,6 +25,8 @@ class Handler:
     # Errors whose message is written for the user; any other is a fault, and is logged.
     explained: tuple[type[Exception], ...]
     urgency: Urgency = Urgency.USUAL
+    # Its result takes the place of the last one of its kind on the same subject.
+    replaces: bool = False
 
 
 HANDLERS: dict[str, Handler] = {}
@@ -38,8 +40,9 @@ def register(
     *,
     explained: tuple[type[Exception], ...] = (),
     urgency: Urgency = Urgency.USUAL,
+    replaces: bool = False,
 ) -> None:
-    HANDLERS[kind] = Handler(function, explained, urgency)
+    HANDLERS[kind] = Handler(function, explained, urgency, replaces)
 
 
 @cache

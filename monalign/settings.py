@@ -144,6 +144,7 @@ TEMPLATES = [
                 "django.templatetags.l10n",
                 "monalign.pages.navigation",
                 "monalign.pages.filters",
+                "monalign.pages.archived",
             ],
         },
     }

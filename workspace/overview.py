@@ -9,15 +9,17 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from annotation.candidates.pace import pace_of
+from annotation.candidates.ranking.changes import was_dropped
 from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
 from annotation.core.rule import Rule
 from annotation.judging.progress import progress_of, why_empty
-from annotation.models import Annotator, Pair
+from annotation.models import LINKED, Annotator, Comparison, Origin, Pair
 from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.workload import Workload, workload_of
-from annotation.side_by_side.document_pairs import count_awaiting
+from annotation.side_by_side.document_pairs import count_awaiting, next_document_pair
+from annotation.side_by_side.progress import SideBySideProgress, side_by_side_progress
 from annotation.team.resegmenting.changes import awaits_ranking
 from annotation.team.resegmenting.flags import flagged_segments
 from common.transactions import snapshot
@@ -47,7 +49,12 @@ def overview_of(member: Member) -> dict[str, Any]:
         "rule": Rule.of(project),
         "own": None,
         "workload": None,
+        "ranking": project.rankings.defer("curve").current() if member.is_lead else None,
+        "side_by_side": side_by_side_progress(project),
     }
+    # Links alone make pairs too, but no queue.
+    queued = project.pairs.exclude(method=LINKED, completed_at__isnull=False)
+    facts["has_queue"] = queued.exists() if facts["side_by_side"] else facts["pairs"] > 0
     facts["unseen"] = max(facts["complete"] - facts["outcomes"]["complete"], 0) if is_blind(member) else 0
     if member.is_lead and facts["pairs"]:
         facts |= _outlook(member)
@@ -70,6 +77,13 @@ def progress_by_project(user: User, projects: list[Project]) -> dict[int, dict[s
         for pk, total, complete in counts
         if total > hidden[pk]
     }
+
+
+def side_by_side_by_project(projects: list[Project]) -> dict[int, SideBySideProgress | None]:
+    compared = set(
+        Comparison.objects.filter(project__in=projects).values_list("project", flat=True).distinct()
+    )
+    return {project.pk: side_by_side_progress(project) for project in projects if project.pk in compared}
 
 
 def _outlook(member: Member) -> dict[str, Any]:
@@ -95,32 +109,44 @@ def _next_steps(member: Member, facts: dict[str, Any]) -> list[Step]:
     if disputed := facts["outcomes"]["disputed"]:
         text = ngettext("%s pair is disputed.", "%s pairs are disputed.", disputed) % f"{disputed:,}"
         steps.append(Step(text, _("Settle disputes"), "disputes"))
-    return steps or [_waiting_or_ending(member, facts)]
+    steps = steps or _going_on(member, facts)
+    if member.is_lead and _goes_on_unranked(facts):
+        steps += _ranking(member.project, facts)
+    return steps
 
 
 def _setting_up(member: Member, facts: dict[str, Any]) -> list[Step]:
     project, steps = member.project, []
     if not facts["counts"]["documents"]:
         return [Step(_("The project has no documents yet."), _("Add documents"), "documents")]
-    ranking = project.rankings.current()
     if flagged := flagged_segments(project).count():
         text = ngettext(
             "%s segment is flagged as badly cut.", "%s segments are flagged as badly cut.", flagged
         )
         steps.append(Step(text % f"{flagged:,}", _("Mend segments"), "flags"))
-    if awaits_ranking(project):
-        steps.append(
-            Step(_("Passages have been resegmented since the ranking."), _("Rank again"), "candidates")
-        )
-    elif ranking is None or ranking.segments != facts["counts"]["segments"]:
-        steps.append(
-            Step(_("There are documents that have not been ranked."), _("Find candidates"), "candidates")
-        )
-    elif not facts["pairs"]:
-        steps.append(
-            Step(_("The pairs are ranked. Choose how many to judge."), _("Choose pairs"), "candidates")
-        )
-    return steps + _staffing(member, facts["rule"], facts["workload"])
+    ranking = [] if _goes_on_unranked(facts) else _ranking(project, facts)
+    return steps + ranking + _staffing(member, facts["rule"], facts["workload"])
+
+
+def _goes_on_unranked(facts: dict[str, Any]) -> bool:
+    """Pairs that were imported, or have outlasted their ranking, are judged and exported without one."""
+    return facts["has_queue"] and facts["ranking"] is None
+
+
+def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
+    ranking = facts["ranking"]
+    if facts["side_by_side"] and not project.pairs.filter(origin=Origin.RANKED).exists():
+        return []
+    if awaits_ranking(ranking):
+        return [Step(_("Passages have been resegmented since the ranking."), _("Rank again"), "candidates")]
+    if ranking is None and was_dropped(project):
+        text = _("The ranking no longer holds, as documents were deleted or the project was moved.")
+        return [Step(text, _("Rank again"), "candidates")]
+    if ranking is None or ranking.segments != facts["counts"]["segments"]:
+        return [Step(_("There are documents that have not been ranked."), _("Find candidates"), "candidates")]
+    if not facts["pairs"]:
+        return [Step(_("The pairs are ranked. Choose how many to judge."), _("Choose pairs"), "candidates")]
+    return []
 
 
 def _staffing(member: Member, rule: Rule, workload: Workload | None) -> list[Step]:
@@ -143,11 +169,37 @@ def _staffing(member: Member, rule: Rule, workload: Workload | None) -> list[Ste
     return []
 
 
+def _going_on(member: Member, facts: dict[str, Any]) -> list[Step]:
+    progress = facts["side_by_side"]
+    if not progress or not progress.left:
+        return [_waiting_or_ending(member, facts)]
+    text = (
+        ngettext(
+            "%s document pair has yet to be finished side by side.",
+            "%s document pairs have yet to be finished side by side.",
+            progress.left,
+        )
+        % f"{progress.left:,}"
+    )
+    if member.annotates and next_document_pair(Annotator.objects.of(member)):
+        comparing = Step(text, _("Compare documents"), "next-comparison")
+    else:
+        comparing = Step(text, _("See who has submitted"), "comparisons")
+    return [comparing, _waiting_or_ending(member, facts)] if facts["has_queue"] else [comparing]
+
+
+def _has_unseen_submissions(member: Member) -> bool:
+    """Whether they brought links or disputes must not show, so it goes by their time alone."""
+    seen_at, submitted = Annotator.objects.of(member).results_seen_at, member.project.comparisons.submitted()
+    return is_blind(member) and (submitted.filter(finished_at__gt=seen_at) if seen_at else submitted).exists()
+
+
 def _waiting_or_ending(member: Member, facts: dict[str, Any]) -> Step:
-    if facts["pairs"] and facts["complete"] == facts["pairs"]:
-        if facts["unseen"] or not member.is_lead:
-            return Step(_("Every pair has its votes."), _("See the agreement"), "agreement")
-        return Step(_("Every pair is settled. Export the corpus, or add more pairs."), _("Export"), "export")
+    if (facts["pairs"] or facts["side_by_side"]) and facts["complete"] == facts["pairs"]:
+        if facts["unseen"] or not member.is_lead or _has_unseen_submissions(member):
+            return Step(_("Every pair so far has its votes."), _("See the agreement"), "agreement")
+        text = _("Every pair so far is settled. Export the corpus, or add more pairs.")
+        return Step(text, _("Export"), "export")
     if member.annotates:
         return Step(why_empty(Annotator.objects.of(member))["message"])
     return Step(_("The annotators have pairs to judge."), _("Watch the agreement"), "agreement")

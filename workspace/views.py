@@ -15,7 +15,7 @@ from corpora.access import lead_view, member_view, projects_of, signed_in_user, 
 from corpora.archiving import set_archived
 from corpora.models import Document, Member
 from workspace import deletion
-from workspace.overview import overview_of, progress_by_project
+from workspace.overview import overview_of, progress_by_project, side_by_side_by_project
 
 
 @login_required
@@ -23,8 +23,8 @@ def projects(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     own, in_archive = projects_of(user), "archived" in request.GET
     page = page_of(request, own.filter(archived_at__isnull=not in_archive).order_by("-pk"), 50)
-    progress = progress_by_project(user, list(page))
-    rows = [(project, progress.get(project.pk)) for project in page]
+    progress, compared = progress_by_project(user, list(page)), side_by_side_by_project(list(page))
+    rows = [(project, progress.get(project.pk), compared.get(project.pk)) for project in page]
     archive = {"in_archive": in_archive, "archived": own.exclude(archived_at=None).count()}
     return render(request, "workspace/projects.html", {"page": page, "rows": rows} | archive)
 

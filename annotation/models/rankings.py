@@ -64,7 +64,7 @@ class Ranking(models.Model):
     candidates = models.BigIntegerField(default=0)
     bounded = models.BooleanField(default=False)
     why_empty = models.TextField(blank=True)
-    # Fields of `annotation.candidates.ranking.curves.Curve`.
+    # As last measured: read it with `annotation.candidates.ranking.curves.curve_of`.
     curve = models.JSONField(default=dict)
 
     # The id of the latest vote when a refit was last started, and the number of labels that it saw.

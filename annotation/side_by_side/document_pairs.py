@@ -105,6 +105,13 @@ def counterparts(project: Project, document: Document) -> QuerySet[Document]:
 
 def every_key(project: Project, barred: Iterable[int] = ()) -> Iterator[Key]:
     """The document pairs in the project's scope that can be shown, lazily: a large topic has millions."""
+    for groups in groups_by_topic(project, barred):
+        for ones, others in combinations(groups, 2):
+            yield from ((min(two), max(two)) for two in product(ones, others))
+
+
+def groups_by_topic(project: Project, barred: Iterable[int] = ()) -> Iterator[list[list[int]]]:
+    """Each topic's documents by side, or else one by one. Two of one group are not compared."""
     sizes = project.segments.current().values("document").annotate(size=Count("pk"))
     rows = (
         Document.objects.of(project)
@@ -115,13 +122,12 @@ def every_key(project: Project, barred: Iterable[int] = ()) -> Iterator[Key]:
     )
     for _topic, documents in groupby(list(rows), itemgetter(0)):
         if project.scope != Scope.CROSS_SIDE:
-            yield from combinations([row[2] for row in documents], 2)
+            yield [[row[2]] for row in documents]
             continue
         by_side: dict[str, list[int]] = {}
         for _topic, side, pk in documents:
             by_side.setdefault(side, []).append(pk)
-        for ones, others in combinations([ids for side, ids in by_side.items() if side], 2):
-            yield from ((min(two), max(two)) for two in product(ones, others))
+        yield [ids for side, ids in by_side.items() if side]
 
 
 def keys_needing(annotator: Annotator) -> Iterator[Key]:

@@ -92,7 +92,7 @@ class _Cancel(_Jobs):
 class _Retry(_Jobs):
     @described(JobReply)
     def post(self, request: Request, **ids: int) -> Response:
-        """Queue a failed or cancelled job again."""
+        """Queue a failed or cancelled job again, unless it would replace a later one's result."""
         if not retry_unless_archived(self.job()):
             raise Refused(_("Only a job that failed or was cancelled can be tried again."), "not_failed")
         return Response(JobReply(self.job()).data)

@@ -3,6 +3,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from common.pages import errors_as_messages
 from corpora.access import lead_view
 from corpora.models import Member
 from jobs import control
@@ -18,7 +19,8 @@ def cancel_job(request: HttpRequest, member: Member, job_id: int) -> HttpRespons
 @lead_view
 @require_POST
 def retry_job(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
-    control.retry(get_object_or_404(member.project.jobs, pk=job_id))
+    with errors_as_messages(request):
+        control.retry(get_object_or_404(member.project.jobs, pk=job_id))
     return _back(request, member)
 
 

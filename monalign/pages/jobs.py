@@ -43,7 +43,7 @@ def all_jobs(request: HttpRequest) -> HttpResponse:
     jobs = Job.objects.filter(_SHOWN.get(show, Q()), parent=None).order_by("-pk")
     parts_done = Count("parts", filter=Q(parts__state=State.DONE))
     page = page_of(request, jobs.annotate(part_count=Count("parts"), parts_done=parts_done), 50)
-    projects = {project.job_subject: project for project in Project.objects.only("name")}
+    projects = {project.job_subject: project for project in Project.objects.only("name", "archived_at")}
     running = {job.worker: job for job in Job.objects.filter(state=State.RUNNING)}
     context = {
         "show": show if show in _SHOWN else "",

@@ -26,7 +26,8 @@ function setUp(form, curve) {
     }
     if (source !== count) count.value = pairs;
     if (source !== hours) hours.value = Number((pairs / pairsPerHour).toFixed(2));
-    by.value = source.name;
+    // A refit may change which pairs are queued after this page was made, so it asks for the number shown.
+    by.value = source === threshold && "learns" in form.dataset ? count.name : source.name;
     moveCursor(index);
   }
 

@@ -22,7 +22,7 @@ function keyOf({ key = "", code = "", shiftKey }) {
 const keysOf = (control) => control.dataset.keys.split(" ").filter(Boolean);
 
 function controlsIn(scope) {
-  const isReachable = (control) => !control.parentElement.closest("[hidden], dialog:not([open])");
+  const isReachable = (control) => !control.parentElement.closest("[hidden], dialog:not([open])") && !control.closest("#archived ~ * .unless-archived");
   return [...scope.querySelectorAll("[data-keys]")].filter(isReachable);
 }
 

@@ -2,8 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
+from annotation.candidates.ranking.refits import start_refit
 from jobs.models import Job
+from tests.browser.conftest import finish_jobs
 from tests.support.processes import wait_until
+from tests.support.rewrites import Two, upload_rewrites
 
 
 def test_a_chosen_folder_keeps_its_folders(project, lead, new_page, tmp_path):
@@ -63,3 +66,49 @@ def test_a_job_that_ends_does_not_cancel_a_link_just_followed(queued, lead, new_
     page.wait_for_timeout(1500)
     followed[0].continue_()
     expect(page).to_have_url(re.compile("/people/$"))
+
+
+def test_a_threshold_queues_the_number_shown_though_a_refit_came_between(queued, lead, ann, new_page):
+    lead.submit("withdraw")
+    lead.rank("adaptive")
+    lead.select(count=40)
+    page = new_page(lead)
+    page.goto(lead.url("candidates"))
+    page.get_by_label("Pairs to add").fill("10")
+    page.locator("#threshold").fill(page.locator("#threshold").input_value())
+    promised = int(page.get_by_label("Pairs to add").input_value())
+    ann.judge(["not"] * 20)
+    start_refit(queued, queued.rankings.current())
+    finish_jobs()
+    page.get_by_role("button", name="Add to the queue").click()
+    expect(page.locator("#queue")).to_contain_text(f"{40 + promised} pairs")
+
+
+def test_a_split_passage_comes_back_and_an_archived_project_takes_no_key(project, lead, ann, ben, new_page):
+    upload_rewrites(lead)
+    for person in (ann, ben):
+        Two().submit(person)
+    page = new_page(lead)
+    page.on("dialog", lambda question: question.accept())
+    page.goto(lead.url("project"))
+    expect(page.locator("#next")).to_contain_text("1 document pair has yet to be finished")
+    segment = project.segments.get(name="storm-original-2")
+    page.goto(lead.url("recut", segment.pk))
+    page.get_by_label("This segment").fill(segment.text.replace(", ", ",\n\n"))
+    page.get_by_role("button", name="Split").click()
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator("#forecast")).to_contain_text("16 votes to go")
+
+    lead.submit("archive-project", archived="yes")
+    page.goto(lead.url("project-settings"))
+    expect(page.get_by_role("button", name="Save")).to_be_disabled()
+    page, posts = new_page(ann), []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    for address in (f"{ann.url('disputes')}?show=all", ann.url("compare", *Two("library").documents)):
+        page.goto(address)
+        expect(page.locator("#work")).to_be_visible()
+        expect(page.locator('[data-label="not"]:visible, [data-action="none"]:visible')).to_have_count(0)
+        for key in "nsf":
+            page.keyboard.press(key)
+        expect(page.locator("dialog[open]")).to_have_count(0)
+    assert [url for url in posts if "suggestions" not in url] == []

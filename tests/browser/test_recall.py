@@ -30,7 +30,7 @@ def test_the_ranking_learns_while_people_judge_and_an_audit_says_what_is_left(
     judge(40)
     wait_until(Ranking.objects.filter(refit_labels__gt=0).exists)
     page.goto(lead.url("recall"))
-    expect(page.locator("#yield")).to_contain_text("alignments in 40 ranked pairs")
+    expect(page.locator("#yield")).to_contain_text("alignments in 40 ranked or imported pairs")
     page.get_by_label("Another size").fill("10")
     page.get_by_role("button", name="Show its cost").click()
     page.get_by_role("button", name="Audit 10 pairs").click()

@@ -1,13 +1,26 @@
 """Every route, against routes.txt."""
 
+from html.parser import HTMLParser
+
 import pytest
+from django.utils import timezone
 
 from annotation.models import Pair, Vote
 from corpora.models import Project
 from jobs.running import run_ready_jobs
 from tests.monalign.route_world import arguments_in, bodies_in
 from tests.support.people import Person
-from tests.support.routes import TABLE, Visitor, all_routes, is_refusal, line_for, readable, table, undone
+from tests.support.routes import (
+    TABLE,
+    Visitor,
+    all_routes,
+    is_refusal,
+    line_for,
+    readable,
+    readings,
+    table,
+    undone,
+)
 
 ADMITTED = {
     "anyone": {"stranger", "outsider", "annotator", "lead", "admin"},
@@ -116,3 +129,36 @@ def test_a_planted_note_is_in_nothing_that_the_second_annotator_can_fetch(known,
         # The same walk does find the note once it may be seen, also inside an archive.
         second.vote(pair, "not")
         assert places_that_show([b"zebra"], second, known) >= {"api-results", "download"}
+
+
+class EnabledForms(HTMLParser):
+    """The addresses to which a page's enabled buttons post."""
+
+    def __init__(self, page, address):
+        super().__init__()
+        self.address, self.form, self.actions = address, {}, set()
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        if tag == "form":
+            self.form = dict(attrs)
+        elif tag == "button" and self.form.get("method") == "post" and "disabled" not in dict(attrs):
+            self.actions.add(self.form.get("action", self.address))
+
+    def handle_endtag(self, tag):
+        if tag == "form":
+            self.form = {}
+
+
+def test_no_page_of_an_archived_project_offers_what_it_refuses(known, project, ann):
+    Project.objects.update(archived_at=timezone.now())
+    boss, offered = Person("boss", project, "lead", admin=True), set()
+    pages = [address for _name, address, _who in readings(known) if address.startswith("/projects/")]
+    for person in (boss, ann):
+        for address in pages:
+            if "html" in (response := person.client.get(address)).get("Content-Type"):
+                offered |= EnabledForms(response.text, address).actions
+    assert boss.url("archive-project") in offered and boss.url("remove-member", known["member_id"]) in offered
+    for address in offered:
+        with undone():
+            assert Visitor(boss).request("POST", address).status_code != 409, address

@@ -19,6 +19,11 @@ _WORDING = ("*.error.message", "*.steps.*.text", "*.steps.*.action", "*.md", "*.
 _UNORDERED = ("*.work.votes",)
 # These depend on the very second of the request.
 _OF_THE_MOMENT = ("*.last_used_at", "*.forecast.end", "*.forecast.earliest", "*.forecast.latest")
+# The release's results here were wrong.
+_CORRECTED = (
+    # They missed what refits, audits and resegmenting had done to the queue.
+    *("*/2/candidates/.unqueued", "*/2/candidates/.ranking.curve.[aq]*", "*/2/rankings/3/.curve.[aq]*"),
+)
 # Columns that served only the release's own code.
 _DROPPED = {"annotation_pair": {"holder"}}
 # Django adds to the first two for each new model, and each start brings the search index up to date.
@@ -29,7 +34,7 @@ def losses(old, new, where=""):
     """A line for each difference."""
     if _is_among(where, _UNORDERED):
         old, new = (sorted(rows, key=itemgetter("a", "b")) for rows in (old, new))
-    if old == new or _is_among(where, _OF_THE_MOMENT):
+    if old == new or _is_among(where, _OF_THE_MOMENT + _CORRECTED):
         return
     if _is_among(where, _WORDING):
         if type(new) is not type(old) or not new:

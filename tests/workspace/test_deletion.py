@@ -13,7 +13,7 @@ def test_deleting_judged_work_takes_a_confirmation_of_what_goes(queued, lead, an
     assert Vote.objects.count() == 2
     lead.submit("delete-document", document.pk, judgments=2)
     assert (Vote.objects.count(), Document.objects.count()) == (0, 3)
-    assert "have not been ranked" in lead.page("project")
+    assert "no longer holds, as documents were deleted" in lead.page("project")
 
 
 def test_an_upload_read_the_wrong_way_can_be_deleted(project, lead):

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from annotation.display.api import Outcomes
 from annotation.judging.replies import Progress
+from annotation.side_by_side.progress import SideBySideProgress
 from common.api.describing import described
 from common.api.shapes import shape
 from common.errors import Refused
@@ -39,6 +40,7 @@ class Overview(TypedDict):
     outcomes: Annotated[Outcomes, "Of the complete pairs that were there when you last fetched results."]
     unseen: Annotated[int, "Complete pairs that `outcomes` leaves out."]
     own: Annotated[Progress | None, "Null unless you judge pairs."]
+    side_by_side: Annotated[SideBySideProgress | None, "Null until somebody has submitted two documents."]
     jobs: Annotated[list[JobReply], "The active ones, for leads."]
     steps: Annotated[list[Step], "What to do next."]
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from aligner.methods import METHODS
 from annotation.candidates.pace import pace_of
-from annotation.candidates.ranking.curves import Curve
+from annotation.candidates.ranking.curves import Curve, curve_of
 from annotation.candidates.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.candidates.ranking.scoring import start_paper_protocol, start_ranking
 from annotation.models import Annotator, Ranking, Selection
@@ -125,7 +125,7 @@ class CandidatesView(LeadAPIView):
         """The current ranking with its curve, the queue's size and the pace: all that a choice needs."""
         project = self.member.project
         ranking = project.rankings.current()
-        unqueued = Curve(**ranking.curve).unqueued if ranking else 0
+        unqueued = curve_of(ranking).unqueued if ranking else 0
         figures = {"unqueued": unqueued, "queue": queue_counts(project), "pace": pace_of(project)}
         return Response({"ranking": RankingReply(ranking).data if ranking else None, **figures})
 
@@ -159,7 +159,11 @@ class RankingView(LeadAPIView):
     @described(RankingReply)
     def get(self, request: Request, project_id: int, ranking_id: int) -> Response:
         """A ranking, with its curve."""
-        return Response(RankingReply(get_object_or_404(self.member.project.rankings, pk=ranking_id)).data)
+        rankings = self.member.project.rankings
+        ranking = get_object_or_404(rankings, pk=ranking_id)
+        if ranking == rankings.current():
+            curve_of(ranking)
+        return Response(RankingReply(ranking).data)
 
 
 class SelectionsView(LeadAPIView):

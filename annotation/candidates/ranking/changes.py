@@ -16,6 +16,11 @@ def has_changed(ranking: Ranking, since: datetime) -> bool:
     )
 
 
+def was_dropped(project: Project) -> bool:
+    """There was a ranking, and it went with deleted documents or stayed behind in a move."""
+    return project.rankings.current() is None and project.rankings.filter(segments__gt=0).exists()
+
+
 def _added(project: Project, since: datetime) -> tuple[QuerySet, QuerySet]:
     """The ids of the documents that came later, and of the segments that resegmenting made."""
     documents = Document.objects.filter(upload__in=project.uploads.filter(published_at__gt=since))

@@ -1,8 +1,13 @@
 """How many candidates score above each threshold, and how many of those are in the queue already."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
+from django.db.models import Count, F, Sum
+
+from annotation.candidates.ranking.arrays import candidates_by_topic
+from annotation.models import Ranking
+from corpora.models import Project
 
 _STEPS_TO_ONE = 1000
 
@@ -28,6 +33,25 @@ class Curve:
     @property
     def unqueued(self) -> int:
         return self.above[0] - self.queued[0] if self.above else 0
+
+
+def curve_of(ranking: Ranking) -> Curve:
+    """Measured again once the queue holds other pairs, be it by a refit, an import, an audit or a link."""
+    stored, digest = dict(ranking.curve), _queue_digest(ranking.project)
+    if stored.pop("queue", None) == digest:
+        return Curve(**stored)
+    curve = Curve.for_method(ranking.method)
+    for _topic_id, candidates, is_queued in candidates_by_topic(ranking):
+        curve.add(candidates["score"], is_queued)
+    ranking.curve = asdict(curve) | {"queue": digest}
+    Ranking.objects.filter(pk=ranking.pk).update(curve=ranking.curve)
+    return curve
+
+
+def _queue_digest(project: Project) -> str:
+    """Pairs' ids are hashes, so their sum changes when one takes another's place."""
+    pairs = project.pairs.aggregate(count=Count("*"), ids=Sum(F("pk") % 2**31, default=0))
+    return f"{pairs['count']} {int(pairs['ids'])} {project.recuts.count()}"
 
 
 def _count_above(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

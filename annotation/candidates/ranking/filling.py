@@ -1,7 +1,6 @@
 """Turning the candidates that a lead has chosen into pairs in the queue."""
 
 import math
-from dataclasses import asdict
 
 import numpy as np
 from django.conf import settings
@@ -12,10 +11,10 @@ from django.utils.translation import gettext as _
 from aligner.reading_order import reading_order
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.arrays import CANDIDATE, candidates_by_topic
-from annotation.candidates.ranking.curves import Curve
+from annotation.candidates.ranking.curves import curve_of
 from annotation.candidates.ranking.refits import start_refit
 from annotation.core.pairs import add_pairs, check_room, withdraw
-from annotation.models import Pair, Ranking, Selection
+from annotation.models import Pair, Selection
 from common.errors import InputError, Refused
 from common.transactions import BATCH_ROWS, batches, let_others_write
 from corpora.models import Project
@@ -26,7 +25,6 @@ from jobs.control import enqueue
 _CHOSEN = np.dtype([*CANDIDATE.descr, ("topic", "<i8")])
 
 
-@transaction.atomic
 def select_candidates(
     *, project: Project, threshold: float | None = None, count: int | None = None, hours: float | None = None
 ) -> Selection:
@@ -36,7 +34,7 @@ def select_candidates(
     ranking = project.rankings.current()
     if ranking is None:
         raise Refused(_("Rank the pairs first."), "not_ranked")
-    unqueued = Curve(**ranking.curve).unqueued
+    unqueued = curve_of(ranking).unqueued
     if not unqueued:
         raise Refused(ranking.why_empty or _("Every candidate is in the queue already."), "nothing_to_add")
     if hours is not None:
@@ -44,13 +42,13 @@ def select_candidates(
     if count is not None:
         count = min(count, unqueued)
         check_room(project, count)
-    selection = ranking.selections.create(threshold=threshold, count=count, hours=hours)
-    subject = project.job_subject
-    title = _("Add pairs to the queue")
-    selection.job = enqueue(
-        "fill", title=title, subject=subject, serial_key=subject, selection_id=selection.pk
-    )
-    selection.save(update_fields=["job"])
+    subject, title = project.job_subject, _("Add pairs to the queue")
+    with transaction.atomic():
+        selection = ranking.selections.create(threshold=threshold, count=count, hours=hours)
+        selection.job = enqueue(
+            "fill", title=title, subject=subject, serial_key=subject, selection_id=selection.pk
+        )
+        selection.save(update_fields=["job"])
     return selection
 
 
@@ -63,7 +61,7 @@ def fill_queue(claim: Claim, selection_id: int) -> None:
     chosen = _choose(selection)
     progress = claim.reporter(0.1, 0.95, _("Adding pairs"))
     last = ranking.project.pairs.last_position()
-    ranked_before = Curve(**ranking.curve).queued[0]
+    ranked_before = curve_of(ranking).queued[0]
     for start in range(0, len(chosen), BATCH_ROWS):
         batch = chosen[start : start + BATCH_ROWS]
         pairs = [
@@ -85,9 +83,9 @@ def fill_queue(claim: Claim, selection_id: int) -> None:
         with claim.holding():
             add_pairs(ranking.project, pairs)
         progress(start / len(chosen))
-    curve = asdict(measure_curve(ranking))
+    # Or the lead's next page would wait for it.
+    curve_of(ranking)
     with claim.publishing():
-        Ranking.objects.filter(pk=ranking.pk).update(curve=curve)
         if ranking.learns:
             start_refit(ranking.project, ranking)
 
@@ -101,8 +99,6 @@ def withdraw_unbegun(*, project: Project) -> int:
             lock_project(project.pk)
             withdrawn += withdraw(Pair.objects.filter(pk__in=batch))
         let_others_write()
-    if ranking := project.rankings.current():
-        Ranking.objects.filter(pk=ranking.pk).update(curve=asdict(measure_curve(ranking)))
     return withdrawn
 
 
@@ -111,13 +107,6 @@ def queue_counts(project: Project) -> dict[str, int]:
         **project.pairs.aggregate(pairs=Count("pk"), identical=Count("pk", filter=Q(method="identical"))),
         "unbegun": project.pairs.withdrawable().count(),
     }
-
-
-def measure_curve(ranking: Ranking) -> Curve:
-    curve = Curve.for_method(ranking.method)
-    for _topic_id, candidates, is_queued in candidates_by_topic(ranking):
-        curve.add(candidates["score"], is_queued)
-    return curve
 
 
 def _choose(selection: Selection) -> np.ndarray:

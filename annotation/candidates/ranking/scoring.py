@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +15,8 @@ from aligner.embeddings import Embedder
 from aligner.methods import method_named
 from aligner.selection import WHOLE, Share
 from annotation.candidates.ranking.arrays import load_topic
-from annotation.candidates.ranking.filling import measure_curve, select_candidates
+from annotation.candidates.ranking.curves import curve_of
+from annotation.candidates.ranking.filling import select_candidates
 from annotation.candidates.ranking.identical import accept_identical
 from annotation.candidates.ranking.refits import learning_places, start_refit
 from annotation.candidates.ranking.topics import (
@@ -166,8 +166,10 @@ def _scored(ranking: Ranking, fingerprints: dict[int, str]) -> dict[int, int]:
 
 
 def _summarise(ranking: Ranking, segments: int) -> None:
-    curve = measure_curve(ranking)
-    ranking.curve, ranking.candidates = asdict(curve), curve.above[0] if curve.above else 0
+    # An interrupted attempt may have measured other candidates.
+    ranking.curve = {}
+    curve = curve_of(ranking)
+    ranking.candidates = curve.above[0] if curve.above else 0
     ranking.segments = segments
     ranking.pairs_in_scope = ranking.topics.aggregate(total=Sum("pairs_in_scope", default=0))["total"]
     ranking.bounded = ranking.topics.filter(bounded=True).exists()

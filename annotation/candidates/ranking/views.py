@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,8 +8,8 @@ from django.views.decorators.http import require_POST
 
 from aligner.methods import METHODS
 from annotation.candidates.pace import pace_of
-from annotation.candidates.ranking.changes import has_changed
-from annotation.candidates.ranking.curves import Curve
+from annotation.candidates.ranking.changes import has_changed, was_dropped
+from annotation.candidates.ranking.curves import curve_of
 from annotation.candidates.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.candidates.ranking.forms import RankingForm, SelectionForm
 from annotation.candidates.ranking.refits import refits_of
@@ -31,17 +33,19 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect("candidates", project.pk)
     # Read first: a job that ends while the page is made then still makes it refresh.
     jobs = list(project.jobs.filter(kind__in=("rank", "fill")).order_by("-pk")[:2])
-    ranking = project.rankings.current()
+    ranking, working = project.rankings.current(), any(job.is_active for job in jobs)
+    curve = curve_of(ranking) if ranking and not working else None
     context = {
         "form": form,
         "counts": corpus_counts(project),
         "jobs": [job for job in reversed(jobs) if job.is_active or (job == jobs[0] and job.can_be_retried)],
-        "working": any(job.is_active for job in jobs),
+        "working": working,
         "ranking": ranking,
         "outdated": ranking and has_changed(ranking, ranking.scored_at),
-        "dropped": ranking is None and project.rankings.filter(segments__gt=0).exists(),
+        "dropped": was_dropped(project),
         "method": ranking and METHODS[ranking.method],
-        "unqueued": ranking and Curve(**ranking.curve).unqueued,
+        "curve": curve and asdict(curve),
+        "unqueued": curve and curve.unqueued,
         "partners_kept": PARTNERS_KEPT,
         "pace": pace_of(project),
         "queue": queue_counts(project),

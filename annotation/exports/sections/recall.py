@@ -17,18 +17,21 @@ def effort(contents: Contents) -> Section:
     # A project that came from another server has the record of its rankings, but no current one.
     ranking = rankings.current() or rankings.filter(pairs_in_scope__gt=0).order_by("pk").last()
     found = yield_of(contents.project, contents.results, ranking.pairs_in_scope if ranking else 0)
-    if ranking is None or found.recent_per_hour is None:
+    if found.recent_per_hour is None:
         return Section(data={"yield": None})
     pace = "the team's recent pace" if found.pace_is_measured else "an assumed pace"
-    saved = found.seconds_saved / 3600
     text = (
-        f"The {counted(found.judged, 'ranked pair')} judged gave {counted(found.found, 'alignment')}, "
+        f"The {counted(found.judged, 'ranked or imported pair')} judged gave "
+        f"{counted(found.found, 'alignment')}, "
         f"{found.recent_found:,} of them in the last {found.recent_pairs:,}. At {pace} of "
         f"{found.seconds_per_pair:.1f} seconds a pair, that last yield is about "
-        f"{found.recent_per_hour:,.1f} an hour,"
-        f" and judging all {ranking.pairs_in_scope:,} pairs in scope would have taken about "
-        f"{saved:,.1f} hours more."
+        f"{found.recent_per_hour:,.1f} an hour."
     )
+    if ranking:
+        text += (
+            f" Judging all {ranking.pairs_in_scope:,} pairs in scope would have taken about "
+            f"{found.seconds_saved / 3600:,.1f} hours more."
+        )
     data = {name: value for name, value in asdict(found).items() if name != "points"}
     return Section(heading="Yield", blocks=[text], data={"yield": data})
 

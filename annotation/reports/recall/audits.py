@@ -25,6 +25,7 @@ from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
 from jobs.control import enqueue
+from jobs.models import JobQuerySet
 
 MAX_AUDIT_PAIRS = 20_000
 # Those whose cost is stated unasked.
@@ -63,9 +64,7 @@ def costs_of(
 def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audit:
     lock_project(project.pk)
     ranking = _current_ranking(project)
-    latest = latest_audit(project, project.pairs.complete())
-    if project.jobs.active().filter(kind="audit").exists() or (latest and latest.is_under_way):
-        raise Refused(_("An audit is under way. Let it finish first."), "audit_under_way")
+    _require_none_under_way(project, project.jobs)
     check_room(project, size)
     audit = project.audits.create(
         ranking=ranking, size=size, seed=secrets.randbits(31) if seed is None else seed
@@ -82,6 +81,8 @@ def draw(claim: Claim, audit_id: int) -> None:
     audit = Audit.objects.select_related("project").get(pk=audit_id)
     project = audit.project
     audit.ranking = _current_ranking(project)
+    # A job that is tried again did not come through `start_audit`.
+    _require_none_under_way(project, project.jobs.filter(pk__gt=claim.job.pk))
     claim.report(0, _("Drawing the sample"))
     with claim.holding():
         # With the lock, each pair was completed wholly before this moment or wholly after it.
@@ -103,6 +104,12 @@ def draw(claim: Claim, audit_id: int) -> None:
         # From now on, reopening a pair notes this by itself.
         for batch in batches(complete_then.difference(complete.values_list("pk", flat=True))):
             audit.reopened.add(*project.pairs.filter(pk__in=batch))
+
+
+def _require_none_under_way(project: Project, jobs: JobQuerySet) -> None:
+    latest = latest_audit(project, project.pairs.complete())
+    if jobs.active().filter(kind="audit").exists() or (latest and latest.is_under_way):
+        raise Refused(_("An audit is under way. Let it finish first."), "audit_under_way")
 
 
 def _current_ranking(project: Project) -> Ranking:

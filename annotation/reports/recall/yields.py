@@ -14,12 +14,12 @@ from corpora.models import Project
 _LEAST_RECENT = 50
 _RECENT_SHARE = 0.1
 _POINTS = 300
-_IS_RANKED = Case(When(origin=Origin.RANKED, then=1), default=0)
+_IS_CANDIDATE = Case(When(origin__in=(Origin.RANKED, Origin.IMPORTED), then=1), default=0)
 
 
 @dataclass(frozen=True)
 class Yield:
-    # Of the pairs that a ranking proposed and people judged.
+    # Of the pairs that a ranking proposed or a lead imported, and people judged.
     judged: int
     found: int
     points: list[tuple[int, int]]
@@ -34,9 +34,11 @@ class Yield:
 
 
 def yield_of(project: Project, results: PairQuerySet, pairs_in_scope: int) -> Yield:
-    serials, ranked, aligned = columns(results.filter(votes_needed__gt=0), "serial", _IS_RANKED, IS_ALIGNED)
+    serials, chosen, aligned = columns(
+        results.filter(votes_needed__gt=0), "serial", _IS_CANDIDATE, IS_ALIGNED
+    )
     # In the order in which they were proposed, whoever completed them when.
-    found = np.append(0, np.cumsum(aligned[ranked == 1][np.argsort(serials[ranked == 1])]))
+    found = np.append(0, np.cumsum(aligned[chosen == 1][np.argsort(serials[chosen == 1])]))
     count, pace, every = len(found) - 1, pace_of(project), len(serials)
     recent = min(max(_LEAST_RECENT, round(_RECENT_SHARE * count)), count)
     recent_found = int(found[-1] - found[count - recent])

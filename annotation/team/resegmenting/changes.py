@@ -9,11 +9,11 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotation.core.pairs import retire
-from annotation.models import Annotator, Pair, PairQuerySet, Recut, ResegmentKind
+from annotation.models import Annotator, Pair, PairQuerySet, Ranking, Recut, ResegmentKind
 from annotation.team.resegmenting.flags import close_flags, require_current
 from annotation.team.resegmenting.partners import pair_anew, waiting_partners
 from common.errors import InputError, Refused
-from corpora.models import Member, Project, Segment
+from corpora.models import Member, Segment
 from corpora.projects import lock_project
 from corpora.text.terms import analyzer_for
 
@@ -82,10 +82,9 @@ def pairs_with(segments: Sequence[Segment]) -> PairQuerySet:
     return Pair.objects.filter(Q(a__in=segments) | Q(b__in=segments))
 
 
-def awaits_ranking(project: Project) -> bool:
-    """Whether the segments have changed since the last ranking began."""
-    ranking = project.rankings.current()
-    return ranking is not None and project.recuts.filter(created_at__gt=ranking.created_at).exists()
+def awaits_ranking(ranking: Ranking | None) -> bool:
+    """Whether the segments have changed since it began."""
+    return ranking is not None and ranking.project.recuts.filter(created_at__gt=ranking.created_at).exists()
 
 
 def _trimmed(start: int, text: str) -> tuple[int, str]:

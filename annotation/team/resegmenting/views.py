@@ -23,7 +23,7 @@ def flags(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "page": page_of(request, flagged_segments(project), 50),
         "changes": latest[:_CHANGES_SHOWN],
-        "awaits_ranking": changes.awaits_ranking(project),
+        "awaits_ranking": changes.awaits_ranking(project.rankings.current()),
     }
     return render(request, "team/resegmenting/templates/flags.html", context)
 

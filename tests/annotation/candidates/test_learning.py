@@ -251,3 +251,16 @@ def test_a_deleted_project_leaves_no_refit_behind(learner):
     start_refit(learner, learner.rankings.current())
     delete_project(project=learner, judgments=0)
     assert not Job.objects.exists()
+
+
+def test_a_threshold_queues_the_number_shown_after_a_refit(learner, lead, ann):
+    lead.select(count=100)
+    work(ann, 40)
+    curve = lead.get("candidates").context["curve"]
+    assert lead.get("api-candidates").json()["ranking"]["curve"] == curve
+    # Before any refit, all that score above this were in the queue.
+    edge = next(index for index, above in enumerate(curve["above"]) if above <= 100)
+    shown = curve["above"][edge] - curve["queued"][edge]
+    assert shown > 0
+    lead.select(threshold=edge / curve["per_unit"])
+    assert learner.pairs.count() == 100 + shown

@@ -1,8 +1,9 @@
 import pytest
 
-from annotation.candidates.ranking import filling, topics
+from annotation.candidates.ranking import topics
 from annotation.models import Pair, TopicCandidates, Vote
 from corpora.models import Segment
+from jobs.claims import Claim
 from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.cli import main
@@ -164,7 +165,7 @@ def test_a_failed_ranking_names_its_cause_loses_nothing_and_can_be_retried(queue
 def test_an_interrupted_filling_adds_the_number_asked_for_and_no_more(sample, lead, monkeypatch):
     lead.rank()
     with monkeypatch.context() as broken:
-        broken.setattr(filling, "measure_curve", lambda _: 1 / 0)
+        broken.setattr(Claim, "publishing", lambda _: 1 / 0)
         lead.select(count=20)
     lead.client.post(lead.url("retry-job", Job.objects.get(state="failed").pk))
     run_ready_jobs()

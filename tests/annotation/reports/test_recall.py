@@ -1,12 +1,14 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from scipy.stats import hypergeom
 
 from annotation.models import Audit, Pair
 from annotation.reports.recall import audits
 from annotation.reports.recall.audits import start_audit
 from annotation.team.resegmenting.changes import exclude_segment, restore_segment
+from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.cli import main
 from tests.support.sample import REPORT_PATHS, gold, reports
@@ -42,7 +44,7 @@ def test_yield_and_hours_come_from_the_teams_pace(judged_project, lead):
 
 
 def test_the_page_says_what_to_do_before_there_is_anything(lead):
-    assert "No ranked pair has all its votes yet" in lead.page("recall")
+    assert "No ranked or imported pair has all its votes yet" in lead.page("recall")
     assert "Rank the pairs first" in lead.submit("audit", size=100)
     assert "no settled alignment yet" in lead.submit("pilot")
 
@@ -261,3 +263,42 @@ def test_a_pair_undone_while_the_sample_is_drawn_stays_outside_its_pool(judged_p
     audit = start_audit(project=judged_project, size=10)
     run_ready_jobs()
     assert list(audit.reopened.all()) == [pair]
+
+
+def test_the_yield_covers_imported_pairs_that_the_team_judged(project, lead, ann, ben):
+    table = SimpleUploadedFile("pairs.csv", b"text_a,text_b\nIt rained.,Rain fell.\nIt snowed.,Ships sank.\n")
+    lead.client.post(lead.url("api-imports"), {"kind": "pairs", "file": table, "preview": "false"})
+    run_ready_jobs()
+    for person in (ann, ben):
+        person.judge(["similar", "not"])
+    assert "alignments in 2 ranked or imported pairs" in lead.page("recall")
+    figures = json.loads(lead.archive()["datasheet.json"])["yield"]
+    assert (figures["judged"], figures["found"]) == (2, 1)
+    assert [step["page"] for step in lead.get("api-overview").json()["steps"]] == ["export", "candidates"]
+
+
+def cancelled(lead, route, **body):
+    job = lead.call(route, **body).json()["job"]
+    assert lead.call("api-cancel-job", job).status_code == 200
+    return job
+
+
+@pytest.mark.parametrize(
+    ("route", "body"), [("api-rankings", {"method": "overlap"}), ("api-audits", {"size": 5})]
+)
+def test_an_old_job_is_not_tried_again_over_a_newer_result(queued, lead, route, body):
+    older, newer = cancelled(lead, route, **body), cancelled(lead, route, **body)
+    assert Job.objects.get(pk=older).can_be_retried
+    lead.submit("retry-job", newer)
+    assert lead.call("api-retry-job", older).json()["error"]["code"] == "superseded"
+    assert "A later job has taken" in lead.submit("retry-job", older)
+    assert [Job.objects.get(pk=pk).state for pk in (older, newer)] == ["cancelled", "done"]
+    assert not Job.objects.get(pk=older).can_be_retried
+
+
+def test_an_audit_that_is_tried_again_waits_for_one_under_way(queued, lead):
+    jobs = [cancelled(lead, "api-audits", size=5) for _ in range(2)]
+    for job in jobs:
+        lead.submit("retry-job", job)
+    assert "An audit is under way" in Job.objects.get(pk=jobs[1]).error
+    assert Audit.objects.exclude(drawn_at=None).get().job_id == jobs[0]
