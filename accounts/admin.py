@@ -6,7 +6,8 @@ from django.contrib.auth.models import Group
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import ApiToken, User
+from accounts.forms import AdminPasswordForm
+from accounts.models import ApiToken, User, deactivated
 from common.read_only_admin import ReadOnlyAdmin
 
 # Rights come from being an admin and from a project's roles.
@@ -15,6 +16,7 @@ admin.site.unregister(Group)
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
+    change_password_form = AdminPasswordForm
     fieldsets = [
         (None, {"fields": ["username", "password", "email"]}),
         (_("Rights"), {"fields": ["is_active", "is_superuser"]}),
@@ -32,6 +34,8 @@ class UserAdmin(auth_admin.UserAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.is_staff = obj.is_superuser
         super().save_model(request, obj, form, change)
+        if "is_active" in form.changed_data and not obj.is_active:
+            deactivated.send(User, user=obj)
 
 
 @admin.register(ApiToken)

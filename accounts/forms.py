@@ -2,9 +2,11 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
+from django.db import IntegrityError, transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ApiToken, User
+from accounts.resets import finish_reset
 
 
 def _shorten_help(password: forms.Field, again: forms.Field) -> None:
@@ -21,6 +23,19 @@ class NewAccountForm(auth_forms.UserCreationForm):
         super().__init__(*args, **kwargs)
         _shorten_help(self.fields["password1"], self.fields["password2"])
 
+    def make_account(self) -> User | None:
+        """None if the form has errors. The name may be taken while the password is being hashed."""
+        if not self.is_valid():
+            return None
+        user = self.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            self.add_error("username", user.unique_error_message(User, ["username"]))
+            return None
+        return user
+
 
 class NewPasswordForm(auth_forms.SetPasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -30,6 +45,12 @@ class NewPasswordForm(auth_forms.SetPasswordForm):
 
 class ChangePasswordForm(NewPasswordForm, auth_forms.PasswordChangeForm):
     pass
+
+
+class AdminPasswordForm(auth_forms.AdminPasswordChangeForm):
+    def save(self, commit: bool = True) -> User:
+        finish_reset(user=self.user)
+        return super().save(commit)
 
 
 class EmailForm(forms.Form):

@@ -1,7 +1,11 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+# Sent with `user`, in the transaction that deactivates the account.
+deactivated = Signal()
 
 
 class User(AbstractUser):

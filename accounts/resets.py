@@ -45,6 +45,6 @@ def _mail(user: User) -> None:
 
 
 def finish_reset(*, user: User) -> None:
-    """Whoever had the old password may have made tokens with it."""
+    """For any password that is set without the old one. Whoever had that may have made tokens with it."""
     user.api_tokens.all().delete()
     forget_failed_sign_ins(username=user.username)

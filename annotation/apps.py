@@ -5,5 +5,6 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        """Connects the features that listen to what the core announces."""
+        """Connects what listens to the announcements of the core and of `corpora`."""
+        import annotation.core.departures
         import annotation.reports.recall.reopening  # noqa: F401

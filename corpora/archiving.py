@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refused
 from corpora.models import Project
-from corpora.projects import lock_project
+from corpora.projects import lock_project, team_changed
 from jobs import control
 from jobs.models import Job
 
@@ -21,6 +21,8 @@ def set_archived(*, project: Project, archived: bool) -> None:
     project.refresh_from_db(fields=["archived_at"])
     project.archived_at = (project.archived_at or timezone.now()) if archived else None
     project.save(update_fields=["archived_at"])
+    if not archived:
+        team_changed.send(Project, project_id=project.pk)
 
 
 def require_not_archived(project: Project) -> None:

@@ -4,14 +4,18 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.dispatch import Signal, receiver
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import User, deactivated
 from common.errors import Refused
 from corpora.guidelines import starting_guidelines
 from corpora.models import Invitation, Member, Project, Role
 from corpora.text.languages import check_language
+
+# Sent with `project_id`, while its lock is held, when somebody may have stopped judging there.
+team_changed = Signal()
 
 
 @transaction.atomic
@@ -41,7 +45,11 @@ def revoke_invitation(*, invitation: Invitation) -> None:
     Invitation.objects.filter(pk=invitation.pk).update(revoked=True)
 
 
+@transaction.atomic
 def join(*, invitation: Invitation, user: User) -> Member:
+    lock_project(invitation.project_id)
+    if not Invitation.objects.usable().filter(pk=invitation.pk).exists():
+        raise Refused(_("This invitation no longer works."), "invitation_ended")
     member, _new = Member.objects.get_or_create(
         project=invitation.project, user=user, defaults={"role": invitation.role, "invitation": invitation}
     )
@@ -53,23 +61,41 @@ def join(*, invitation: Invitation, user: User) -> Member:
 
 @transaction.atomic
 def change_member(*, member: Member, role: str, annotates: bool) -> None:
-    if role != Role.LEAD:
+    lock_project(member.project_id)
+    member.refresh_from_db(fields=["role"])
+    if member.role == Role.LEAD and role != Role.LEAD:
         _require_another_lead(member)
+        _revoke_links(member, [Role.LEAD])
     member.role, member.annotates = role, annotates or role == Role.ANNOTATOR
     member.save(update_fields=["role", "annotates"])
+    team_changed.send(Project, project_id=member.project_id)
 
 
 @transaction.atomic
 def remove_member(*, member: Member) -> None:
-    """Their votes stay. The link that they joined by stops working, or they could come straight back."""
+    """Their votes stay."""
+    lock_project(member.project_id)
     _require_another_lead(member)
-    if member.invitation:
-        revoke_invitation(invitation=member.invitation)
+    _revoke_links(member, Role.values)
     member.delete()
+    team_changed.send(Project, project_id=member.project_id)
+
+
+@receiver(deactivated)
+def _leave_every_project(user: User, **_signal: Any) -> None:
+    """They stay listed as a member, and go on as before if the account is activated again."""
+    for member in user.memberships.order_by("project"):
+        lock_project(member.project_id)
+        _revoke_links(member, Role.values)
+        team_changed.send(Project, project_id=member.project_id)
+
+
+def _revoke_links(member: Member, roles: list[str]) -> None:
+    """They may have any of these. Barring their account would not do, as a link also makes a new one."""
+    Invitation.objects.filter(project=member.project_id, role__in=roles).update(revoked=True)
 
 
 def _require_another_lead(member: Member) -> None:
-    lock_project(member.project_id)
     leads = Member.objects.filter(project=member.project_id, role=Role.LEAD)
-    if list(leads) == [member]:
+    if member in leads and not leads.active().exclude(pk=member.pk).exists():
         raise Refused(_("A project needs a lead. Make someone else a lead first."), "last_lead")

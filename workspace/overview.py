@@ -151,7 +151,7 @@ def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
 
 def _staffing(member: Member, rule: Rule, workload: Workload | None) -> list[Step]:
     invite = _("Invite annotators")
-    if member.project.members.filter(annotates=True).count() < rule.people:
+    if member.project.members.judging().count() < rule.people:
         text = _("The project asks for %s, and too few members judge pairs.") % rule
         return [Step(text, invite, "people", offers_fewer_votes=rule.people > 1)]
     if workload and (count := workload.short_handed_topics):

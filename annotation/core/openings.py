@@ -21,6 +21,8 @@ class Openings:
         self.left = Counter[int]()
         # By (voter, other): the open pairs that the first has judged and the second holds or could be given.
         self.waits = Counter[tuple[int, int]]()
+        # By voter: the open pairs that they have judged and that the present judges can't complete.
+        self.waits_on_someone_new = Counter[int]()
         # Those that are given to fewer people than their pairs need votes.
         self.short_handed_topics = set[int]()
         self._count_free_slots(project)
@@ -42,19 +44,21 @@ class Openings:
                 self.short_handed_topics.add(topic_id)
 
     def _count_taken_slots(self, project: Project) -> None:
-        for (place, *people), pairs in _touched_pairs(project).items():
+        for (place, free, *people), pairs in _touched_pairs(project).items():
             voters, holders, exposed = ({pk for role, pk in people if role == each} for each in range(3))
-            offered_to = self._meant_for(*place) if place else set()
+            offered_to = self._meant_for(*place) if free else set()
             involved = voters | holders | exposed
             self.votes_to_go += pairs * len(holders)
             self.left.subtract(dict.fromkeys(offered_to & involved, pairs))
             self.left.update(dict.fromkeys(holders, pairs))
             for other in (offered_to - involved) | holders:
                 self.waits.update({(voter, other): pairs for voter in voters})
+            if len(offered_to - involved) < free:
+                self.waits_on_someone_new.update(dict.fromkeys(voters, pairs))
 
 
 def _touched_pairs(project: Project) -> Counter[tuple]:
-    """Open pairs by topic and round, if they have room, and by who voted on, holds or has seen them."""
+    """Open pairs by topic and round, by their free slots, and by who voted on, holds or has seen them."""
     touched: dict[int, list] = {}
     begun = Pair.objects.filter(project=project).with_room().begun()
     reserved = Assignment.objects.reserved().filter(annotator__project=project)
@@ -66,5 +70,5 @@ def _touched_pairs(project: Project) -> Counter[tuple]:
     )
     for role, rows in enumerate(sources):
         for pair_id, topic_id, round_id, free, annotator_id in rows.values_list(*columns):
-            touched.setdefault(pair_id, [(topic_id, round_id) if free else None]).append((role, annotator_id))
+            touched.setdefault(pair_id, [(topic_id, round_id), free]).append((role, annotator_id))
     return Counter(map(tuple, touched.values()))

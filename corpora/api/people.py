@@ -20,10 +20,11 @@ from corpora.models import Invitation, Member, Role
 
 class MemberReply(serializers.ModelSerializer):
     username = serializers.CharField(source="user.username")
+    active = serializers.BooleanField(source="user.is_active", help_text="A deactivated account is no judge.")
 
     class Meta:
         model = Member
-        fields = ["id", "user", "username", "role", "annotates"]
+        fields = ["id", "user", "username", "role", "annotates", "active"]
 
 
 class MemberChange(serializers.Serializer):
@@ -70,7 +71,10 @@ class MemberView(LeadAPIView):
 
     @described(MemberReply, body=MemberChange)
     def patch(self, request: Request, project_id: int, member_id: int) -> Response:
-        """Change a member's role, or whether they judge pairs. A project keeps at least one lead."""
+        """Change a member's role, or whether they judge pairs. A project keeps at least one lead.
+
+        Demoting a lead revokes the invitations for leads.
+        """
         require_not_archived(self.member.project)
         changed = self.named()
         present = {"role": changed.role, "annotates": changed.annotates}
@@ -79,7 +83,7 @@ class MemberView(LeadAPIView):
 
     @described()
     def delete(self, request: Request, project_id: int, member_id: int) -> Response:
-        """Remove a member. Their votes stay, and the link that they joined by stops working."""
+        """Remove a member. Their votes stay, and the project's invitations are revoked."""
         projects.remove_member(member=self.named())
         return Response(status=204)
 

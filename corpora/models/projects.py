@@ -128,12 +128,22 @@ class Invitation(models.Model):
         return reverse("join", args=[self.token])
 
 
+class MemberQuerySet(models.QuerySet["Member"]):
+    def active(self) -> "MemberQuerySet":
+        return self.filter(user__is_active=True)
+
+    def judging(self) -> "MemberQuerySet":
+        return self.active().filter(annotates=True)
+
+
 class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     annotates = models.BooleanField(default=True)
     invitation = models.ForeignKey(Invitation, models.SET_NULL, null=True, blank=True)
+
+    objects = MemberQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

@@ -14,7 +14,7 @@ from common.pages import errors_as_messages, posted, require_valid
 from corpora import projects
 from corpora.access import lead_view, signed_in_user, while_archived
 from corpora.forms import MemberForm
-from corpora.models import Invitation, Member
+from corpora.models import Invitation, Member, Role
 
 
 @lead_view
@@ -53,7 +53,11 @@ def revoke_invitation(request: HttpRequest, member: Member, invitation_id: int) 
 def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     changed = get_object_or_404(member.project.members, pk=member_id)
     with errors_as_messages(request):
+        was_lead = changed.role == Role.LEAD
         projects.change_member(member=changed, **require_valid(MemberForm(request.POST)))
+        if was_lead and changed.role != Role.LEAD:
+            message = _("%s is no longer a lead. The links for leads that were made before no longer work.")
+            messages.success(request, message % changed)
     if changed == member and not changed.is_lead:
         return redirect(member.project)
     return redirect("people", member.project_id)
@@ -66,7 +70,8 @@ def remove_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
     removed = get_object_or_404(member.project.members, pk=member_id)
     with errors_as_messages(request):
         projects.remove_member(member=removed)
-        messages.success(request, _("%s is no longer a member. Their votes are kept.") % removed)
+        message = _("%s is no longer a member. Their votes are kept. Earlier invitations no longer work.")
+        messages.success(request, message % removed)
         if removed.user == member.user:
             return redirect("projects")
     return redirect("people", member.project_id)
@@ -77,9 +82,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if invitation is None:
         return render(request, "corpora/invitation_gone.html", status=404)
     form = None if request.user.is_authenticated else NewAccountForm(posted(request))
-    if request.method != "POST" or (form and not form.is_valid()):
+    if form and (user := form.make_account()):
+        login(request, user)
+    if request.method != "POST" or not request.user.is_authenticated:
         return render(request, "corpora/join.html", {"invitation": invitation, "form": form})
-    if form:
-        login(request, form.save())
-    projects.join(invitation=invitation, user=signed_in_user(request))
-    return redirect(invitation.project)
+    with errors_as_messages(request):
+        return redirect(projects.join(invitation=invitation, user=signed_in_user(request)).project)
+    return redirect("projects")

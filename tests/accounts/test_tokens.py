@@ -1,10 +1,12 @@
 import re
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
 from accounts.models import ApiToken
+from tests.support.people import Person
 
 
 def new_token(person):
@@ -44,3 +46,19 @@ def test_a_bad_token_is_not_made_good_by_a_sign_in(ann, secret):
     assert (
         ann.client.get(ann.url("api-votes"), headers={"Authorization": f"Bearer {secret}"}).status_code == 401
     )
+
+
+@pytest.mark.parametrize("way", ["admin", "command"])
+def test_a_password_that_another_sets_revokes_the_tokens(ann, ben, monkeypatch, way):
+    own, others, password = program(new_token(ann)), program(new_token(ben)), "another long one"
+    if way == "admin":
+        root = Person("root", admin=True)
+        address = reverse("admin:auth_user_password_change", args=[ann.user.pk])
+        root.client.post(address, {"password1": password, "password2": "mistyped"})
+        assert own.get(ann.url("api-votes")).status_code == 200
+        root.client.post(address, {"password1": password, "password2": password})
+    else:
+        monkeypatch.setattr("getpass.getpass", lambda prompt: password)
+        call_command("changepassword", "ann")
+    assert [each.get(ann.url("api-votes")).status_code for each in (own, others)] == [401, 200]
+    assert Client().login(username="ann", password=password)

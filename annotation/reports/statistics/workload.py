@@ -36,6 +36,8 @@ class Worker:
     last_vote_at: datetime | None = None
     # By name: how many of the open pairs that this person has judged that one holds, or could take.
     waits_on: dict[str, int] = field(default_factory=dict)
+    # The open pairs that they have judged, and that need more people than can still take them.
+    waits_on_someone_new: int = 0
 
     @property
     def waiting_most(self) -> list[tuple[str, int]]:
@@ -60,6 +62,7 @@ def workload_of(project: Project) -> Workload:
     openings = Openings(project, set(people))
     for person in people.values():
         person.left = openings.left[person.id]
+        person.waits_on_someone_new = openings.waits_on_someone_new[person.id]
         waits = {
             other.name: openings.waits[person.id, other.id] for other in people.values() if other != person
         }

@@ -122,6 +122,8 @@ class Project:
 
     def settle(self):
         """Follows every operation, so that none of them has to remember what it sets off."""
+        for pair in [] if self.archived else self.current():
+            pair.release(set(pair.holders) - self.judges)
         for topic in self.documents:
             self._make_linked_pairs(topic)
         # A round's slots depend on the votes that submissions cast, and the other way round.

@@ -48,6 +48,10 @@ def test_the_counts_are_those_found_pair_by_pair(queued, ann, ben, cat, rule, gi
         assert worker.waits_on == {
             other.name: len(voted & owed[other]) for other in people if voted & owed[other]
         }
+        assert worker.waits_on_someone_new == sum(
+            pair.votes_needed - pair.votes.count() > sum(pair.pk in owed[other] for other in people)
+            for pair in queued.pairs.filter(pk__in=voted)
+        )
     assert any(worker.waits_on for worker in found.people)
 
 
