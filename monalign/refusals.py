@@ -36,6 +36,13 @@ def disk_full() -> Refusal:
     return Refusal(507, "disk_full", _("No room on the server"), message)
 
 
+def already_sent() -> Refusal:
+    message = _(
+        "This form was sent before, and has had no answer yet. Go back and reload to see if it took effect."
+    )
+    return Refusal(409, "already_sent", _("Already sent"), message)
+
+
 def upload_too_large() -> Refusal:
     return _too_large(str(Limits.from_environment().refusal("upload_bytes")))
 

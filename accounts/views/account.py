@@ -28,7 +28,11 @@ def account(request: HttpRequest) -> HttpResponse:
         # Shown in this reply, with no redirect, so that the secret never rests in a session or a cookie.
         secret = issue_token(user=user, name=form.cleaned_data["name"])
         context.update(form=TokenForm(), secret=secret, address=server_address(request))
-    return render(request, "accounts/account.html", context | {"tokens": user.api_tokens.order_by("-pk")})
+    response = render(request, "accounts/account.html", context | {"tokens": user.api_tokens.order_by("-pk")})
+    if form.is_valid():
+        # Where a reload leads, in place of making another.
+        response["Content-Location"] = f"{request.path}?made"
+    return response
 
 
 @login_required

@@ -158,7 +158,7 @@ def test_nothing_shown_to_a_lead_who_judges_depends_on_what_is_hidden(queued, ju
     def everything(person):
         pages = [person.page(name) for name in [*PAGES[1:], *FIGURES]]
         tables = [person.get("api-pairs", **query).json() for query in queries]
-        return [re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page) for page in pages], tables
+        return [re.sub(r'name="(csrfmiddlewaretoken|once)" value="\w+"', "", page) for page in pages], tables
 
     before, unblinded = everything(judging_lead), lead.get("api-pairs").json()
     assert sum(row["score"] is not None for row in before[1][0]["results"]) == 2
