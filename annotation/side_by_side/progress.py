@@ -39,7 +39,7 @@ def side_by_side_progress(project: Project) -> SideBySideProgress | None:
         return None
     submitted, needed = project.comparisons.submitted(), Rule.of(project).people
     counts = Counter(submitted.values_list("a", "b"))
-    in_scope, group_of = 0, {}
+    in_scope, group_of = 0, dict[int, int]()
     for groups in groups_by_topic(project):
         sizes = [len(group) for group in groups]
         in_scope += (sum(sizes) ** 2 - sum(size**2 for size in sizes)) // 2

@@ -50,7 +50,7 @@ def curve_of(ranking: Ranking) -> Curve:
 
 def _queue_digest(project: Project) -> str:
     """Pairs' ids are hashes, so their sum changes when one takes another's place."""
-    pairs = project.pairs.aggregate(count=Count("*"), ids=Sum(F("pk") % 2**31, default=0))
+    pairs = project.pairs.aggregate(count=Count("*"), ids=Sum(F("pk") % 10**9, default=0))
     return f"{pairs['count']} {int(pairs['ids'])} {project.recuts.count()}"
 
 

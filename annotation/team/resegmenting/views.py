@@ -81,6 +81,4 @@ def _outcome(done: Recut | None) -> str:
     if done.kind == ResegmentKind.EXCLUDE:
         return _("The segment is excluded, and its pairs have retired.")
     names = ", ".join(done.new.order_by("start").values_list("name", flat=True))
-    return (
-        _("New segments: %s. Whatever their text was paired with is in the queue again, beside them.") % names
-    )
+    return _("New segments: %s. They are in the queue with any partners that their text had.") % names

@@ -123,7 +123,7 @@ def test_what_one_can_fetch_short_of_results_is_the_same_whatever_the_other_link
 
 def test_the_list_of_projects_counts_links_for_those_who_may_know_of_them(two, project, ann, ben):
     def listed(person):
-        ((_project, progress),) = person.client.get("/").context["rows"]
+        ((_project, progress, _side_by_side),) = person.client.get("/").context["rows"]
         return progress and (progress["complete"], progress["pairs"])
 
     watcher = Person("watcher", project, "lead", annotates=False)

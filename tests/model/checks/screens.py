@@ -54,6 +54,11 @@ def overview(team):
     shown, model = team.site.get(LEAD, "api-overview"), team.model
     assert (shown["pairs"], shown["complete"]) == (len(model.current()), len(model.results()))
     assert shown["outcomes"] == count_outcomes(model.results())
+    assert (shown["side_by_side"] is None) == (not model.submissions)
+    if progress := shown["side_by_side"]:
+        assert progress["document_pairs"] == len(model.documents)
+        assert progress["complete"] == sum(bool(model.first_finishers(topic)) for topic in model.documents)
+        assert progress["not_begun"] == sum(not model.finishers(topic) for topic in model.documents)
 
 
 def status(team):
