@@ -1,12 +1,12 @@
 """Who may have seen a pair's votes. They are never asked that pair, and their own vote on it is final."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 
-from django.db.models import Exists, OuterRef, Q, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from annotation.models import Annotator, PairQuerySet, Sighting
+from annotation.models import Annotator, Comparison, Pair, PairQuerySet, Sighting
 
 _NEVER = datetime(1900, 1, 1, tzinfo=UTC)
 
@@ -37,11 +37,35 @@ def keep_exposure(project_id: int, reopening: PairQuerySet) -> None:
         note_exposure(reader_id, [pk for pk, at in completions if at and seen_at and at <= seen_at])
 
 
-def share_exposure(leaving: Annotator, staying: Annotator) -> None:
-    """They turn out to be one person, who has seen whatever either has."""
-    note_exposure(staying.pk, leaving.sightings.values_list("pair", flat=True))
-    leaving.sightings.all().delete()
-    staying.results_seen_at = max(
-        filter(None, [leaving.results_seen_at, staying.results_seen_at]), default=None
-    )
-    staying.save(update_fields=["results_seen_at"])
+def note_links_seen(annotator: Annotator) -> None:
+    """They have seen all that the others have linked so far, drafts too."""
+    others = Comparison.objects.filter(project=annotator.project_id).exclude(annotator=annotator)
+    annotator.comparisons_seen.add(*others.exclude(seen_by=annotator).values_list("pk", flat=True))
+
+
+def has_seen_links(comparison: Comparison) -> bool:
+    """Whether its annotator has seen another's links between the same documents."""
+    return comparison.annotator.comparisons_seen.filter(a=comparison.a_id, b=comparison.b_id).exists()
+
+
+def same_documents(comparisons: QuerySet[Comparison]) -> Q:
+    """The comparisons of two documents that one of these compares."""
+    return Q(Exists(comparisons.filter(a=OuterRef("a"), b=OuterRef("b"))))
+
+
+def covered_by(comparisons: QuerySet[Comparison]) -> Q:
+    """The pairs between two documents that one of these compares."""
+    one, other = OuterRef("a__document"), OuterRef("b__document")
+    return Q(Exists(comparisons.filter(Q(a=one, b=other) | Q(a=other, b=one))))
+
+
+def given_away_to(annotator: Annotator) -> Q:
+    """The pairs on which they have seen another's links. A submission that they made before still counts."""
+    return covered_by(annotator.comparisons_seen.all()) & ~covered_by(annotator.comparisons.submitted())
+
+
+def note_given_away(project_id: int, new_pair_ids: Collection[int]) -> None:
+    """Links also tell of pairs that were no rows when they were seen."""
+    for reader in Annotator.objects.filter(project=project_id, comparisons_seen__isnull=False).distinct():
+        known = Pair.objects.filter(given_away_to(reader), pk__in=new_pair_ids)
+        note_exposure(reader.pk, known.values_list("pk", flat=True))

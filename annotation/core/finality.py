@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from annotation.core.exposure import exposed_to
+from annotation.core.exposure import exposed_to, has_seen_links
 from annotation.core.rule import Rule
 from annotation.models import Annotator, Comparison, Pair, Verdict
 from common.errors import Refused
@@ -30,8 +30,19 @@ def require_not_final(annotator: Annotator, pair: Pair) -> None:
     raise Refused(_("This vote is final: the pair has been given a verdict."), "vote_is_final")
 
 
+def is_given_away(comparison: Comparison) -> bool:
+    """Its annotator saw another's links before they had submitted their own."""
+    return comparison.finished_at is None and has_seen_links(comparison)
+
+
+def require_not_given_away(comparison: Comparison) -> None:
+    if is_given_away(comparison):
+        message = _("You have seen another's links between these two documents, in a project file.")
+        raise Refused(message, "links_seen")
+
+
 def is_submission_final(comparison: Comparison) -> bool:
-    """It is once any of its votes is, and once it is set aside."""
+    """It is once any of its votes is, once it is set aside, and once its author has seen another's links."""
     if comparison.finished_at is None:
         return False
     annotator = comparison.annotator
@@ -39,7 +50,7 @@ def is_submission_final(comparison: Comparison) -> bool:
     voted = Pair.objects.between(comparison.a_id, comparison.b_id).filter(
         assignments__annotator=annotator, assignments__vote__side_by_side=True
     )
-    if not of_documents.submitted().filter(pk=comparison.pk).exists():
+    if not of_documents.submitted().filter(pk=comparison.pk).exists() or has_seen_links(comparison):
         return True
     if voted.filter(final_for(annotator)).exists():
         return True

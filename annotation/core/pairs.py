@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.core.exposure import note_given_away
 from annotation.core.pair_ids import Ends, give_ids, ids_of
 from annotation.core.rule import Rule
 from annotation.core.settling import settle
@@ -28,7 +29,9 @@ def add_pairs(project: Project, pairs: Collection[Pair], votes_needed: int | Non
         for pair in new:
             pair.votes_needed = pair.free_slots = votes_needed or rule.for_pair(*pair.ends)
             ids[pair.ends] = pair.pk
-        settle(project.pk, [pair.pk for pair in Pair.objects.bulk_create(new)])
+        new_ids = [pair.pk for pair in Pair.objects.bulk_create(new)]
+        note_given_away(project.pk, new_ids)
+        settle(project.pk, new_ids)
     return ids
 
 

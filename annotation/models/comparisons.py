@@ -52,6 +52,9 @@ class Comparison(Linking):
     finish = models.OneToOneField("Finish", models.SET_NULL, null=True, related_name="+")
     reopened = models.BooleanField(default=False)
 
+    # Others who have had these links before them, in a project file.
+    seen_by = models.ManyToManyField(Annotator, related_name="comparisons_seen")
+
     objects = ComparisonQuerySet.as_manager()
 
     class Meta:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.core.eligibility import barred_from
+from annotation.core.exposure import same_documents
 from annotation.core.rule import Rule
 from annotation.models import Annotator, Comparison, Pair, PairQuerySet
 from annotation.models.comparisons import SUBMITTED, ComparisonQuerySet
@@ -133,8 +134,7 @@ def groups_by_topic(project: Project, barred: Iterable[int] = ()) -> Iterator[li
 def keys_needing(annotator: Annotator) -> Iterator[Key]:
     """Their own drafts, then what others have submitted or begun, then the rest in order."""
     project, since = annotator.project, timezone.now() - DRAFT_HOLDS_FOR
-    barred = barred_from(annotator)
-    needed, comparisons = Rule.of(project).people, project.comparisons.exclude(a__topic__in=barred)
+    needed, comparisons = Rule.of(project).people, _open_to(annotator)
     own = comparisons.filter(annotator=annotator)
     rows = comparisons.values_list("a", "b").annotate(
         done=Count("pk", filter=SUBMITTED), held=Count("pk", filter=SUBMITTED | Q(touched_at__gt=since))
@@ -149,19 +149,29 @@ def keys_needing(annotator: Annotator) -> Iterator[Key]:
     taken = set(own.values_list("a", "b"))
     begun = {key: held for key, (done, held) in counts.items() if done < needed and key not in taken}
     yield from (key for key, held in begun.items() if held < needed)
-    yield from (key for key in every_key(project, barred) if key not in counts)
+    touched = set(project.comparisons.values_list("a", "b"))
+    yield from (key for key in every_key(project, barred_from(annotator)) if key not in touched)
     # When nothing else is left, other people's drafts hold nobody back.
     yield from (key for key, held in begun.items() if held >= needed)
 
 
 def count_awaiting(annotator: Annotator) -> int:
     """The document pairs that somebody has begun, and that still need this annotator's submission."""
-    comparisons = annotator.project.comparisons.exclude(a__topic__in=barred_from(annotator))
-    rows = comparisons.values("a", "b").annotate(
-        done=Count("pk", filter=SUBMITTED),
-        own=Count("pk", filter=Q(annotator=annotator, finished_at__isnull=False)),
+    rows = (
+        _open_to(annotator)
+        .values("a", "b")
+        .annotate(
+            done=Count("pk", filter=SUBMITTED),
+            own=Count("pk", filter=Q(annotator=annotator, finished_at__isnull=False)),
+        )
     )
     return rows.filter(done__lt=Rule.of(annotator.project).people, own=0).count()
+
+
+def _open_to(annotator: Annotator) -> ComparisonQuerySet:
+    """Everyone's work on the documents that this annotator may be sent to."""
+    unseen = annotator.project.comparisons.exclude(same_documents(annotator.comparisons_seen.all()))
+    return unseen.exclude(a__topic__in=barred_from(annotator))
 
 
 def next_document_pair(annotator: Annotator) -> DocumentPair | None:

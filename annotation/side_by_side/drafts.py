@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.core.finality import require_not_given_away
 from annotation.core.voting import check_label
 from annotation.labels import NOT, decisive_labels
 from annotation.models import Annotator, Comparison, Links
@@ -41,6 +42,7 @@ def save_choices(*, annotator: Annotator, document_pair: DocumentPair, choices: 
         _check(document_pair, choice)
     lock_project(document_pair.project.pk)
     comparison = comparison_of(annotator, document_pair)
+    require_not_given_away(comparison)
     if comparison.finished_at and not comparison.reopened:
         raise Refused(_("You have submitted these two documents. Reopen them to change a link."), "finished")
     links = before = comparison.links

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotation.core.finality import final_for, is_submission_final
+from annotation.core.finality import final_for, is_submission_final, require_not_given_away
 from annotation.core.submissions import count_submission
 from annotation.labels import POSITIVE
 from annotation.models import (
@@ -98,6 +98,7 @@ def submitted_links(comparison: Comparison, document_pair: DocumentPair, votes: 
 
 
 def _require_not_final(comparison: Comparison) -> None:
+    require_not_given_away(comparison)
     if is_submission_final(comparison):
         message = _("Your links are final: you may have seen the others' votes, or a lead has ruled on them.")
         raise Refused(message, "finish_is_final")

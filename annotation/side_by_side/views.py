@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.core.eligibility import judging_annotator
+from annotation.core.finality import is_given_away
 from annotation.core.rule import Rule
 from annotation.side_by_side import document_pairs
 from annotation.side_by_side.document_pairs import DocumentPair
+from annotation.side_by_side.drafts import comparison_of
 from annotation.side_by_side.listing import begun_keys, progress_on, upcoming_keys
 from common.pages import number_in, page_of
 from corpora.access import member_view
@@ -46,8 +48,10 @@ def next_comparison(request: HttpRequest, member: Member) -> HttpResponse:
 @member_view
 @ensure_csrf_cookie
 def compare(request: HttpRequest, member: Member, document_id: int, other_id: int) -> HttpResponse:
+    two = document_pairs.document_pair_in(member.project, document_id, other_id)
     context = {
-        "document_pair": document_pairs.document_pair_in(member.project, document_id, other_id),
+        "document_pair": two,
+        "given_away": member.annotates and is_given_away(comparison_of(judging_annotator(member), two)),
         "shows_results": request.GET.get("show") == "results" or not member.annotates,
     }
     return render(request, "side_by_side/templates/compare.html", context)

@@ -47,8 +47,8 @@ def _content(
     try:
         file = take_project(project=project, taker=taker, options=vars(arguments), confirmed=arguments.yes)
     except Refused as error:
-        remedy = "Add --yes, or name" if error.code == "not_confirmed" else "Name"
-        raise InputError(f"{taker} judges pairs. {error} {remedy} another lead with --lead.") from None
+        remedy = "Add --yes, or name another lead with --lead."
+        raise InputError(f"{taker} judges pairs. {error} {remedy}") from None
     yield from file.content
 
 

@@ -22,7 +22,8 @@ from workspace.transfer.leaving import take_project
 class ProjectFileRequest(serializers.Serializer):
     names = serializers.ChoiceField(CHOICES["names"], default="real")
     confirmed = serializers.BooleanField(
-        default=False, help_text="A lead who annotates gives up the open pairs, and their votes become final."
+        default=False,
+        help_text="A lead who annotates gives up what others have begun. Their votes become final.",
     )
 
 
@@ -35,6 +36,9 @@ class ContinueRequest(serializers.Serializer):
         trim_whitespace=False, help_text="The name of an annotator with no account."
     )
     member = serializers.CharField(help_text="A member's user name.")
+    confirmed = serializers.BooleanField(
+        default=False, help_text="Where both have judged the same, the member's judgment stops counting."
+    )
 
 
 class ArrivalReply(TypedDict):
@@ -109,6 +113,7 @@ class EarlierAnnotatorsView(LeadAPIView):
         continue_as(
             member=get_object_or_404(project.members, user__username=names["member"]),
             annotator=get_object_or_404(project.annotators, name=names["annotator"]),
+            confirmed=names["confirmed"],
         )
         return Response(status=204)
 

@@ -1,26 +1,43 @@
-"""Whoever has a project file has seen its votes, and is never asked those pairs."""
+"""Whoever has a project file has seen its votes and links, and is never asked those pairs or documents."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, Q
 
-from annotation.core.exposure import exposed_to
+from annotation.core.exposure import exposed_to, given_away_to, note_links_seen, same_documents
 from annotation.core.reservations import expose
 from annotation.core.results import open_results
+from annotation.core.rule import Rule
 from annotation.models import Annotator, Pair, PairQuerySet, Vote
+from annotation.models.comparisons import SUBMITTED
 from common.transactions import batches, let_others_write
 from corpora.models import Member
 from corpora.projects import lock_project
 
+_HAS_VOTES = Q(Exists(Vote.objects.filter(pair=OuterRef("pk"))))
+
 
 def open_with_votes(member: Member) -> PairQuerySet:
-    return _with_votes(member).open()
+    return Pair.with_retired.filter(_HAS_VOTES, project=member.project).open()
+
+
+def count_unfinished_by_others(member: Member) -> int:
+    """The document pairs that others have begun, and that could still do with this member's submission."""
+    comparisons = member.project.comparisons
+    own = comparisons.filter(annotator__user=member.user)
+    others = comparisons.exclude(pk__in=own).exclude(same_documents(own.exclude(finished_at=None)))
+    rows = others.values("a", "b").annotate(done=Count("pk", filter=SUBMITTED))
+    return rows.filter(done__lt=Rule.of(member.project).people).count()
 
 
 def note_votes_seen(member: Member) -> None:
     """Also for a lead who doesn't annotate, as they may start to."""
     open_results(member)
     reader = Annotator.objects.of(member)
-    expose_in_batches(reader, _with_votes(member))
+    with transaction.atomic():
+        lock_project(member.project_id)
+        note_links_seen(reader)
+    seen = Pair.with_retired.filter(_HAS_VOTES | given_away_to(reader), project=member.project)
+    expose_in_batches(reader, seen)
 
 
 def expose_in_batches(annotator: Annotator, pairs: PairQuerySet) -> None:
@@ -30,7 +47,3 @@ def expose_in_batches(annotator: Annotator, pairs: PairQuerySet) -> None:
             lock_project(annotator.project_id)
             expose(annotator, batch)
         let_others_write()
-
-
-def _with_votes(member: Member) -> PairQuerySet:
-    return Pair.with_retired.filter(Exists(Vote.objects.filter(pair=OuterRef("pk"))), project=member.project)

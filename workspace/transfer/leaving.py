@@ -7,7 +7,6 @@ from typing import IO, Any
 from django.utils.translation import gettext as _
 
 from annotation.exports.options import Options
-from annotation.models import Comparison
 from common.chunks import pieces
 from common.downloads import ZIP, Download, file_name
 from common.errors import Refused
@@ -24,7 +23,12 @@ def take_project(
     """A lead who annotates has to confirm that they give up the open pairs."""
     pseudonyms = Options.read(options).names == "pseudonyms"
     if taker:
-        _require_may_see(taker, confirmed=confirmed)
+        if taker.annotates and not confirmed:
+            message = _(
+                "A project file shows the votes on open pairs, and the others' links side by side. Confirm "
+                "that you will never be asked those pairs or documents, and that your own votes become final."
+            )
+            raise Refused(message, "not_confirmed")
         # Before, so that the file says what its taker has seen; and after, for the votes cast meanwhile.
         note_votes_seen(taker)
     spool = tempfile.TemporaryFile()  # noqa: SIM115
@@ -33,28 +37,6 @@ def take_project(
     if taker:
         note_votes_seen(taker)
     return Download(file_name(project.name, SUFFIX), ZIP, _sent(spool))
-
-
-def _require_may_see(member: Member, *, confirmed: bool) -> None:
-    if obstacle := obstacle_for(member):
-        raise Refused(obstacle, "would_unblind")
-    if member.annotates and not confirmed:
-        message = _(
-            "A project file shows the votes on open pairs. Confirm that you will never be asked those pairs, "
-            "and that your own votes become final."
-        )
-        raise Refused(message, "not_confirmed")
-
-
-def obstacle_for(member: Member) -> str:
-    """Work side by side judges pairs that are not rows yet, so nothing could keep those from the taker."""
-    others = Comparison.objects.filter(project=member.project).exclude(annotator__user=member.user)
-    if member.annotates and others.exists():
-        return _(
-            "Others have compared documents side by side, and the file would show you their links. "
-            "Ask an admin, or a lead who doesn't judge pairs, to take it."
-        )
-    return ""
 
 
 def _sent(spool: IO[bytes]) -> Iterator[bytes]:

@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common.downloads import attachment
-from common.errors import InputError
+from common.errors import InputError, Refused
 from common.pages import errors_as_messages, page_of
 from corpora.access import lead_view, signed_in_user, while_archived
 from corpora.models import Document, Member
 from workspace.models import Arrival
 from workspace.transfer.continuing import continue_as
-from workspace.transfer.exposure import open_with_votes
+from workspace.transfer.exposure import count_unfinished_by_others, open_with_votes
 from workspace.transfer.importing import discard_project_import, start_project_import
-from workspace.transfer.leaving import obstacle_for, take_project
+from workspace.transfer.leaving import take_project
 
 
 @lead_view
@@ -32,7 +32,7 @@ def project_file(request: HttpRequest, member: Member) -> HttpResponseBase:
                 )
             )
     context = {
-        "obstacle": obstacle_for(member),
+        "open_documents": count_unfinished_by_others(member),
         "open_pairs": open_with_votes(member).count(),
         "restricted": Document.objects.of(member.project).filter(restricted=True).count(),
     }
@@ -67,13 +67,7 @@ def discard(request: HttpRequest, arrival_id: int) -> HttpResponse:
 
 @lead_view
 def earlier_annotators(request: HttpRequest, member: Member) -> HttpResponse:
-    project = member.project
-    earlier = project.annotators.filter(user=None).annotate(vote_count=Count("votes")).order_by("name")
-    with_votes = project.annotators.filter(user__isnull=False, votes__isnull=False).values("user")
-    members = project.members.exclude(user__in=with_votes).select_related("user").order_by("user__username")
-    return render(
-        request, "workspace/earlier_annotators.html", {"page": page_of(request, earlier), "members": members}
-    )
+    return _earlier_annotators(request, member)
 
 
 @lead_view
@@ -86,8 +80,21 @@ def continue_annotator(request: HttpRequest, member: Member, annotator_id: int) 
         ).first()
         if chosen is None:
             raise InputError(_("Choose a member of this project."))
-        continue_as(member=chosen, annotator=annotator)
+        try:
+            continue_as(member=chosen, annotator=annotator, confirmed="confirmed" in request.POST)
+        except Refused as refusal:
+            if refusal.code != "has_judged":
+                raise
+            return _earlier_annotators(request, member, question=refusal, chosen=chosen)
         messages.success(
             request, _("%(member)s continues as %(name)s.") % {"member": chosen, "name": annotator}
         )
     return redirect("earlier-annotators", member.project_id)
+
+
+def _earlier_annotators(request: HttpRequest, member: Member, **context: object) -> HttpResponse:
+    project = member.project
+    earlier = project.annotators.filter(user=None).annotate(vote_count=Count("votes")).order_by("name")
+    members = project.members.select_related("user").order_by("user__username")
+    context |= {"page": page_of(request, earlier), "members": members}
+    return render(request, "workspace/earlier_annotators.html", context)

@@ -183,7 +183,7 @@ async function start() {
   const { documents, work: own } = await get(path);
   if (documents.some(({ segments }) => !segments.length)) return showProblem(text("no-passages"));
   const shown = results ? { state: "results", decided: [], votes: [], ...(await get(`${path}links/`)) } : own;
-  if (!results && document.getElementById("archived")) shown.state = "archived";
+  if (!results && document.querySelector("#archived, #given-away")) shown.state = "closed";
   const storageKey = `monalign:${results ? "results" : "draft"}:${projectKey}:${user}:${path}`;
   showDocuments(documents);
   draft = new Draft({ path, user: Number(user), storageKey, work: shown, onChange: onSaved });

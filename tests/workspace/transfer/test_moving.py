@@ -133,8 +133,7 @@ def test_ids_outside_keys_circles_and_sets_follow_their_rows(worked, project, le
     summary = StoredSummary.objects.of(moved).get()
     assert sorted(summary.document_ids) == sorted(moved.documents.values_list("pk", flat=True))
     newcomer.page("summary", summary.pk)
-    both = Person("both", project, "lead")
-    assert both.call("api-project-file", confirmed=True).json()["error"]["code"] == "would_unblind"
+    assert sorted(arrived.seen_by.values_list("name", flat=True)) == ["lead", "newcomer"]
 
 
 def test_the_api_moves_a_project(worked, lead, cat, newcomer):
