@@ -60,3 +60,15 @@ def test_deleting_by_api_takes_the_number_of_judgments(queued, lead, ann):
         lead.client.delete(address + query).status_code for query in ("", "?judgments=0", "?judgments=1")
     ]
     assert answers == [409, 409, 204] and not Project.objects.exists()
+
+
+def test_what_cannot_change_a_vote_while_archived_never_reads_as_if_it_had(queued, lead, ann):
+    (pair,) = ann.judge(["similar"])
+    change(lead, archived=True)
+    assert ann.send_vote(pair, None).json()["error"]["code"] == "archived"
+    assert ann.vote(pair, "not")["surplus"] is True
+    change(lead, archived=False)
+    (entry,) = ann.get("api-history").json()["results"]
+    assert (entry["label"], entry["state"]) == ("similar", "revisable")
+    ann.vote(pair, None, sequence=entry["sequence"] + 1)
+    assert not Vote.objects.filter(assignment__isnull=False).exists()

@@ -1,0 +1,57 @@
+"""Side by side, where it meets imports, setting aside and a change of rule."""
+
+import json
+from importlib import import_module
+
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.models import Pair
+from corpora.models import Segment
+from jobs.running import run_ready_jobs
+from tests.support.judged import annotator_of
+from tests.support.rewrites import STORM_LINKS
+
+
+def import_first_link(two, lead, kind, columns, cells, settle):
+    a, b = (Segment.objects.get(pk=pk).name for pk in (two.first[0], two.second[0]))
+    file = SimpleUploadedFile("earlier.csv", f"a,b,{columns}\n{a},{b},{cells}\n".encode())
+    body = {"kind": kind, "file": file, "preview": "false", "options": json.dumps({"settle": settle})}
+    lead.client.post(lead.url("api-imports"), body)
+    run_ready_jobs()
+    return Pair.objects.get().pk
+
+
+def outcomes(two):
+    return {two.places(pair.a_id, pair.b_id): pair.outcome for pair in Pair.objects.all()}
+
+
+def test_hidden_gold_makes_no_vote_final(two, lead, ann):
+    ann.vote(import_first_link(two, lead, "gold", "label", "yes", "afresh"), "not")
+    assert [vote["final"] for vote in two.work(ann)["votes"]] == [False]
+    assert two.submit(ann, change_votes=True)["state"] == "finished"
+
+
+def test_a_surplus_link_leaves_imported_votes_as_they_are(two, lead, ann):
+    import_first_link(two, lead, "votes", "Eve,Joe", "yes,yes", "as-they-are")
+    two.submit(ann)
+    assert Pair.objects.values_list("outcome", "settled_by").get() == ("similar", "imported")
+
+
+def test_the_upgrade_restores_an_outcome_that_a_surplus_link_had_spoilt(two, lead):
+    import_first_link(two, lead, "votes", "Eve,Joe", "yes,yes", "as-they-are")
+    Pair.objects.update(outcome="disputed", settled_by="")
+    import_module("annotation.migrations.0012_restore_imported_outcomes").restore(apps, None)
+    assert Pair.objects.values_list("outcome", "settled_by").get() == ("similar", "imported")
+
+
+def test_a_lone_submissions_links_count_once_one_vote_is_enough(two, lead, ann):
+    two.submit(ann)
+    lead.call("api-votes-needed", votes=1)
+    assert outcomes(two) == STORM_LINKS
+
+
+def test_a_third_submissions_links_count_once_another_is_set_aside(two, lead, ann, ben, cat):
+    two.submit(ann), two.submit(ben), two.submit(cat, STORM_LINKS | {(3, 3): "similar"})
+    assert lead.call("api-set-aside", annotator_of(ben).pk, votes=3, reason="A trial").status_code == 201
+    assert outcomes(two) == STORM_LINKS | {(3, 3): "disputed"}
