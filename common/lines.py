@@ -30,6 +30,10 @@ def tsv_cell(value: object) -> str:
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
+def json_cell(value: object) -> str:
+    return json_line(value)[:-1]
+
+
 def json_line(value: object) -> str:
     line = _ENCODER.encode(value)
     # JSON allows these bare, but many programs take them for line ends.

@@ -60,7 +60,10 @@ class ExportView(FileAPIView, LeadAPIView):
         choices={"name": formats.FORMATS},
     )
     def get(self, request: Request, project_id: int, name: str) -> HttpResponseBase:
-        """One export, as a file. Makes your votes on complete pairs final."""
+        """One export, as a file. Makes your votes on complete pairs final.
+
+        The header Monalign-Warning names any option that has no effect on the format.
+        """
         if name not in formats.FORMATS:
             raise Http404
         options = self.query(ExportQuery)

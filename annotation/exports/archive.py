@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from annotation.core.results import retired_results
-from annotation.exports import background, tables
+from annotation.exports import background, evidence, tables, unlinked
 from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
+from annotation.reports.recall.estimates import latest_audit
 from common.lines import json_line, tsv_lines
 from common.zipping import zipped
 
@@ -29,5 +30,12 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
     yield "retired_verdicts.tsv", tsv_lines(tables.verdict_rows(contents, retired_results(contents.project)))
     if contents.submitted_documents:
         yield "unpartnered.tsv", tsv_lines(unpartnered_rows(contents))
+        yield "submissions.tsv", tsv_lines(unlinked.submission_rows(contents))
+    if contents.options.pairs == "aligned":
+        yield "left_out.tsv", tsv_lines(evidence.left_out_rows(contents))
+    elif contents.submitted_documents:
+        yield "unlinked.tsv", tsv_lines(unlinked.run_rows(contents))
+    if audit := latest_audit(contents.project, contents.results):
+        yield "audit.tsv", tsv_lines(evidence.audit_rows(contents, audit.audit))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))
     yield from datasheet_files(contents).items()

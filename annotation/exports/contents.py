@@ -1,5 +1,6 @@
 """What goes into one export: the pairs, texts and names that the lead's options allow."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
-from annotation.models import Assignment, PairQuerySet
+from annotation.models import Assignment, Pair, PairQuerySet
 from annotation.side_by_side.outcomes import Submitted, submitted_documents
 from corpora.models import Document, Project, Segment
 
@@ -92,9 +93,35 @@ class Contents:
         segments = Segment.objects.of(self.project).current().in_reading_order()
         return {pk: number for number, pk in enumerate(segments.values_list("pk", flat=True).iterator(), 1)}
 
+    def segment_name(self, number: int) -> str:
+        return self._places[self._numbered[number - 1]].name
+
+    @cached_property
+    def _numbered(self) -> list[int]:
+        return list(self.segment_numbers)
+
+    def passages_by_number(self, documents: Iterable[int]) -> dict[int, Passage]:
+        segments = Segment.objects.current().filter(document__in=documents)
+        rows = segments.values_list("pk", "document", "name", "start", "end", "text")
+        return {self.segment_numbers[row[0]]: self._passage(*row) for row in rows}
+
+    def in_order(self, documents: Iterable[int]) -> list[Source]:
+        """That of a pair's `a` first."""
+        return sorted((self.sources[pk] for pk in documents), key=lambda each: (each.side_rank, each.pk))
+
     @cached_property
     def submitted_documents(self) -> list[Submitted]:
         return submitted_documents(self.project, self.results)
+
+    @cached_property
+    def stored_partners(self) -> dict[int, list[int]]:
+        """By the segments' numbers, the pairs that are rows, in the topics with work side by side."""
+        pairs = Pair.objects.filter(topic__in=self.project.comparisons.submitted().values("a__topic"))
+        partners, numbers = defaultdict(list), self.segment_numbers
+        for a, b in pairs.values_list("a", "b").iterator():
+            partners[numbers[a]].append(numbers[b])
+            partners[numbers[b]].append(numbers[a])
+        return partners
 
     @cached_property
     def vote_counts(self) -> list[VoteCount]:

@@ -1,13 +1,22 @@
 """The files that a lead can download. docs/exports.md defines them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from annotation.core.results import open_results
-from annotation.exports import archive, groups, methods, shared_tasks, spreadsheets, tables, training
+from annotation.exports import (
+    archive,
+    groups,
+    methods,
+    shared_tasks,
+    spreadsheets,
+    tables,
+    training,
+    unlinked,
+)
 from annotation.exports.contents import Contents
 from annotation.exports.options import Options
 from annotation.exports.unpartnered import unpartnered_rows
@@ -27,6 +36,8 @@ class Format:
     suffix: str
     content_type: str
     write: Callable[[Contents], Iterator[bytes]]
+    # The options that have an effect on it.
+    takes: tuple[str, ...]
     usual_pairs: str = "aligned"
     # Refuses before the first byte, as a download can't turn into an error.
     check: Callable[[Contents], None] = lambda contents: None
@@ -36,11 +47,13 @@ def export(*, project: Project, taker: Member | None, name: str, options: Mappin
     """Makes the taker's votes final. Only the command line may name no taker."""
     check_choice("format", name, FORMATS)
     chosen = FORMATS[name]
-    given = Options.read(options, pairs=chosen.usual_pairs)
+    given = Options.read(options, chosen.takes, pairs=chosen.usual_pairs)
     results = open_results(taker) if taker else Pair.objects.filter(project=project).complete()
     chosen.check(Contents(project, results, given))
     content = _streamed(chosen, Contents(project, results, given))
-    return Download(file_name(project.name, chosen.suffix), chosen.content_type, content)
+    return Download(
+        file_name(project.name, chosen.suffix), chosen.content_type, content, given.warnings(options, name)
+    )
 
 
 def _streamed(chosen: Format, contents: Contents) -> Iterator[bytes]:
@@ -61,34 +74,52 @@ def _csv(contents: Contents) -> Iterator[bytes]:
 
 
 def _check_fits_a_sheet(contents: Contents) -> None:
-    if contents.settled.count() >= spreadsheets.XLSX_ROWS:
+    if (
+        contents.settled.count() + sum(size for *_documents, size in unlinked.sizes(contents))
+        >= spreadsheets.XLSX_ROWS
+    ):
         raise Refused(
             _("There are more pairs than a spreadsheet has rows. Export TSV instead."), "too_many_rows"
         )
 
 
+def _table(rows: Callable[[Contents], tables.Rows]) -> Callable[[Contents], Iterator[bytes]]:
+    return lambda contents: encoded(tsv_lines(rows(contents)))
+
+
+def _zip(
+    files: Callable[[Contents], Iterable[tuple[str, Iterable[str]]]],
+) -> Callable[[Contents], Iterator[bytes]]:
+    return lambda contents: zipped(files(contents))
+
+
+_PAIRS = ("pairs", "text")
+_TABLE = (*_PAIRS, "unlinked", "names")
 FORMATS = {
-    "archive": Format(".zip", ZIP, archive.write, "judged"),
-    "tsv": Format("-alignments.tsv", _TSV, lambda contents: encoded(tsv_lines(tables.pair_rows(contents)))),
-    "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl),
-    "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv),
+    "archive": Format(".zip", ZIP, archive.write, (*_PAIRS, "names"), "judged"),
+    "tsv": Format("-alignments.tsv", _TSV, _table(tables.pair_rows), _TABLE),
+    "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl, _TABLE),
+    "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv, (*_TABLE, "separator")),
     "xlsx": Format(
         "-alignments.xlsx",
         spreadsheets.XLSX_TYPE,
         lambda contents: spreadsheets.xlsx(tables.pair_rows(contents)),
+        _TABLE,
         check=_check_fits_a_sheet,
     ),
     "training": Format(
-        "-training.zip", ZIP, lambda contents: zipped(training.files(contents)), "judged", training.check
+        "-training.zip", ZIP, _zip(training.files), (*_PAIRS, "unlinked", "splits"), "judged", training.check
     ),
-    "msrp": Format("-msrp.tsv", _TSV, lambda contents: encoded(shared_tasks.msrp_lines(contents)), "judged"),
-    "pan": Format("-pan.zip", ZIP, lambda contents: zipped(shared_tasks.pan_files(contents))),
-    "groups": Format("-groups.zip", ZIP, lambda contents: zipped(groups.files(contents)), check=groups.check),
-    "coverage": Format(
-        "-coverage.tsv", _TSV, lambda contents: encoded(tsv_lines(tables.coverage_rows(contents)))
+    "msrp": Format(
+        "-msrp.tsv",
+        _TSV,
+        lambda each: encoded(shared_tasks.msrp_lines(each)),
+        (*_PAIRS, "unlinked"),
+        "judged",
     ),
-    "unpartnered": Format(
-        "-unpartnered.tsv", _TSV, lambda contents: encoded(tsv_lines(unpartnered_rows(contents)))
-    ),
-    "methods": Format("-methods.zip", ZIP, lambda contents: zipped(methods.files(contents)), "judged"),
+    "pan": Format("-pan.zip", ZIP, _zip(shared_tasks.pan_files), _PAIRS),
+    "groups": Format("-groups.zip", ZIP, _zip(groups.files), _PAIRS, check=groups.check),
+    "coverage": Format("-coverage.tsv", _TSV, _table(tables.coverage_rows), (), usual_pairs=""),
+    "unpartnered": Format("-unpartnered.tsv", _TSV, _table(unpartnered_rows), ("text",), usual_pairs=""),
+    "methods": Format("-methods.zip", ZIP, _zip(methods.files), ("names",), "judged"),
 }

@@ -11,7 +11,7 @@ from annotation.exports.linking import connected, document_pairs, one_line
 from annotation.exports.tables import Rows, coverage_rows
 from annotation.labels import NOT, PARTIAL, SIMILAR
 from common.errors import Refused
-from common.lines import json_line, tsv_lines
+from common.lines import json_cell, tsv_lines
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _rows(contents: Contents) -> Rows:
 
 def _cells(passages: list[Passage]) -> tuple[str | None, ...]:
     source = passages[0].source
-    return source.side, source.name, json_line([passage.name for passage in passages])[:-1], _joined(passages)
+    return source.side, source.name, json_cell([passage.name for passage in passages]), _joined(passages)
 
 
 def _joined(passages: list[Passage]) -> str | None:

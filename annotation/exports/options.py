@@ -1,6 +1,6 @@
 """What a lead can choose about an export. The page, the API and the command all take these."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ CHOICES = {
     "names": ("real", "pseudonyms"),
     "splits": ("none", "topic"),
     "separator": ("comma", "semicolon"),
+    "unlinked": ("none", "sample", "all"),
 }
 HELP = {
     "pairs": "the settled alignments only, or the judged negatives too (default: by format)",
@@ -19,6 +20,8 @@ HELP = {
     "names": "how annotators are named (default: real)",
     "splits": "whether training data is split into train, validation and test (default: none)",
     "separator": "what separates a CSV's cells (default: comma)",
+    "unlinked": "the pairs that everyone left unlinked side by side, as further negatives: "
+    "one for each segment of the first document, or all (default: none)",
 }
 
 
@@ -29,10 +32,23 @@ class Options:
     names: str = "real"
     splits: str = "none"
     separator: str = "comma"
+    unlinked: str = "none"
 
     @classmethod
-    def read(cls, given: Mapping[str, Any], **defaults: str) -> "Options":
+    def read(cls, given: Mapping[str, Any], takes: Collection[str] = CHOICES, **defaults: str) -> "Options":
+        """Of what is given, only the options that the format `takes` have an effect."""
         chosen = {name: given[name] for name in CHOICES if given.get(name)}
         for name, value in chosen.items():
             check_choice(name, value, CHOICES[name])
-        return cls(**defaults | chosen)
+        taken = defaults | {name: value for name, value in chosen.items() if name in takes}
+        if taken.get("unlinked", "none") != "none":
+            taken["pairs"] = "judged"
+        return cls(**taken)
+
+    def warnings(self, given: Mapping[str, Any], format_name: str) -> list[str]:
+        """One for each option that was given and has no effect."""
+        return [
+            f"The option {name}={given[name]} has no effect on this {format_name} export."
+            for name in CHOICES
+            if given.get(name) and given[name] != getattr(self, name)
+        ]

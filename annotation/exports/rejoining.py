@@ -6,12 +6,12 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
+from annotation.reports.agreement.of_archive import reading_an_archive
 from common.errors import InputError
 from common.lines import json_line, tsv_lines
-from common.zipping import ZIP_ERRORS, zipped
+from common.zipping import zipped
 from corpora.documents import SourceDocument
 from corpora.readers import Limits
 
@@ -19,18 +19,10 @@ FORMAT = "monalign-archive"
 FORMAT_VERSION = 1
 
 
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except (*ZIP_ERRORS, csv.Error, LookupError, ValueError, TypeError, AttributeError):
-        raise InputError("That is not a Monalign corpus archive, or it is damaged.") from None
-
-
 class Archive:
     def __init__(self, file: IO[bytes], limits: Limits) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), limits.segment_characters))
-        with _reading():
+        with reading_an_archive():
             self._zip = zipfile.ZipFile(file)
             limits.check("unpacked_bytes", sum(entry.file_size for entry in self._zip.infolist()))
             datasheet = json.loads(self._zip.read("datasheet.json"))
@@ -64,7 +56,7 @@ class Archive:
             "documents.jsonl": map(json_line, self._documents),
             "segments.tsv": tsv_lines(self._segments()),
         }
-        with _reading():
+        with reading_an_archive():
             yield from zipped(
                 (name, rewritten.get(name) or self._lines(name)) for name in self._zip.namelist()
             )

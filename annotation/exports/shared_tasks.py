@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from annotation.exports.contents import Contents, Link, Source
 from annotation.exports.linking import connected, document_pairs, one_line
 from annotation.exports.tables import Rows
+from annotation.exports.unlinked import every_link
 from annotation.labels import NOT, POSITIVE
 from common.lines import tsv_lines
 from corpora.models import Document
@@ -14,7 +15,7 @@ def msrp_lines(contents: Contents) -> Iterator[str]:
     """Its readers split at tabs and know no quoting."""
     yield "Quality\t#1 ID\t#2 ID\t#1 String\t#2 String\n"
     numbers = contents.segment_numbers
-    for a, b, label, _settled_by in contents.links():
+    for a, b, label, _settled_by in every_link(contents):
         if a.text and b.text:
             texts = f"{one_line(a.text)}\t{one_line(b.text)}"
             yield f"{int(label in POSITIVE)}\t{numbers[a.pk]}\t{numbers[b.pk]}\t{texts}\n"

@@ -8,13 +8,15 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from django.db.models import TextField
-from django.db.models.functions import Cast
+from django.db.models import TextField, Window
+from django.db.models.functions import Cast, RowNumber
 
+from annotation.exports import unlinked
 from annotation.exports.contents import Contents, few_on
-from annotation.labels import read_summary
+from annotation.labels import NOT, read_summary
 from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind
 from common.columns import columns
+from common.lines import json_cell
 from corpora.models import Document, Segment
 
 Rows = Iterator[tuple[Any, ...]]
@@ -63,46 +65,45 @@ def alignment_rows(contents: Contents) -> Rows:
 def pair_rows(contents: Contents) -> Rows:
     of_each = [f"{name}_{end}" for end in "ab" for name in ("document", "start", "end")]
     tags = _tags_by_pair(contents)
-    last = [] if tags is None else ["tags"]
+    last = [] if tags is None else ["tags", "agreed_tags", "tags_by_annotator"]
     yield ("a", "b", "label", "text_a", "text_b", "settled_by", "topic", *of_each, *last)
-    for a, b, label, settled_by in contents.links():
+    for a, b, label, settled_by in unlinked.every_link(contents):
         places = (a.source.topic, a.source.name, a.start, a.end, b.source.name, b.start, b.end)
-        last = [] if tags is None else [" ".join(sorted(tags.get(frozenset((a.pk, b.pk)), ())))]
+        last = [] if tags is None else _tag_cells(tags.get(frozenset((a.pk, b.pk)), {}))
         yield (a.name, b.name, label, a.text, b.text, settled_by, *places, *last)
 
 
-def _tags_by_pair(contents: Contents) -> dict[frozenset[int], set[str]] | None:
-    """What any counted vote on an alignment was tagged with. None if the project has no tags."""
+def _tags_by_pair(contents: Contents) -> dict[frozenset[int], dict[str, list[str]]] | None:
+    """By alignment and annotator, the tags of each counted vote. None if the project has no tags."""
     if not contents.project.tags.exists():
         return None
-    tags = defaultdict(set)
+    tags: dict[frozenset[int], dict[str, list[str]]] = defaultdict(dict)
     slots = Assignment.objects.voted().filter(pair__in=contents.results.aligned())
-    for *ends, codes in slots.values_list("pair__a", "pair__b", "vote__tags").iterator():
-        tags[frozenset(ends)].update(codes)
+    for *ends, author, codes in slots.values_list("pair__a", "pair__b", "annotator", "vote__tags").iterator():
+        tags[frozenset(ends)][contents.names.by_id[author]] = sorted(codes)
     return tags
+
+
+def _tag_cells(by_annotator: dict[str, list[str]]) -> list[str]:
+    """It takes two votes to agree."""
+    given = Counter(code for codes in by_annotator.values() for code in codes)
+    agreed = [code for code, votes in given.items() if votes == len(by_annotator) > 1]
+    whose = json_cell(dict(sorted(by_annotator.items()))) if given else ""
+    return [" ".join(sorted(given)), " ".join(sorted(agreed)), whose]
 
 
 def judged_rows(contents: Contents) -> Rows:
     fields = ("outcome", "settled_by", "origin", "method", "rank", "score")
-    yield ("a", "b", *fields, "calibration_round")
-    rows = contents.named(contents.chosen, (*fields, "calibration__number"))
-    for a, b, _withheld, (outcome, settled_by, origin, method, rank, score, number) in rows:
-        yield (
-            a,
-            b,
-            outcome,
-            settled_by,
-            origin,
-            method,
-            rank,
-            "" if score is None else f"{score:.6f}",
-            number,
-        )
+    yield ("a", "b", *fields, "calibration_round", "votes", "proposed")
+    proposed = Window(RowNumber(), order_by=("serial", "a", "b"))
+    rows = contents.named(contents.chosen, (*fields, "calibration__number", "ballot", proposed))
+    for a, b, _withheld, (*first, score, number, summary, place) in rows:
+        yield (a, b, *first, "" if score is None else f"{score:.6f}", number, len(summary.split()), place)
 
 
 def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
     of_the_vote = ("label", "status", "note", "milliseconds", "time", "tags", "guidelines_version")
-    yield ("a", "b", "annotator", *of_the_vote)
+    yield ("a", "b", "annotator", *of_the_vote, "calibration_round", "pairs")
     names = contents.names
     pairs = (contents.chosen if retired is None else retired).filter(votes__isnull=False)
     fields = (
@@ -111,7 +112,7 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
         "votes__standing",
         "votes__assignment",
         "votes__set_asides",
-        "calibration",
+        "calibration__number",
         "votes__note",
         "votes__duration_ms",
         # As text, since making an object of each would add half to the time of the archive's largest file.
@@ -132,7 +133,20 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
         note = names.within(note) if note and not withheld else ""
         # Both databases write a time as `2026-01-05 10:00:00` and a fraction, in UTC.
         time = f"{time[:10]}T{time[11:19]}+00:00"
-        yield (a, b, names.by_id[author], label, status, note, spent, time, codes(tags), version)
+        yield (a, b, names.by_id[author], label, status, note, spent, time, codes(tags), version, in_round, 1)
+    if retired is None and contents.options.pairs == "judged":
+        yield from _unlinked_votes(contents)
+
+
+def _unlinked_votes(contents: Contents) -> Rows:
+    """The first of two documents' agreed negatives stands for them all, so the file gives kappa by itself."""
+    for submitted in (each for each in contents.submitted_documents if each.unlinked):
+        ends = unlinked.first_pair(contents, submitted)
+        for comparison in submitted.comparisons:
+            assert comparison.finish is not None
+            vote = (contents.names.by_id[comparison.annotator_id], NOT, unlinked.UNLINKED, "", None)
+            time, version = iso_time(comparison.finish.created_at), comparison.finish.guidelines_version
+            yield (*ends, *vote, time, "", version, None, submitted.unlinked)
 
 
 def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:

@@ -1,21 +1,29 @@
 """A dataset folder that Hugging Face `datasets` loads, with the columns that sentence-transformers takes."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
+from annotation.exports import unlinked
 from annotation.exports.contents import Contents, Link
 from annotation.exports.markup import plain
 from annotation.exports.tables import Rows
 from annotation.labels import POSITIVE
 from annotation.models import PairQuerySet
+from annotation.side_by_side.outcomes import Submitted
 from common.errors import Refused
 from common.lines import json_line, tsv_lines
 
 _HELD_OUT_SHARE = 0.1
+_UNLINKED = {
+    "none": "They are left out; the export's option `unlinked` adds them as negatives. ",
+    "sample": "One for each segment of the first document, drawn at random, is here as a negative. ",
+    "all": "They are here as negatives. ",
+}
 
 
 def check(contents: Contents) -> None:
@@ -78,8 +86,18 @@ def _usable(contents: Contents) -> PairQuerySet:
     return contents.settled.filter(a__document__restricted=False, b__document__restricted=False)
 
 
+def _usable_unlinked(contents: Contents) -> Iterator[tuple[Submitted, str, int]]:
+    """Two documents, their topic, and the number of negatives that they give."""
+    for submitted, (one, other), size in unlinked.sizes(contents):
+        if not one.withheld and not other.withheld:
+            yield submitted, one.topic, size
+
+
 def _sizes(contents: Contents) -> dict[str, int]:
-    return dict(_usable(contents).values_list("topic__name").annotate(Count("pk")))
+    sizes = Counter(dict(_usable(contents).values_list("topic__name").annotate(Count("pk"))))
+    for _submitted, topic, size in _usable_unlinked(contents):
+        sizes[topic] += size
+    return sizes
 
 
 def _links(
@@ -89,7 +107,9 @@ def _links(
     pairs = _usable(contents)
     if len(topics) <= 10_000:
         pairs = pairs.filter(topic__name__in=topics)
-    for link in contents.links(pairs, with_text=with_text or homes is not None):
+    stored = contents.links(pairs, with_text=with_text or homes is not None)
+    submitted = (each for each, topic, _size in _usable_unlinked(contents) if topic in topics)
+    for link in chain(stored, unlinked.links(contents, submitted)):
         if link.a.source.topic not in topics:
             continue
         if homes is not None:
@@ -128,6 +148,9 @@ def _card(contents: Contents, counts: dict[str, int], left_out: int) -> Iterator
             "`label` is 1 for an alignment, similar or partial, and 0 for a pair that was judged and "
             "rejected. "
         )
+        if negatives := sum(each.unlinked for each in contents.submitted_documents):
+            yield f"Side by side, every annotator left {negatives:,} further pairs unlinked. "
+            yield _UNLINKED[contents.options.unlinked]
     yield "Pairs that are disputed or were never judged are left out. "
     yield "The folder `details` has the ids, topic and label of each pair, in the same order.\n\n"
     yield "| split | pairs |\n|---|---:|\n"

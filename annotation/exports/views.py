@@ -20,6 +20,8 @@ from corpora.restricting import documents_matching, restrict_documents
 def export(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "outcomes": count_outcomes(open_results(member)),
+        "side_by_side": member.project.comparisons.submitted().exists(),
+        "tagged": member.project.tags.exists(),
         "waiting": count_waiting(member.project),
         "restricted": Document.objects.of(member.project).filter(restricted=True).count(),
     }
@@ -31,9 +33,10 @@ def download(request: HttpRequest, member: Member, name: str) -> HttpResponseBas
     if name not in formats.FORMATS:
         raise Http404
     with errors_as_messages(request):
-        return attachment(
-            formats.export(project=member.project, taker=member, name=name, options=request.GET)
-        )
+        file = formats.export(project=member.project, taker=member, name=name, options=request.GET)
+        for warning in file.warnings:
+            messages.warning(request, warning)
+        return attachment(file)
     return redirect("export", member.project_id)
 
 

@@ -23,7 +23,7 @@ class Origin(models.TextChoices):
 
 
 class SettledBy(models.TextChoices):
-    VOTES = "votes", _("Unanimous votes")
+    VOTES = "votes", _("Votes alone")
     ADJUDICATED = "adjudicated", _("Decided by a lead")
     JOINT = "joint", _("Decided together")
     IMPORTED = "imported", _("Imported")

@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 
 from annotation.core.submissions import counted_submissions
 from annotation.labels import DISPUTED, NOT, write_summary
-from annotation.models import LINKED, Pair, PairQuerySet
+from annotation.models import LINKED, Comparison, Pair, PairQuerySet
 from annotation.side_by_side.document_pairs import Key
 from corpora.models import Project, Segment
 
@@ -17,7 +17,7 @@ class Submitted:
     """Two documents that enough people have submitted."""
 
     key: Key
-    annotators: list[int]
+    comparisons: list[Comparison]
     # Each document's segments that all of them judged.
     segments: tuple[list[int], list[int]]
     # How many of the pairs between those are rows.
@@ -28,6 +28,15 @@ class Submitted:
     @property
     def pairs(self) -> int:
         return len(self.segments[0]) * len(self.segments[1])
+
+    @property
+    def unlinked(self) -> int:
+        """The pairs that every submission left unlinked and that never became rows."""
+        return self.pairs - self.rows
+
+    @property
+    def annotators(self) -> list[int]:
+        return [comparison.annotator_id for comparison in self.comparisons]
 
 
 def submitted_documents(project: Project, results: PairQuerySet) -> list[Submitted]:
@@ -44,22 +53,22 @@ def submitted_documents(project: Project, results: PairQuerySet) -> list[Submitt
         segments[document].append(pk)
     found = []
     for comparisons in counted:
-        key, annotators = comparisons[0].key, [each.annotator_id for each in comparisons]
+        key = comparisons[0].key
         covered = min(each.finish.last_segment for each in comparisons if each.finish)
         one, other = ([pk for pk in segments[document] if pk <= covered] for document in key)
         whole = len(one) + len(other) == len(segments[key[0]]) + len(segments[key[1]])
         if not rows[key]["hidden"]:
             settled = whole and not rows[key]["unsettled"]
             judged = rows[key]["rows"] - (0 if whole else _count_uncovered(key, covered))
-            found.append(Submitted(key, annotators, (one, other), judged, settled))
+            found.append(Submitted(key, comparisons, (one, other), judged, settled))
     return found
 
 
 def implied_summaries(submitted: list[Submitted]) -> Counter[str]:
-    """For agreement: the pairs that every submission left unlinked and that never became rows."""
+    """For agreement: the votes on the unlinked pairs."""
     summaries: Counter[str] = Counter()
     for each in submitted:
-        summaries[write_summary((annotator, NOT) for annotator in each.annotators)] += each.pairs - each.rows
+        summaries[write_summary((annotator, NOT) for annotator in each.annotators)] += each.unlinked
     return +summaries
 
 

@@ -1,6 +1,7 @@
 """What a route takes and gives, for the OpenAPI schema."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, wraps
 from typing import Any, TypeVar, cast, get_args, get_origin
 
@@ -12,6 +13,7 @@ from rest_framework.request import Request
 
 from common.api.fields import PageQuery
 from common.api.shapes import shape
+from common.downloads import WARNING_HEADER
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 Kind = type[serializers.Serializer]
@@ -48,7 +50,11 @@ def described(
             _refuse_unknown(request.query_params, _names(*queries))
             if isinstance(request.data, Mapping):
                 _refuse_unknown(request.data, _names(body) if body else ())
-            return handler(view, request, **arguments)
+            response = handler(view, request, **arguments)
+            if body and _has_parts(body) and (ignored := sorted(set(_ignored(body(), request.data)))):
+                names = ", ".join(json.dumps(name[:100]) for name in ignored[:10])
+                response[WARNING_HEADER] = f"These fields have no effect here: {names}."
+            return response
 
         return cast(Handler, describe(checked))
 
@@ -84,6 +90,22 @@ def _refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:
                 else _("Unknown field: none is taken here.")
             )
             raise serializers.ValidationError({name[:100]: advice})
+
+
+@cache
+def _has_parts(kind: Kind) -> bool:
+    parts = (getattr(field, "child", field) for field in kind().get_fields().values())
+    return any(isinstance(part, serializers.Serializer) for part in parts)
+
+
+def _ignored(field: Any, given: Any) -> Iterator[str]:
+    """The unknown fields of the objects within a body, which their serializers pass over."""
+    if isinstance(field, serializers.Serializer) and isinstance(given, Mapping):
+        for name, value in given.items():
+            yield from _ignored(field.fields[name], value) if name in field.fields else [name]
+    elif isinstance(given, list):
+        for item in given:
+            yield from _ignored(getattr(field, "child", None), item)
 
 
 @cache

@@ -8,6 +8,7 @@ from accounts.models import User
 from annotation.exports import formats
 from annotation.models import Pair
 from annotation.reports.agreement.of_project import count_waiting
+from common.downloads import Download
 from common.errors import InputError, Refused
 from corpora.models import Member, Project, Role
 from monalign.backup.upgrading import bring_up_to_date
@@ -39,17 +40,25 @@ def _content(
     project: Project, taker: Member | None, name: str, arguments: argparse.Namespace
 ) -> Iterator[bytes]:
     if name != "project":
-        yield from formats.export(project=project, taker=taker, name=name, options=vars(arguments)).content
-        return
+        file = formats.export(project=project, taker=taker, name=name, options=vars(arguments))
+        if arguments.yes:
+            warn("The option --yes has an effect only on a project file.")
+    else:
+        file = _project_file(project, taker, arguments)
+    for warning in file.warnings:
+        warn(warning)
+    yield from file.content
+
+
+def _project_file(project: Project, taker: Member | None, arguments: argparse.Namespace) -> Download:
     # Here, as it loads the ranking code, which no other format needs.
     from workspace.transfer.leaving import take_project
 
     try:
-        file = take_project(project=project, taker=taker, options=vars(arguments), confirmed=arguments.yes)
+        return take_project(project=project, taker=taker, options=vars(arguments), confirmed=arguments.yes)
     except Refused as error:
         remedy = "Add --yes, or name another lead with --lead."
         raise InputError(f"{taker} judges pairs. {error} {remedy}") from None
-    yield from file.content
 
 
 def _taker(project: Project, name: str | None) -> Member | None:

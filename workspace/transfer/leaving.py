@@ -21,7 +21,7 @@ def take_project(
     *, project: Project, taker: Member | None, options: Mapping[str, Any], confirmed: bool
 ) -> Download:
     """A lead who annotates has to confirm that they give up the open pairs."""
-    pseudonyms = Options.read(options).names == "pseudonyms"
+    given = Options.read(options, ["names"], pairs="", text="all")
     if taker:
         if taker.annotates and not confirmed:
             message = _(
@@ -33,10 +33,10 @@ def take_project(
         note_votes_seen(taker)
     spool = tempfile.TemporaryFile()  # noqa: SIM115
     with snapshot():
-        spool.writelines(project_file(project, pseudonyms=pseudonyms))
+        spool.writelines(project_file(project, pseudonyms=given.names == "pseudonyms"))
     if taker:
         note_votes_seen(taker)
-    return Download(file_name(project.name, SUFFIX), ZIP, _sent(spool))
+    return Download(file_name(project.name, SUFFIX), ZIP, _sent(spool), given.warnings(options, "project"))
 
 
 def _sent(spool: IO[bytes]) -> Iterator[bytes]:

@@ -54,8 +54,12 @@ def find_layout(
         return Layout(annotators=list(dict.fromkeys(table.require(name) for name in annotators)))
     if not annotator:
         return Layout(annotators=annotator_columns(table, taken))
-    is_archive = {"a", "b", "status", "milliseconds"} <= set(table.columns)
-    return Layout(annotator, label or table.require(*LABEL), status="status" if is_archive else None)
+    return Layout(annotator, label or table.require(*LABEL), status="status" if is_archives(table) else None)
+
+
+def is_archives(table: Table) -> bool:
+    """Whether it is an archive's votes.tsv."""
+    return {"a", "b", "status", "milliseconds"} <= set(table.columns)
 
 
 def drop_summary_rows(table: Table) -> None:
@@ -69,18 +73,15 @@ def drop_summary_rows(table: Table) -> None:
         table.notices.append(f"Left out as a summary: {table.place} {listing(lines[::-1])}.")
 
 
-def read_summaries(
-    file: SourceFile, encoding: str | None = None, annotators: Sequence[str] = ()
-) -> tuple[Counter[VoteSummary], list[str]]:
-    """How many items have each pattern of votes, and notices on how the table was read."""
-    table = read_table(file, (*ITEM, *ANNOTATOR, *LABEL, *annotators), encoding)
+def read_votes(file: SourceFile, encoding: str | None = None, annotators: Sequence[str] = ()) -> Table:
+    return read_table(file, (*ITEM, *ANNOTATOR, *LABEL, *annotators), encoding)
+
+
+def summaries_in(table: Table, annotators: Sequence[str] = ()) -> Counter[VoteSummary]:
+    """How many items have each pattern of votes. The table gets notices on how it was read."""
     drop_summary_rows(table)
-    try:
-        items, layout = _items_and_layout(table, annotators)
-        votes = _votes_by_item(table, items, layout)
-    except InputError as error:
-        raise InputError(f"{file.path}: {error}") from None
-    return Counter(tuple(sorted(given.items())) for given in votes.values()), table.notices
+    votes = _votes_by_item(table, *_items_and_layout(table, annotators))
+    return Counter(tuple(sorted(given.items())) for given in votes.values())
 
 
 def _items_and_layout(table: Table, annotators: Sequence[str]) -> tuple[list[str], Layout]:

@@ -29,6 +29,7 @@ SECTIONS: list[Callable[[Contents], Section]] = [
     judging.imported_work,
     side_by_side.side_by_side,
     agreement.agreement,
+    agreement.imported,
     guidance.calibration,
     judging.settlement,
     recall.effort,

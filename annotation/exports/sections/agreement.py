@@ -5,9 +5,9 @@ from dataclasses import asdict
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.reports.agreement.of_project import agreement_of
+from annotation.reports.agreement.of_project import agreement_of, imported_agreement
 from annotation.reports.agreement.report import Agreement
-from annotation.reports.agreement.wording import WHY_UNDEFINED, as_lines
+from annotation.reports.agreement.wording import WHY_UNDEFINED, WIDENED, as_lines
 
 _CITED = {
     "Cohen's kappa": "Cohen's kappa [@cohen1960]",
@@ -18,6 +18,9 @@ _CITED = {
 
 def agreement(contents: Contents) -> Section:
     measured = agreement_of(contents.project, contents.results, contents.names.by_id)
+    if not contents.vote_counts and not measured.items and contents.results.exists():
+        said = ["No agreement was measured on votes given in Monalign, as no complete pair has any."]
+        return Section("Agreement", said, {"agreement": asdict(measured)}, said)
     rows, sentences = _figures(measured), _sentences(measured)
     if merged := measured.aligned_or_not:
         rows += [(f"{name}, aligned or not", value) for name, value in _figures(merged)[:-1]]
@@ -27,6 +30,19 @@ def agreement(contents: Contents) -> Section:
         data={"agreement": asdict(measured)},
         sentences=sentences,
         rows=rows or [("Agreement", "undefined")],
+    )
+
+
+def imported(contents: Contents) -> Section:
+    measured = imported_agreement(contents.project, contents.results, contents.names.by_id)
+    if measured is None or not measured.items:
+        return Section(data={"imported_agreement": measured and asdict(measured)})
+    figures = in_words([f"{_CITED[name]} was {value}" for name, value in _figures(measured)])
+    sentence = f"On the imported votes on {counted(measured.items, 'pair')}, {figures}."
+    return Section(
+        blocks=["Among the imported votes, measured apart:", fenced("\n".join(as_lines(measured)))],
+        data={"imported_agreement": asdict(measured)},
+        sentences=[sentence] if figures else [],
     )
 
 
@@ -42,9 +58,9 @@ def _sentences(measured: Agreement) -> list[str]:
     unsure = f", leaving out {measured.unsure:,} with a vote of “unsure”" if measured.unsure else ""
     sentences = [f"On the independent votes on {counted(measured.items, 'pair')}{unsure}, {figures}."]
     if measured.kappa_interval:
-        sentences.append(
-            "Kappa's 95% interval [@fleiss1969] is {:.3f} to {:.3f}.".format(*measured.kappa_interval)
-        )
+        low, high = measured.kappa_interval
+        how = f", {WIDENED}," if measured.pairwise[0].is_widened else ""
+        sentences.append(f"Kappa's 95% interval [@fleiss1969]{how} is {low:.3f} to {high:.3f}.")
     elif kappas := [two.kappa for two in measured.pairwise if two.kappa is not None]:
         sentences.append(
             f"Cohen's kappa [@cohen1960] for each two annotators ranged from {min(kappas):.3f} to "

@@ -34,12 +34,16 @@ def counts(contents: Contents) -> Section:
         if len(project.sides) > 1
         else ""
     )
+    unlinked = ", nor in `unlinked.tsv`," if contents.submitted_documents else ""
     return Section(
         heading="Counts",
         blocks=[
             markdown_table([(title, f"{found[name]:,}") for name, title in _COUNT_NAMES.items()]),
-            "A pair that is not in `judged.tsv` as `not` is no negative, and a segment that is "
+            f"A pair that is not in `judged.tsv` as `not`{unlinked} is no negative, and a segment that is "
             "in no alignment may still have a partner.",
+            "The figures here can be recomputed from the archive's other files; `monalign agreement ARCHIVE` "
+            "does so for agreement. Only what counts or includes pairs without all their votes is on record "
+            "here alone, as those pairs stay hidden.",
         ],
         data={
             "name": project.name,
@@ -67,7 +71,11 @@ def counts(contents: Contents) -> Section:
 def omissions(contents: Contents) -> Section:
     blocks = []
     if contents.options.pairs == "aligned":
-        blocks.append("The pairs that were rejected or are disputed, with their votes and verdicts.")
+        blocks.append(
+            "The pairs that were rejected or are disputed, with their votes and verdicts. The figures cover "
+            "them all the same. `left_out.tsv` counts them, which gives the numbers of pairs and votes, and "
+            "agreement; recomputing the others takes an archive with the judged negatives."
+        )
     if contents.options.names == "pseudonyms":
         blocks.append("The annotators' names, which are replaced by pseudonyms.")
     if contents.withheld:

@@ -17,9 +17,8 @@ def labels_and_tags(contents: Contents) -> Section:
     renamed = [f"“{name}” for “{code}”" for code, name in labels.items() if code in project.renamed_labels]
     sentences = [f"The annotators saw {in_words(renamed)}."] if renamed else []
     if tags:
-        sentences.append(
-            f"A positive vote could be tagged {in_words([f'“{name}”' for name in tags.values()])}."
-        )
+        offered = in_words([f"“{name}”" for name in tags.values()])
+        sentences.append(f"In the queue, a positive vote could be tagged {offered}.")
     named = [(f"label {code}", name) for code, name in labels.items()]
     named += [(f"tag {code}", name) for code, name in tags.items()]
     return Section(

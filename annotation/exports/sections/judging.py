@@ -10,8 +10,10 @@ from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import DISPUTED, POSITIVE, UNSURE, decisive_labels
 from annotation.models import SettledBy, Vote, VoteStatus
 
+_SINGLE = "single vote"
 _WAYS: dict[str, str] = {
     SettledBy.VOTES: "by unanimous votes",
+    _SINGLE: "by a single vote",
     SettledBy.ADJUDICATED: "by a project lead's decision",
     SettledBy.JOINT: "by the annotators' joint decision",
     SettledBy.IMPORTED: "by imported labels",
@@ -68,6 +70,10 @@ def settlement(contents: Contents) -> Section:
     aligned = {way: sum(n for by, outcome, n in found if by == way and outcome in POSITIVE) for way in _WAYS}
     disputed = sum(count for _, outcome, count in found if outcome == DISPUTED)
     alignments, rejected = sum(aligned.values()), sum(settled.values()) - sum(aligned.values())
+    settled[_SINGLE] = (
+        contents.results.filter(settled_by=SettledBy.VOTES).exclude(ballot__contains=" ").count()
+    )
+    settled[SettledBy.VOTES] -= settled[_SINGLE]
     ways = [f"{count:,} {_WAYS[way]}" for way, count in settled.items() if count]
     sentences = [f"Pairs were settled as follows: {in_words(ways)}."] if ways else []
     if disputed:

@@ -19,8 +19,8 @@ def votes_per_pair(contents: Contents) -> Section:
         sizes[len(read_summary(summary))] += count
     parts = [f"{counted(size, 'vote')} on {counted(pairs, 'pair')}" for size, pairs in sorted(sizes.items())]
     sentences = [f"We collected {in_words(parts)}."] if set(sizes) - {2} else []
-    if sentences and rule.double_percent:
-        sentences.append(f"A random {rule.double_percent}% of the pairs were drawn for a second vote.")
+    if sizes and rule.double_percent:
+        sentences.append(_second_votes(contents, rule))
     if sizes[1]:
         sentences.append("Agreement leaves out the pairs with one vote.")
     by_size = {str(size): pairs for size, pairs in sorted(sizes.items())}
@@ -28,6 +28,17 @@ def votes_per_pair(contents: Contents) -> Section:
         blocks=[" ".join(sentences)] if sentences else [],
         data={"pairs_by_votes": by_size},
         sentences=sentences,
+    )
+
+
+def _second_votes(contents: Contents, rule: Rule) -> str:
+    """The draw is claimed only where it accounts for the votes of every pair."""
+    if not contents.results.exclude(ballot="").exclude(votes_needed=rule.in_sql()).exists():
+        return f"Each pair had a chance of {rule.double_percent}% of being drawn for a second vote."
+    return (
+        f"The last rule was one vote a pair, and two on a random {rule.double_percent}%. Pairs kept the "
+        "votes that they got under an earlier rule, in calibration or side by side, so those with several "
+        "votes need not be a random sample."
     )
 
 

@@ -33,6 +33,7 @@ def effort(contents: Contents) -> Section:
             f"{found.seconds_saved / 3600:,.1f} hours more."
         )
     data = {name: value for name, value in asdict(found).items() if name != "points"}
+    data["pairs_in_scope"] = ranking.pairs_in_scope if ranking else None
     return Section(heading="Yield", blocks=[text], data={"yield": data})
 
 

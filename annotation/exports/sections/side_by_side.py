@@ -12,14 +12,15 @@ def side_by_side(contents: Contents) -> Section:
     if not submitted:
         return Section()
     pairs, settled = sum(each.pairs for each in submitted), sum(each.settled for each in submitted)
+    unlinked = sum(each.unlinked for each in submitted)
     changes: Counter[str] = Counter()
     for own, other, ids in unpartnered(contents):
         changes[change_of(own, other)] += len(ids)
     sentences = [
         f"Annotators independently linked {counted(len(submitted), 'document pair')} side by side, with "
         f"suggested partners, which judged all {counted(pairs, 'segment pair')} between those documents. "
-        "Agreement covers them all; the counts of votes, pairs and hours leave out those that nobody linked "
-        "and that were never queued, and the time spent side by side."
+        f"Agreement covers them. The counts of votes, pairs and hours leave out the {unlinked:,} that nobody "
+        "linked and that were never queued, and the time spent side by side."
     ]
     if found := [f"{count:,} {change}" for change, count in sorted(changes.items()) if count]:
         sentences.append(
@@ -34,6 +35,7 @@ def side_by_side(contents: Contents) -> Section:
                 "finished": len(submitted),
                 "settled": settled,
                 "pairs": pairs,
+                "unlinked": unlinked,
                 **dict(sorted(changes.items())),
             }
         },

@@ -37,8 +37,23 @@ def kappa_standard_error(table: np.ndarray, kappa: float) -> float:
     return math.sqrt(max(variance, 0))
 
 
-def kappa_interval(kappa: float, standard_error: float) -> tuple[float, float]:
-    return max(kappa - _Z_95 * standard_error, -1.0), min(kappa + _Z_95 * standard_error, 1.0)
+def has_no_width(standard_error: float) -> bool:
+    """At three decimals. The variance vanishes where two never differ, or one gives one label throughout."""
+    return _Z_95 * standard_error < 0.0005
+
+
+def kappa_interval(table: np.ndarray, kappa: float, standard_error: float) -> tuple[float, float]:
+    """One that would have no width comes from the table with z² items spread evenly over its cells.
+
+    That is the remedy for a proportion of 0 or 1, whose variance vanishes too.
+    """
+    middle = kappa
+    if has_no_width(standard_error):
+        padded = table + _Z_95**2 / table.size
+        middle = cohen_kappa(padded) or 0.0
+        standard_error = kappa_standard_error(padded, middle)
+    low, high = middle - _Z_95 * standard_error, middle + _Z_95 * standard_error
+    return max(min(low, kappa), -1.0), min(max(high, kappa), 1.0)
 
 
 def positive_agreement(items: LabelSets, positive: Collection[Hashable]) -> float | None:

@@ -42,11 +42,14 @@ def _waiting(project: Project) -> QuerySet:
     return project.pairs.filter(outcome="").begun().filter(has_a_vote)
 
 
-def imported_agreement(project: Project, results: PairQuerySet) -> Agreement | None:
+def imported_agreement(
+    project: Project, results: PairQuerySet, names: dict[int, str] | None = None
+) -> Agreement | None:
     """None if no vote was imported. `waiting` counts the pairs with one vote, and those still hidden."""
-    names = dict(project.annotators.filter(user=None).values_list("pk", "name"))
-    votes = Vote.objects.filter(author__in=list(names), standing=VoteStatus.IMPORTED)
-    pairs = votes.values("pair").distinct().count() if names else 0
+    authors = dict(project.annotators.filter(user=None).values_list("pk", "name"))
+    names = names or authors
+    votes = Vote.objects.filter(author__in=list(authors), standing=VoteStatus.IMPORTED)
+    pairs = votes.values("pair").distinct().count() if authors else 0
     if not pairs:
         return None
     shown = votes.filter(pair__in=results).imported_labels()

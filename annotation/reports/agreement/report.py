@@ -27,6 +27,10 @@ class Couple:
     kappa_interval: tuple[float, float] | None
     positive_agreement: float | None
 
+    @property
+    def is_widened(self) -> bool:
+        return self.standard_error is not None and coefficients.has_no_width(self.standard_error)
+
 
 @dataclass
 class Agreement:
@@ -137,7 +141,9 @@ def _annotator_pair(
         chance=coefficients.chance_agreement(table),
         kappa=kappa,
         standard_error=error,
-        kappa_interval=None if kappa is None or error is None else coefficients.kappa_interval(kappa, error),
+        kappa_interval=None
+        if kappa is None or error is None
+        else coefficients.kappa_interval(table, kappa, error),
         positive_agreement=coefficients.positive_agreement(cells, positive),
     )
 

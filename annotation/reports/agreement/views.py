@@ -24,6 +24,7 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
     if imported := imported_agreement(member.project, results):
         is_crowd = len(imported.pairwise) > _MOST_IMPORTED_ANNOTATOR_PAIRS
         context["imported"] = explained(imported) | ({"annotator_pairs": []} if is_crowd else {})
+        context["imported_only"] = imported.items and not measured.items
     context["calibrated"] = results.exclude(calibration=None).count()
     context["side_by_side"] = sum(each.pairs for each in submitted_documents(member.project, results))
     return render(request, "reports/agreement/templates/agreement.html", context)

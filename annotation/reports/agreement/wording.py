@@ -18,6 +18,8 @@ WHY_UNDEFINED = {
     ),
 }
 
+WIDENED = "widened by about four added pairs as the votes show no spread"
+
 # The bands of Landis and Koch (1977), by their upper ends.
 _BANDS = (
     (0.0, gettext_noop("no better than chance")),
@@ -67,9 +69,8 @@ def _kappa(annotator_pair: Couple) -> str:
     if annotator_pair.kappa is None or annotator_pair.kappa_interval is None:
         return "undefined, as both gave one label throughout"
     low, high = annotator_pair.kappa_interval
-    return (
-        f"{annotator_pair.kappa:.3f} (95% interval {low:.3f} to {high:.3f}), {strength(annotator_pair.kappa)}"
-    )
+    interval = f"95% interval {low:.3f} to {high:.3f}" + (f", {WIDENED}" if annotator_pair.is_widened else "")
+    return f"{annotator_pair.kappa:.3f} ({interval}), {strength(annotator_pair.kappa)}"
 
 
 def _table_lines(annotator_pair: Couple, labels: list[str]) -> list[str]:

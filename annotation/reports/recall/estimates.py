@@ -107,13 +107,19 @@ def _drawn_at(audit: Audit) -> datetime:
     return audit.drawn_at
 
 
-def _estimate(audit: Audit, strata: list[Stratum], hits: list[int], results: PairQuerySet) -> Estimate:
-    """The sample tells how many alignments its pool held; those found there since are missed no longer."""
+def alignments_covered(audit: Audit, results: PairQuerySet) -> tuple[set[int], set[int]]:
+    """The ids of those that were known when the sample was drawn, and of all that are known today."""
     reach, aligned = Reach(audit.ranking, _drawn_at(audit)), results.aligned()
     outside_pool = Q(completed_at__lte=audit.drawn_at) | Q(pk__in=audit.reopened.values("pk"))
-    before = reach.count(aligned.filter(outside_pool).exclude(audits__audit=audit))
-    then = audit_result(strata, hits, before)
-    found = max(reach.count(aligned), then.found)
+    before = reach.ids(aligned.filter(outside_pool).exclude(audits__audit=audit))
+    return set(before.tolist()), set(reach.ids(aligned).tolist())
+
+
+def _estimate(audit: Audit, strata: list[Stratum], hits: list[int], results: PairQuerySet) -> Estimate:
+    """The sample tells how many alignments its pool held; those found there since are missed no longer."""
+    before, today = alignments_covered(audit, results)
+    then = audit_result(strata, hits, len(before))
+    found = max(len(today), then.found)
     since = found - then.found
     missed = max(then.missed - since, 0)
     low, high = (max(end - since, 0) for end in then.missed_interval)

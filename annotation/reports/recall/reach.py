@@ -25,8 +25,12 @@ class Reach:
             self._groups = documents if ranking.scope == Scope.CROSS_DOCUMENT else self._ids
 
     def count(self, pairs: PairQuerySet) -> int:
-        a, b = looked_up(columns(pairs, "a", "b"), self._ids, self._groups)
-        return int(np.count_nonzero((a != MISSING) & (b != MISSING) & (a != b)))
+        return len(self.ids(pairs))
+
+    def ids(self, pairs: PairQuerySet) -> np.ndarray:
+        found = columns(pairs, "pk", "a", "b")
+        a, b = looked_up(found[1:], self._ids, self._groups)
+        return found[0][(a != MISSING) & (b != MISSING) & (a != b)]
 
 
 def _numbered_sides(project: Project) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,7 @@ import re
 
 from aligner.methods import METHODS
 from annotation.exports.sections.candidates import POOLED
-from tests.support.people import unzipped
+from tests.support.people import rows_of, unzipped
 
 
 def methods_of(lead):
@@ -48,3 +48,26 @@ def test_users_text_stays_text_and_undefined_figures_say_why(project, lead):
 
 def test_the_methods_said_to_have_a_pool_are_those_that_have_one():
     assert {name for name, method in METHODS.items() if method.scorer is None} == POOLED
+
+
+def test_one_vote_is_not_unanimous_and_a_draw_is_claimed_only_where_it_was_made(queued, lead, ann, ben):
+    ben.vote(ann.judge(["not"])[0], "not")
+    lead.call("api-votes-needed", votes=1)
+    ann.judge(["not"] * 2)
+    assert "1 by unanimous votes and 2 by a single vote" in methods_of(lead)["methods.md"]
+    assert sorted(row["votes"] for row in rows_of(lead.archive()["judged.tsv"])) == ["1", "1", "2"]
+    assert "Unanimous" not in lead.page("pairs")
+
+    lead.call("api-votes-needed", votes=2)
+    for pair in ann.judge(["not"] * 12):
+        ben.vote(pair, "not")
+    lead.call("api-votes-needed", votes=1, double_percent=20)
+    paragraph = methods_of(lead)["methods.md"]
+    assert "need not be a random sample" in paragraph and "drawn for a second" not in paragraph
+
+
+def test_a_share_that_held_throughout_is_called_a_draw(queued, lead, ann, ben):
+    lead.call("api-votes-needed", votes=1, double_percent=40)
+    ann.judge(["not"] * 30)
+    ben.judge(["not"] * len(ben.batch()))
+    assert "a chance of 40% of being drawn for a second vote" in methods_of(lead)["methods.md"]

@@ -172,3 +172,22 @@ def test_the_stored_text_at_a_segments_offsets_is_its_text(lead, ann, ben, one, 
         for end in "ab":
             start, stop = int(row[f"start_{end}"]), int(row[f"end_{end}"])
             assert stored[row[f"document_{end}"]][start:stop] == row[f"text_{end}"]
+
+
+def test_a_tag_is_agreed_where_every_vote_of_several_gave_it(project, lead, ann, ben):
+    lead.call("api-labels", tags=[{"name": "Merge", "key": "m"}, {"name": "Split", "key": "v"}])
+    upload_segments(lead, {("t", "", "x"): ["One.", "Two."], ("t", "", "y"): ["Three."]})
+    ben.vote(judge([ann], {"x1 y1": "similar"}, tags=["merge"])["x1 y1"], "similar", tags=["merge", "split"])
+    judge([ann], {"x2 y1": "similar"}, tags=["merge"])
+    lead.call("api-votes-needed", votes=1)
+    both, alone = rows_of(lead.download("tsv", names="pseudonyms"))
+    assert (both["tags"], both["agreed_tags"], alone["tags"], alone["agreed_tags"]) == (
+        "merge split",
+        "merge",
+        "merge",
+        "",
+    )
+    assert json.loads(both["tags_by_annotator"]) == {
+        "annotator-1": ["merge"],
+        "annotator-2": ["merge", "split"],
+    }

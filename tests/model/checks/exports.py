@@ -8,6 +8,7 @@ from itertools import product
 
 import openpyxl
 
+from tests.annotation.exports.recomputing import unlinked_pairs
 from tests.model.checks.screens import check_agreement
 from tests.model.reference import figures
 from tests.model.reference.pairs import NOT, POSITIVE
@@ -39,7 +40,13 @@ def archive(team):
     }
     assert judged == {pair.ends: pair.result for pair in model.results()}
     assert _labels(rows_of(files["alignments.tsv"])) == figures.aligned(model)
-    _check_votes(rows_of(files["votes.tsv"]), model.results())
+    votes = rows_of(files["votes.tsv"])
+    _check_votes([row for row in votes if row["status"] != "unlinked"], model.results())
+    unlinked = figures.unlinked(model)
+    assert sorted(unlinked_pairs(files) if "unlinked.tsv" in files else []) == sorted(unlinked)
+    assert sum(int(row["pairs"]) for row in votes if row["status"] == "unlinked") == sum(
+        map(len, unlinked.values())
+    )
     retired = [pair for pair in model.pairs.values() if pair.retired and pair.is_complete]
     _check_votes(rows_of(files["retired_votes.tsv"]), retired)
     reasons = {row["reason"] for row in rows_of(files["verdicts.tsv"])} - {""}

@@ -12,10 +12,7 @@ def agreement(project):
     """From the votes alone. Side by side, a pair that nobody linked has every finisher's `not`."""
     voted = [pair for pair in project.current() if pair.votes and not pair.round]
     items = [pair.labels for pair in voted if pair.is_complete]
-    for topic in project.documents:
-        if all(pair.is_complete for pair in project.current(topic) if pair.origin == "linked"):
-            unlinked = [ends for ends in project.covered_by_all(topic) if ends not in project.pairs]
-            items += [dict.fromkeys(project.first_finishers(topic), NOT)] * len(unlinked)
+    items += unlinked(project).values()
     sure = [{person: label for person, label in item.items() if label != UNSURE} for item in items]
     usable = [item for item in sure if len(item) > 1]
     single = sum(len(item) == 1 for item in items)
@@ -30,6 +27,17 @@ def agreement(project):
         "unsure": len(items) - len(usable) - single,
         "waiting": sum(not pair.is_complete for pair in voted),
         "tables": {two: [[cells[two][row, column] for column in LABELS] for row in LABELS] for two in cells},
+    }
+
+
+def unlinked(project):
+    """The votes on each pair that was judged side by side and never stored."""
+    return {
+        ends: dict.fromkeys(project.first_finishers(topic), NOT)
+        for topic in project.documents
+        if all(pair.is_complete for pair in project.current(topic) if pair.origin == "linked")
+        for ends in project.covered_by_all(topic)
+        if ends not in project.pairs
     }
 
 

@@ -80,3 +80,15 @@ def test_the_standard_error_equals_the_delta_method_by_finite_differences(counts
     )
     error = coefficients.kappa_standard_error(table, coefficients.cohen_kappa(table))
     assert error == pytest.approx(np.sqrt(table.ravel() @ slopes**2), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("table", "interval"),
+    [
+        ([[3, 0], [0, 197]], (0.524, 1)),
+        ([[300, 0], [0, 300]], (0.985, 1)),
+        ([[0, 2], [0, 2]], (-0.602, 0.602)),
+    ],
+)
+def test_votes_without_spread_still_give_an_interval(table, interval):
+    assert measured(table).kappa_interval == pytest.approx(interval, abs=0.01)

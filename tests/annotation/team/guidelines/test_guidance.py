@@ -86,6 +86,10 @@ def test_labels_and_tags_are_renamed_and_their_codes_stay(queued, lead, ann, ben
     assert ("Reused" in screen, "Word for word" in screen, "Re written" in screen) == (True, True, False)
     (row,) = rows_of(lead.download("tsv"))
     assert (row["label"], row["tags"]) == ("similar", "re-written verbatim")
+    assert (row["agreed_tags"], json.loads(row["tags_by_annotator"])) == (
+        "",
+        {"ann": ["verbatim"], "ben": ["re-written"]},
+    )
     archive = lead.archive()
     assert [vote["tags"] for vote in rows_of(archive["votes.tsv"])] == ["verbatim", "re-written"]
     sheet = json.loads(archive["datasheet.json"])

@@ -1,0 +1,48 @@
+"""The archive's files that let a reader recompute the figures which its pairs and votes don't give."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from annotation.exports.contents import Contents
+from annotation.exports.tables import Rows
+from annotation.exports.unlinked import UNLINKED
+from annotation.labels import NOT, POSITIVE, read_summary
+from annotation.models import Audit, Vote
+from annotation.reports.recall.estimates import alignments_covered
+from annotation.side_by_side.outcomes import implied_summaries
+from common.lines import json_cell
+
+
+def left_out_rows(contents: Contents) -> Rows:
+    """For an archive of alignments: the other judged pairs, counted by all that is alike in them."""
+    fields = ("outcome", "settled_by", "origin")
+    yield (*fields, "calibration_round", "votes", "imported_votes", "pairs")
+
+    def cell(votes: Iterable[tuple[int, str]]) -> str:
+        return json_cell(dict(sorted((contents.names.by_id[author], label) for author, label in votes)))
+
+    pairs, alike = contents.results.exclude(outcome__in=POSITIVE), Counter[tuple]()
+    imported = Vote.objects.filter(pair__in=pairs).imported_labels()
+    for pk, *kind, number, summary in pairs.values_list(
+        "pk", *fields, "calibration__number", "ballot"
+    ).iterator():
+        votes = cell(read_summary(summary)), cell(imported.get(pk, {}).items())
+        alike[(*kind, str(number or ""), *votes)] += 1
+    for summary, count in implied_summaries(contents.submitted_documents).items():
+        alike[NOT, UNLINKED, "", "", cell(read_summary(summary)), "{}"] += count
+    yield from ((*kind, count) for kind, count in sorted(alike.items()))
+
+
+def audit_rows(contents: Contents, audit: Audit) -> Rows:
+    """The complete pairs of the sample, and the other alignments that its estimate of recall counts."""
+    yield ("a", "b", "outcome", "role", "stratum")
+    strata = dict(audit.sample.values_list("pair", "stratum"))
+    before, today = alignments_covered(audit, contents.results)
+    pairs = contents.chosen.filter(Q(outcome__in=POSITIVE) | Q(pk__in=audit.sample.values("pair")))
+    for a, b, _withheld, (pk, outcome) in contents.named(pairs, ["pk", "outcome"]):
+        if pk in strata:
+            yield (a, b, outcome, "sample", strata[pk] + 1)
+        elif pk in today:
+            yield (a, b, outcome, "before" if pk in before else "since", None)
