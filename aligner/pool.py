@@ -1,8 +1,10 @@
 """A topic's pairs with their label-free features: computed once, stored, and read by every refit."""
 
 import io
+import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,11 +14,14 @@ from aligner.scope import count_group_pairs, pairing_groups
 from aligner.selection import Progress
 from aligner.shortlist import every_pair, likely_pairs
 from aligner.topics import Topic
+from aligner.weights import default_weights
 from common.errors import InputError
 
 # A topic with no more pairs than this keeps them all; a larger one gets about this many.
 MOST_PAIRS = 1_000_000
 LEAST_PER_SEGMENT = 20
+# A rounded feature has about this many steps to its usual spread.
+_STEPS_TO_A_SCALE = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +29,15 @@ class Pool:
     # Indexes into the topic's segments, sorted by a and then by b.
     a: np.ndarray
     b: np.ndarray
-    # A row for each name and a column for each pair, in half precision.
+    # A row for each name and a column for each pair, in half precision or as a number of steps.
     features: np.ndarray
     names: np.ndarray
     # For each segment: its document, its side, and its group (see `scope.pairing_groups`).
     documents: np.ndarray
     sides: np.ndarray
     groups: np.ndarray
+    # Where the features are rounded, the size of each one's step.
+    steps: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
 
     def __len__(self) -> int:
         return len(self.a)
@@ -55,17 +62,39 @@ class Pool:
         if not len(self):  # It has no features either.
             return total
         for row, coefficient in zip(self.rows_of(list(coefficients)), coefficients.values(), strict=True):
-            total += self.features[row] * np.float32(coefficient)
+            total += self.features[row] * (np.float32(coefficient) * self._steps[row])
         return total
+
+    def values(self, places: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """A row for each of these pairs and a column for each name."""
+        rows = self.rows_of(names)
+        return self.features[:, places][rows].T * self._steps[rows]
+
+    @cached_property
+    def _steps(self) -> np.ndarray:
+        return self.steps if len(self.steps) else np.ones(len(self.names), np.float32)
+
+    def rounded(self) -> Self:
+        """With a byte for each feature, most of whose bits never change, so that it compresses well."""
+        scales = np.array([default_weights().scales[name] for name in self.names.tolist()])
+        largest = np.array([np.abs(row.astype(np.float32)).max() for row in self.features])
+        # Powers of two, so that whole numbers stay whole.
+        steps = 2 ** np.ceil(np.log2(np.maximum(scales / _STEPS_TO_A_SCALE, largest / 127)), dtype=np.float32)
+        counts = np.empty(self.features.shape, np.int8)
+        for row, step in enumerate(steps):
+            counts[row] = np.rint(self.features[row] / step)
+        return replace(self, features=counts, steps=steps)
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, **{field.name: getattr(self, field.name) for field in fields(self)})
-        return buffer.getvalue()
+        np.savez(buffer, **{each.name: getattr(self, each.name) for each in fields(self)})
+        return zlib.compress(buffer.getbuffer(), 1)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+        # The first release stored the zip of arrays as it is.
+        arrays_zip = data if data.startswith(b"PK") else zlib.decompress(data)
+        with np.load(io.BytesIO(arrays_zip), allow_pickle=False) as arrays:
             return cls(**arrays)
 
 

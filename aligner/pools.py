@@ -94,8 +94,7 @@ class Pools:
         order = np.argsort(topics, kind="stable")
         for chosen in np.split(order, np.flatnonzero(np.diff(topics[order])) + 1) if len(places) else ():
             topic = topics[chosen[0]]
-            pool = self.each[topic]
-            rows[chosen] = pool.features[:, places[chosen] - self.pair_starts[topic]][pool.rows_of(names)].T
+            rows[chosen] = self.each[topic].values(places[chosen] - self.pair_starts[topic], names)
         return rows
 
     def weighted_sum(self, coefficients: Mapping[str, float]) -> np.ndarray:

@@ -2,11 +2,11 @@
 
 from annotation.candidates.imports import importing
 from annotation.candidates.imports.options import KINDS
-from annotation.candidates.ranking import filling, learning, scoring
+from annotation.candidates.ranking import filling, learning, leftovers, scoring
 from annotation.reports.recall import audits, method_comparisons
 from common.errors import InputError
 from corpora.uploads.lifecycle import JOBS_BY_UPLOAD_KIND
-from jobs.registry import Urgency, register
+from jobs.registry import CHORES, Urgency, register
 
 register("rank", scoring.rank_project, explained=(InputError,), replaces=True)
 register("rank-topics", scoring.rank_topics, explained=(InputError,))
@@ -17,3 +17,4 @@ register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HI
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
 register("audit", audits.draw, explained=(InputError,), replaces=True)
 register("pilot", method_comparisons.compare_methods, explained=(InputError,), replaces=True)
+CHORES.append(leftovers.clear_unused_candidates)

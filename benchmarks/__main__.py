@@ -7,7 +7,7 @@ import time
 from benchmarks.gold_sets import data_parser
 
 DATA = "DATA_FOLDER"
-SPEED = (("ranking_speed", DATA), ("application", DATA), ("summary_speed", DATA), ("backup",))
+SPEED = (("ranking_speed", DATA), ("application", DATA), ("summary_speed", DATA), ("backup",), ("disk", DATA))
 QUALITY = (
     ("ranking_quality", DATA),
     ("ranking_pools", DATA),

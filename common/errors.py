@@ -13,6 +13,10 @@ class Refused(InputError):
         self.code = code
 
 
+class Unavailable(Exception):
+    """The same request will work in a moment."""
+
+
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"Unknown {what} {value!r}: use one of {', '.join(choices)}.")

@@ -16,7 +16,7 @@ from rest_framework.request import Request
 
 from accounts.access import AccountAPIView
 from accounts.models import User
-from common.errors import Refused
+from common.errors import Refused, Unavailable
 from corpora.archiving import require_not_archived
 from corpora.models import Member, Project, Role
 
@@ -34,14 +34,14 @@ def projects_of(user: User) -> QuerySet[Project]:
 def membership(user: User, project_id: int) -> Member:
     """An admin who has not joined acts as a lead who doesn't annotate; that member is not stored."""
     member = Member.objects.select_related("project").filter(project=project_id, user=user).first()
-    if member is not None:
-        member.user = user
-        return member
-    if not user.is_superuser:
-        raise Http404
-    return Member(
-        project=get_object_or_404(Project, pk=project_id), user=user, role=Role.LEAD, annotates=False
-    )
+    if member is None:
+        if not user.is_superuser:
+            raise Http404
+        member = Member(project=get_object_or_404(Project, pk=project_id), role=Role.LEAD, annotates=False)
+    if member.project.deleting:
+        raise Unavailable(_("Documents of this project are being deleted. Try again in a moment."))
+    member.user = user
+    return member
 
 
 def require_lead(member: Member) -> None:

@@ -32,4 +32,5 @@ class DocumentAdmin(ReadOnlyAdmin):
     search_fields = ["name", "title"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
-        return Document.objects.published().defer("text", "extra")
+        whole = Project.objects.filter(deleting__isnull=True)
+        return Document.objects.published().filter(project__in=whole).defer("text", "extra")

@@ -34,7 +34,7 @@ def lock_project(project_id: int) -> None:
     """Makes the writes that have a rule take turns within a project, until the transaction ends."""
     # SQLite's transactions take turns already.
     if transaction.get_connection().features.has_select_for_update:
-        Project.objects.select_for_update(no_key=True).filter(pk=project_id).values_list("pk").first()
+        Project.with_deleted.select_for_update(no_key=True).filter(pk=project_id).values_list("pk").first()
 
 
 def invite(*, project: Project, role: str) -> Invitation:

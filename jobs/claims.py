@@ -13,7 +13,8 @@ from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Coalesce, Now
 
-from common.outages import require_room, summary
+from common.disk import require_room
+from common.outages import summary
 from common.transactions import let_others_write
 from jobs.models import Job, JobQuerySet, State
 from jobs.presence import process_name

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from django.conf import settings
 from django.db import connection
 
+from common.disk import is_full
 from common.outages import is_outage, summary
 from jobs.endings import give_back_own_jobs
 from jobs.models import Duty
@@ -49,10 +50,10 @@ def tried(work: Callable[[], Any]) -> bool:
     try:
         work()
     except Exception as error:
-        if is_outage(error):
-            logger.warning("The database can't be used just now: %s", summary(error))
-        else:
+        if not is_outage(error):
             logger.exception("Background work failed")
+        elif not is_full():  # The sweeper says that once.
+            logger.warning("The database can't be used just now: %s", summary(error))
         connection.close()
         return False
     return True

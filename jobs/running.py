@@ -10,6 +10,7 @@ from django.db import Error, connection
 from django.db.models import Exists
 from django.utils.translation import gettext as _
 
+from common.disk import give_back_room
 from common.outages import is_disk_full, is_outage, summary
 from jobs.claims import Claim, ClaimLost
 from jobs.control import send_ready_jobs
@@ -30,6 +31,7 @@ def run_job(job_id: int) -> bool:
         _attempt(claim)
     resume_split_jobs()
     send_ready_jobs()
+    give_back_room()
     return True
 
 

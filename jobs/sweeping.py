@@ -1,5 +1,6 @@
 """Finds the jobs that a dead worker or a lost message left behind."""
 
+import logging
 import time
 from collections.abc import Collection
 
@@ -7,10 +8,13 @@ from django.conf import settings
 from django.db import Error, transaction
 from django.db.models.functions import Now
 
+from common.disk import give_back_room, is_full, keep_spare_room
 from jobs.control import send_ready_jobs
 from jobs.endings import resume_split_jobs, take_from_dead_workers
 from jobs.models import Job, Process, State
 from jobs.registry import CHORES, load_job_kinds
+
+logger = logging.getLogger(__name__)
 
 
 class Sweeper:
@@ -20,9 +24,13 @@ class Sweeper:
         self._living = living
         self._timeout = settings.JOB_TIMEOUT.total_seconds()
         self._chores_due = time.monotonic() + self._timeout
+        self._was_full = False
         self._allow_for_an_outage()
 
     def __call__(self) -> None:
+        was_full, self._was_full = self._was_full, is_full()
+        if self._was_full and not was_full:
+            logger.warning("The disk is full. People can read, export and delete, but nothing new is saved.")
         try:
             if time.monotonic() > self._silence_counts_from:
                 reclaim_silent_jobs(list(self._living))
@@ -66,3 +74,5 @@ def do_chores() -> None:
     load_job_kinds()
     for chore in CHORES:
         chore()
+    give_back_room()
+    keep_spare_room()

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import Error, connection
 from filelock import FileLock, Timeout
 
+from common.disk import make_room
 from common.errors import InputError
 from common.outages import summary
 
@@ -34,6 +35,7 @@ def only_server_of_data_folder(address: str) -> Iterator[None]:
             "Use that server, stop it, or choose another --data-dir."
         ) from None
     try:
+        make_room()
         note.write_text(f"{address}/")
         yield
     finally:

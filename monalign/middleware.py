@@ -1,6 +1,7 @@
 """Turns a passed limit, a full disk and an absent database into answers that say so."""
 
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,10 +9,15 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 
-from common.outages import is_disk_full, is_outage, require_room, summary
+from common.disk import is_full, make_room, require_room
+from common.errors import Unavailable
+from common.outages import is_disk_full, is_outage, summary
 from monalign import refusals
 
 logger = logging.getLogger(__name__)
+
+# The routes whose forms work on a full disk: signing in, exporting, and deleting, which waits for jobs.
+_ALWAYS = re.compile(r"login|logout|(api-)?(project-file|cancel-.*|.*-cancel)|(delete|discard)-.*")
 
 
 class RefusalMiddleware:
@@ -23,6 +29,10 @@ class RefusalMiddleware:
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         """Reads a form before the CSRF check does, where a refusal would be a bare 400."""
+        if is_full():
+            if _saves_something_new(request):
+                return refusals.disk_full().response(request.path)
+            make_room()
         try:
             _read_body(request)
         except Exception as error:
@@ -35,8 +45,14 @@ class RefusalMiddleware:
         refusal = _refusal_for(error)
         if refusal is None:
             return None
-        logger.warning("%s: %s", refusal.title, summary(error))
+        if not is_full():  # The sweeper says that once.
+            logger.warning("%s: %s", refusal.title, summary(error))
         return refusal.response(request.path)
+
+
+def _saves_something_new(request: HttpRequest) -> bool:
+    route = getattr(request.resolver_match, "url_name", None) or ""
+    return request.method in ("POST", "PUT", "PATCH") and not _ALWAYS.fullmatch(route)
 
 
 def _read_body(request: HttpRequest) -> None:
@@ -57,6 +73,8 @@ def _refusal_for(error: Exception) -> refusals.Refusal | None:
         return refusals.too_many_files()
     if isinstance(error, RequestDataTooBig):
         return refusals.request_too_large()
+    if isinstance(error, Unavailable):
+        return refusals.unavailable(str(error))
     if is_disk_full(error):
         return refusals.disk_full()
     return refusals.database_away() if is_outage(error) else None

@@ -28,6 +28,10 @@ class Refusal:
 
 def database_away() -> Refusal:
     message = _("The database can't be used just now. What was saved before is safe. Try again in a moment.")
+    return unavailable(message)
+
+
+def unavailable(message: str) -> Refusal:
     return Refusal(503, "unavailable", _("Back in a moment"), message)
 
 

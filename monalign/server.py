@@ -17,6 +17,7 @@ from django.db import connection
 from django.urls import reverse
 
 from accounts.first_admin import issue_setup_token
+from common.outages import explaining_database_errors
 from monalign.addresses import announce_addresses, listen
 from monalign.backup.upgrading import migrate
 from monalign.demo import ACCOUNTS, prepare_demo
@@ -30,10 +31,11 @@ def serve(arguments: argparse.Namespace) -> None:
     listener = listen(arguments.host, arguments.port)
     address = announce_addresses(arguments, listener.getsockname()[1])
     with only_server_of_data_folder(address):
-        with turn_to_migrate():
-            migrate()
-        warm_up()
-        first_page = _greet(address)
+        with explaining_database_errors():
+            with turn_to_migrate():
+                migrate()
+            warm_up()
+            first_page = _greet(address)
         connection.close()
         _run(listener, first_page, arguments)
 

@@ -71,8 +71,13 @@ else:
             "NAME": DATA_DIR / "monalign.sqlite3",
             "OPTIONS": {
                 "timeout": 30,
-                # With the usual cache of 2 MB, a join of pairs and segments takes half as long again.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=4200000;"
+                    # Wiping free pages would send them all through the log, just before they are cut off.
+                    "PRAGMA secure_delete=FAST;"
+                    # With the usual cache of 2 MB, a join of pairs and segments takes half as long again.
+                    "PRAGMA cache_size=-32000"
+                ),
             },
         }
     }
@@ -238,7 +243,11 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},
+        # A full disk is logged once, and not for each save that it refuses.
+        "django.request": {
+            "level": "ERROR",
+            "filters": [lambda record: getattr(record, "status_code", 0) != 507],
+        },
         "waitress.queue": {"level": "ERROR"},
     },
 }

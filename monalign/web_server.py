@@ -34,6 +34,9 @@ def web_server(application: WSGIApplication, listener: socket.socket) -> BaseWSG
         threads=8,
         connection_limit=500,
         asyncore_use_poll=True,
+        # A reply waits in memory, and never on a disk that may be full. The view pauses at the watermark.
+        outbuf_overflow=2**31,
+        outbuf_high_watermark=2**22,
         max_request_body_size=Limits.from_environment().upload_bytes + form,
         **_proxy_options(),
     )

@@ -23,7 +23,8 @@ def projects(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     own, in_archive = projects_of(user), "archived" in request.GET
     page = page_of(request, own.filter(archived_at__isnull=not in_archive).order_by("-pk"), 50)
-    progress, compared = progress_by_project(user, list(page)), side_by_side_by_project(list(page))
+    whole = [project for project in page if not project.deleting]
+    progress, compared = progress_by_project(user, whole), side_by_side_by_project(whole)
     rows = [(project, progress.get(project.pk), compared.get(project.pk)) for project in page]
     archive = {"in_archive": in_archive, "archived": own.exclude(archived_at=None).count()}
     return render(request, "workspace/projects.html", {"page": page, "rows": rows} | archive)

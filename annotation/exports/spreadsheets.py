@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from datetime import datetime
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from xlsxwriter import Workbook
 
 from common.lines import delimited_lines
+from common.scratch import has_scratch_room, scratch_file
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 XLSX_ROWS = 1_048_576
@@ -41,16 +42,17 @@ def _without_formula(cell: Cell) -> Cell:
 
 def xlsx(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:
     """The rows go through temporary files, so that a large workbook takes no more memory than a small one."""
-    with TemporaryDirectory(prefix="monalign-") as folder:
-        path = Path(folder, "pairs.xlsx")
-        workbook = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    folders = TemporaryDirectory(prefix="monalign-") if has_scratch_room() else nullcontext()
+    with folders as folder, scratch_file() as file:
+        storage = {"constant_memory": True, "tmpdir": folder} if folder else {"in_memory": True}
+        workbook = Workbook(file, {**storage, "use_zip64": True})
         # With today's date, the same content would not give the same bytes.
         workbook.set_properties({"created": datetime(1980, 1, 1)})
         _add_sheet(workbook, next(rows), rows)
         workbook.close()
-        with path.open("rb") as file:
-            while piece := file.read(2**20):
-                yield piece
+        file.seek(0)
+        while piece := file.read(2**20):
+            yield piece
 
 
 def _add_sheet(workbook: Workbook, header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> None:

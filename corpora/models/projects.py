@@ -35,6 +35,11 @@ class Role(models.TextChoices):
     LEAD = "lead", _("Lead")
 
 
+class _KeptProjects(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(deleted=False)
+
+
 class Project(models.Model):
     name = models.CharField(_("name"), max_length=120)
     language = models.CharField(_("language"), max_length=2, default="en")
@@ -56,6 +61,13 @@ class Project(models.Model):
     topics_in_turn = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
+    # While `workspace.deletion` removes rows in batches, nobody can open the project. It is deleted
+    # altogether, or `deleting` holds the ids of the `documents` and `uploads` that go.
+    deleted = models.BooleanField(default=False, db_default=False, editable=False)
+    deleting = models.JSONField(null=True, editable=False)
+
+    objects = _KeptProjects()
+    with_deleted = models.Manager()  # noqa: DJ012
 
     def __str__(self) -> str:
         return self.name

@@ -9,9 +9,11 @@ from pathlib import Path
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, connection, transaction
 
+from common.disk import let_database_shrink
 from common.errors import InputError, Refused
 from monalign.backup import rows, schema
 from monalign.backup.archive import Backup, Manifest
+from monalign.backup.derived import compute_derived
 from monalign.backup.guards import database_file, is_demo, mark_demo, sole_use
 from monalign.backup.saving import safety_path, save_backup
 
@@ -98,6 +100,7 @@ def _replacing_file(file: Path) -> Iterator[None]:
         connection.close()
         connection.settings_dict["NAME"] = draft
         try:
+            let_database_shrink()
             yield
         finally:
             # Closing also moves the write-ahead log into the file.
@@ -135,6 +138,7 @@ def _fill(backup: Backup, used_ids: dict[str, int]) -> None:
     schema.migrate_to()
     # Again, as SQLite forgets a table's last id when a migration rebuilds it.
     _skip_ids(saved_ids, used_ids)
+    compute_derived()
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

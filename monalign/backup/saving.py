@@ -15,6 +15,7 @@ from common.errors import InputError, Refused
 from common.transactions import snapshot
 from monalign import __version__
 from monalign.backup import archive, rows, schema
+from monalign.backup.derived import DERIVED_TABLES
 from monalign.backup.guards import is_demo
 
 
@@ -29,6 +30,9 @@ def write_backup(file: IO[bytes]) -> archive.Manifest:
     with snapshot():
         migrations = schema.applied_migrations()
         require_known_schema(migrations)
+        # An earlier version, to which this backup may have to go back, can't compute them again.
+        left_out = set() if schema.is_behind() else DERIVED_TABLES
+        models = sorted(schema.models_at(migrations).items())
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped:
             manifest = archive.Manifest(
                 monalign=__version__,
@@ -36,14 +40,14 @@ def write_backup(file: IO[bytes]) -> archive.Manifest:
                 database=connection.vendor,
                 demo=is_demo(),
                 migrations=migrations,
-                tables=[_write_table(zipped, *each) for each in sorted(schema.models_at(migrations).items())],
+                tables=[_write_table(zipped, name, model, empty=name in left_out) for name, model in models],
             )
             archive.write_manifest(zipped, manifest)
     return manifest
 
 
-def _write_table(zipped: zipfile.ZipFile, name: str, model: type[Model]) -> archive.Table:
-    count, checksum = archive.write_table(zipped, name, rows.dump_rows(model))
+def _write_table(zipped: zipfile.ZipFile, name: str, model: type[Model], *, empty: bool) -> archive.Table:
+    count, checksum = archive.write_table(zipped, name, () if empty else rows.dump_rows(model))
     return archive.Table(name, list(rows.fields_of(model)), count, checksum, rows.last_id(model))
 
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError
 
+from common.disk import keep_spare_room, let_database_shrink
 from common.errors import InputError
 from common.outages import explaining_database_errors
 from corpora.indexing import update_index
@@ -22,6 +23,8 @@ def migrate() -> None:
         # An earlier version stored no index, and another stemmer's is of no use.
         for project in Project.objects.all():
             update_index(project)
+        let_database_shrink()
+        keep_spare_room()
 
 
 def bring_up_to_date() -> None:

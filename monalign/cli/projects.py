@@ -62,6 +62,8 @@ def _find(name: str | None) -> Project | None:
         found = by_id or found.filter(name=name)
     if len(found) > 1:
         raise InputError(f"There is more than one such project. {_choices(found)}")
+    if found.filter(deleting__isnull=False).exists():
+        raise InputError("Documents of this project are being deleted. Try again once the server is done.")
     return found.first()
 
 

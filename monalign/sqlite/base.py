@@ -7,15 +7,24 @@ can wait until it times out. Here a process's threads queue, and only the first 
 import sqlite3
 import threading
 import time
+from typing import Any
 
 from django.db.backends.sqlite3 import base
+
+from common.disk import make_room
 
 _PAUSE_SECONDS = 0.001
 _first_in_line = threading.Lock()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        # Even reading needs two files beside the database.
+        make_room()
+        return super().get_new_connection(conn_params)
+
     def _start_transaction_under_autocommit(self) -> None:
+        make_room()
         patience = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + patience
         with self.wrap_database_errors, _first_in_line:

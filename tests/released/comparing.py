@@ -28,6 +28,8 @@ _CORRECTED = (
 _DROPPED = {"annotation_pair": {"holder"}}
 # Django adds to the first two for each new model, and each start brings the search index up to date.
 _DERIVED = ("auth_permission", "django_content_type", "corpora_indexblock")
+# Today's backup leaves these out, and a restore computes them again.
+_DERIVED += ("annotation_candidatechunk", "annotation_poolchunk")
 
 
 def losses(old, new, where=""):

@@ -1,6 +1,5 @@
 """Bringing a project in. It has no member, and so is hidden, until all of it is stored and checked."""
 
-import sys
 import tempfile
 from typing import IO
 
@@ -18,7 +17,7 @@ from corpora.models import Member, Project, Role
 from corpora.readers import Limits
 from jobs.claims import Claim, ClaimLost
 from jobs.control import cancel, enqueue
-from workspace.deletion import delete_project
+from workspace.deletion import finish_deletions, hide_project
 from workspace.models import Arrival
 from workspace.transfer.checking import check_project
 from workspace.transfer.exposure import note_votes_seen
@@ -53,7 +52,8 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
     if project_import is None:
         raise InputError(_("This project file has since been discarded."))
     with claim.holding():
-        _discard_unfinished(project_import)
+        _hide_unfinished(project_import)
+    finish_deletions()
     try:
         project = _store(claim, project_import)
         claim.report(0.85, _("Checking the project"))
@@ -74,7 +74,8 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
         raise
     except Exception:
         with claim.holding():
-            _discard_unfinished(project_import)
+            _hide_unfinished(project_import)
+        finish_deletions()
         raise
     with claim.publishing():
         if lead:
@@ -83,13 +84,14 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
         Arrival.objects.filter(pk=project_import.pk).update(finished=True)
 
 
-@transaction.atomic
 def discard_project_import(*, project_import: Arrival) -> None:
     """A project that is already imported stays."""
-    if project_import.job:
-        cancel(project_import.job)
-    _discard_unfinished(project_import)
-    project_import.delete()
+    with transaction.atomic():
+        if project_import.job:
+            cancel(project_import.job)
+        _hide_unfinished(project_import)
+        project_import.delete()
+    finish_deletions()
 
 
 def _store(claim: Claim, project_import: Arrival) -> Project:
@@ -110,7 +112,7 @@ def _fit_to_this_server(project: Project) -> None:
     )
 
 
-def _discard_unfinished(project_import: Arrival) -> None:
+def _hide_unfinished(project_import: Arrival) -> None:
     unfinished = Arrival.objects.filter(pk=project_import.pk, finished=False).values("project")
     for project in Project.objects.filter(pk__in=unfinished):
-        delete_project(project=project, judgments=sys.maxsize)
+        hide_project(project)

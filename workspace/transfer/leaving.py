@@ -1,6 +1,5 @@
 """Taking a project file. It holds the votes on open pairs, so whoever takes it has seen them."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
@@ -10,6 +9,7 @@ from annotation.exports.options import Options
 from common.chunks import pieces
 from common.downloads import ZIP, Download, file_name
 from common.errors import Refused
+from common.scratch import scratch_file
 from common.transactions import snapshot
 from corpora.models import Member, Project
 from workspace.transfer.exposure import note_votes_seen
@@ -31,7 +31,7 @@ def take_project(
             raise Refused(message, "not_confirmed")
         # Before, so that the file says what its taker has seen; and after, for the votes cast meanwhile.
         note_votes_seen(taker)
-    spool = tempfile.TemporaryFile()  # noqa: SIM115
+    spool = scratch_file()
     with snapshot():
         spool.writelines(project_file(project, pseudonyms=given.names == "pseudonyms"))
     if taker:

@@ -85,7 +85,9 @@ _RESERVED = (
 )
 
 CARRIED: dict[str, Rule] = {
-    "corpora.Project": Rule(shapes={"sides": [str], "renamed_labels": {str: str}}),
+    "corpora.Project": Rule(
+        without=("deleted", "deleting"), shapes={"sides": [str], "renamed_labels": {str: str}}
+    ),
     "corpora.GuidelineVersion": Rule(mentions=("author", "summary")),
     "corpora.Upload": Rule(
         only=Q(published_at__isnull=False), without=("report",), shapes={"files": [(str, int)]}

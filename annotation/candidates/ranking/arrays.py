@@ -1,23 +1,34 @@
 """Between the database and the arrays that `aligner` works on."""
 
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
+from aligner.scoring import DECIMALS
 from aligner.topics import NO_SIDE, Topic
 from annotation.models import CandidateChunk, Pair, PairQuerySet, PoolChunk, Ranking, TopicCandidates
 from common.chunks import joined, pieces
 from common.transactions import batches
 from corpora.models import Project, Segment
-from jobs.claims import Claim
+from corpora.models.documents import SegmentQuerySet
 
 # Segment ids with a < b, as in a stored pair.
 CANDIDATE = np.dtype([("a", "<i8"), ("b", "<i8"), ("score", "<f8")])
+# The first release stored candidates as they are, and no id of a segment begins like this.
+_PACKED = b"\xff" * 8
+_UNITS = 10.0**DECIMALS
+
+Writing = Callable[[], AbstractContextManager]
 
 
-def load_topic(project: Project, topic_id: int) -> tuple[Topic, np.ndarray]:
-    """The topic, and the id of each of its segments."""
-    segments = Segment.objects.of(project).current().filter(document__topic=topic_id).in_reading_order()
+def load_topic(
+    project: Project, topic_id: int, among: SegmentQuerySet | None = None
+) -> tuple[Topic, np.ndarray]:
+    """The topic, and the id of each of its segments, which by default are today's."""
+    segments = Segment.objects.of(project).current() if among is None else among
+    segments = segments.filter(document__topic=topic_id).in_reading_order()
     rows = list(segments.values_list("pk", "document_id", "document__side", "text"))
     ids, documents, sides, texts = zip(*rows, strict=True) if rows else ((), (), (), ())
     side_index = {side: index for index, side in enumerate(project.sides)}
@@ -31,15 +42,38 @@ def load_topic(project: Project, topic_id: int) -> tuple[Topic, np.ndarray]:
     return topic, np.array(ids, np.int64)
 
 
-def store_candidates(claim: Claim, stored: TopicCandidates, candidates: np.ndarray, pool: bytes) -> None:
-    with claim.holding():
+def store_candidates(
+    stored: TopicCandidates, candidates: np.ndarray, pool: bytes, writing: Writing = nullcontext
+) -> None:
+    """Each write is within `writing`."""
+    with writing():
         stored.save()
-    for model, content in ((CandidateChunk, candidates.tobytes()), (PoolChunk, pool)):
-        for group in batches(pieces(content), 8):
-            with claim.holding():
+    for model, content in ((CandidateChunk, _packed(candidates)), (PoolChunk, pool)):
+        for group in batches(pieces(content), 4):
+            with writing():
                 model.objects.bulk_create([model(candidates=stored, data=data) for data in group])  # type: ignore[misc]
-    with claim.holding():
+    with writing():
         TopicCandidates.objects.filter(pk=stored.pk).update(whole=True)
+
+
+def _packed(candidates: np.ndarray) -> bytes:
+    """Scores go as the step from each to the next, and like bytes side by side, as most of them repeat."""
+    steps = -np.diff(np.rint(candidates["score"] * _UNITS).astype(np.int64), prepend=0)
+    columns = np.array([candidates["a"], candidates["b"], steps], "<i8")
+    planes = columns.view(np.uint8).reshape(3, len(candidates), 8).swapaxes(1, 2)
+    return _PACKED + zlib.compress(planes.tobytes(), 1)
+
+
+def load_candidates(stored: TopicCandidates) -> np.ndarray:
+    content = joined(stored.chunks)
+    if not content.startswith(_PACKED):
+        return np.frombuffer(content, CANDIDATE)
+    planes = np.frombuffer(zlib.decompress(content[len(_PACKED) :]), np.uint8)
+    count = len(planes) // CANDIDATE.itemsize
+    a, b, steps = planes.reshape(3, 8, count).swapaxes(1, 2).copy().view("<i8").reshape(3, count)
+    candidates = np.empty(count, CANDIDATE)
+    candidates["a"], candidates["b"], candidates["score"] = a, b, -steps.cumsum() / _UNITS
+    return candidates
 
 
 def candidates_by_topic(
@@ -49,7 +83,7 @@ def candidates_by_topic(
     pairs = Pair.objects.all() if among is None else among
     retired = retired_ids(ranking.project)
     for stored in ranking.topics.order_by("topic_id"):
-        candidates = np.frombuffer(joined(stored.chunks), CANDIDATE)
+        candidates = load_candidates(stored)
         if len(retired):
             candidates = candidates[~(np.isin(candidates["a"], retired) | np.isin(candidates["b"], retired))]
         paired = np.array(pairs.filter(topic=stored.topic_id).values_list("a", "b"), np.int64).reshape(-1, 2)

@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from annotation.models import Ranking, Recut
+from annotation.models import Ranking, Recut, ResegmentKind
 from corpora.models import Document, Project, Segment
+from corpora.models.documents import SegmentQuerySet
 
 
 def has_changed(ranking: Ranking, since: datetime) -> bool:
@@ -19,6 +20,15 @@ def has_changed(ranking: Ranking, since: datetime) -> bool:
 def was_dropped(project: Project) -> bool:
     """There was a ranking, and it went with deleted documents or stayed behind in a move."""
     return project.rankings.current() is None and project.rankings.filter(segments__gt=0).exists()
+
+
+def ranked_segments(ranking: Ranking) -> SegmentQuerySet:
+    """Those that were current then."""
+    project, since = ranking.project, ranking.scored_at
+    documents, made = _added(project, since)
+    retired = project.recuts.filter(created_at__gt=since).exclude(kind=ResegmentKind.RESTORE).values("old")
+    segments = Segment.objects.of(project).filter(Q(retired=False) | Q(pk__in=retired))
+    return segments.exclude(document__in=documents).exclude(pk__in=made)
 
 
 def _added(project: Project, since: datetime) -> tuple[QuerySet, QuerySet]:

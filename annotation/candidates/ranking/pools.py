@@ -10,7 +10,7 @@ from aligner.pools import Labels, Pairs
 from aligner.scope import oriented, pairing_groups
 from aligner.selection import Candidates
 from aligner.topics import Topic
-from annotation.candidates.ranking.arrays import CANDIDATE, load_topic
+from annotation.candidates.ranking.arrays import load_candidates, load_topic
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, PairQuerySet, Ranking, TopicCandidates
 from common.chunks import joined
@@ -32,7 +32,7 @@ def _stored_pool(stored: TopicCandidates) -> tuple[Pool, np.ndarray]:
 
 def indexed_candidates(stored: TopicCandidates, topic: Topic, segment_ids: np.ndarray) -> Candidates:
     """As `aligner` gave them, less those with a segment that has gone."""
-    candidates = np.frombuffer(joined(stored.chunks), CANDIDATE)
+    candidates = load_candidates(stored)
     found, known = Numbering([stored.topic_id], [segment_ids]).indexed(candidates["a"], candidates["b"])
     return Candidates(*oriented(topic.sides, found.a, found.b), candidates["score"][known])
 

@@ -37,6 +37,8 @@ PAPER_THRESHOLD = 0.3
 # "More than 10 content words."
 PAPER_MIN_WORDS = 11
 _TOPICS_IN_A_PART = 25
+# Raise it with any change to how candidates are stored, so that ranking again replaces them.
+_FORMAT = 2
 
 
 @transaction.atomic
@@ -145,6 +147,7 @@ def _fingerprints(ranking: Ranking) -> tuple[dict[int, str], dict[int, int]]:
     for topic_id, segment_id in rows:
         members[topic_id].append(segment_id)
     shared = (
+        _FORMAT,
         criteria_of(ranking),
         MAX_PAIRS_KEPT_WHOLE,
         PARTNERS_KEPT,

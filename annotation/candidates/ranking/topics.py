@@ -13,6 +13,7 @@ from aligner.scope import count_pairs
 from aligner.selection import WHOLE, Candidates, Progress, Share
 from aligner.topics import Topic
 from annotation.candidates.ranking.arrays import CANDIDATE, load_topic, store_candidates
+from annotation.candidates.ranking.changes import ranked_segments
 from annotation.candidates.ranking.pools import indexed_candidates, pool_bytes
 from annotation.models import PARTNERS_KEPT, Ranking, TopicCandidates
 from jobs.claims import Claim
@@ -22,6 +23,8 @@ from jobs.models import Process
 MAX_PAIRS_KEPT_WHOLE = 1_000_000
 # Every worker reads and prepares the whole topic, which a smaller share would not repay.
 LEAST_SEGMENTS_FOR_A_SHARE = 10_000
+# Of a whole project, and each topic has an equal part. The features of a larger pool are stored rounded.
+_MOST_PAIRS_KEPT_EXACT = 250_000
 
 
 def criteria_of(ranking: Ranking, per_segment: int | None = None) -> Criteria:
@@ -53,21 +56,39 @@ def score_topic(
     topic, ids = load_topic(ranking.project, topic_id)
     in_scope = count_pairs(topic, ranking.scope, ranking.min_words)
     bounded = in_scope > MAX_PAIRS_KEPT_WHOLE
-    criteria = criteria_of(ranking, PARTNERS_KEPT if bounded and not ranking.learns else None)
+    criteria = _criteria_for(ranking, bounded)
     if shares := stored_shares(topic_id, fingerprint):
         found = join_shares([indexed_candidates(each, topic, ids) for each in shares], criteria)
         features, share = b"", WHOLE
     else:
         found, features = _scores(ranking, topic, ids, criteria, progress, share)
-    candidates = np.empty(len(found), CANDIDATE)
-    candidates["a"], candidates["b"] = np.sort([ids[found.a], ids[found.b]], axis=0)
-    candidates["score"] = found.score
     if share != WHOLE:
         fingerprint = f"{_share_prefix(fingerprint)}{share.number}/{share.of}"
     stored = TopicCandidates(
         topic_id=topic_id, fingerprint=fingerprint, pairs_in_scope=in_scope, bounded=bounded
     )
-    store_candidates(claim, stored, candidates, features)
+    store_candidates(stored, _by_id(found, ids), features, claim.holding)
+
+
+def score_again(ranking: Ranking) -> None:
+    """Stores the candidates that a backup left out, from the segments as they were when it was ranked."""
+    segments = ranked_segments(ranking)
+    for stored in ranking.topics.all():
+        topic, ids = load_topic(ranking.project, stored.topic_id, segments)
+        criteria = _criteria_for(ranking, stored.bounded)
+        found, features = _scores(ranking, topic, ids, criteria, lambda _: None, WHOLE)
+        store_candidates(stored, _by_id(found, ids), features)
+
+
+def _criteria_for(ranking: Ranking, bounded: bool) -> Criteria:
+    return criteria_of(ranking, PARTNERS_KEPT if bounded and not ranking.learns else None)
+
+
+def _by_id(found: Candidates, ids: np.ndarray) -> np.ndarray:
+    candidates = np.empty(len(found), CANDIDATE)
+    candidates["a"], candidates["b"] = np.sort([ids[found.a], ids[found.b]], axis=0)
+    candidates["score"] = found.score
+    return candidates
 
 
 def _share_prefix(fingerprint: str) -> str:
@@ -90,4 +111,5 @@ def _scores(
     if not ranking.learns:
         return rank_topic(topic, criteria, scoring, embedder=embedder, share=share), b""
     pool = build_pool(topic, ranking.scope, ranking.min_words, scoring, embeddings=embeddings)
-    return select(blend(pool), criteria), pool_bytes(pool, ids)
+    is_large = len(pool) * ranking.project.topics.count() > _MOST_PAIRS_KEPT_EXACT
+    return select(blend(pool), criteria), pool_bytes(pool.rounded() if is_large else pool, ids)

@@ -1,0 +1,111 @@
+"""Room on SQLite's disk: keeping some free, and giving back what deleted rows took.
+
+Uploads and jobs stop at a reserve, and all other saving when the disk is full. A spare file then gives up its
+room, bit by bit, to what must always work and yet has to write: signing in, reading results and deleting.
+"""
+
+import errno
+import os
+import shutil
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+
+from common.transactions import let_others_write
+
+_FULL_BELOW = 2**20
+# Less than that, so that no other saving starts again on what the spare file gives up.
+_SMALL_WRITE = _FULL_BELOW // 2
+_SPARE_BYTES = 2**23
+_SPARE_FILE = "spare-room"
+# What one transaction of an upload or a job may add, to the log and then to the database.
+_BATCH_BYTES = 2**24
+_PAGES_AT_ONCE = 500
+_INCREMENTAL = 2
+
+
+def is_full() -> bool:
+    return connection.vendor == "sqlite" and _free_bytes() < _FULL_BELOW
+
+
+def require_room(size: int = 0) -> None:
+    """For uploads and jobs, which leave the last of the disk to votes."""
+    if connection.vendor != "sqlite":
+        return
+    missing = size + settings.MIN_FREE_BYTES + min(_BATCH_BYTES, settings.MIN_FREE_BYTES) - _free_bytes()
+    if missing > 0 and missing > _pragma("freelist_count") * _pragma("page_size"):
+        raise OSError(errno.ENOSPC, "Less room is left than MONALIGN_MIN_FREE_BYTES keeps for votes")
+
+
+def make_room(size: int = _SMALL_WRITE) -> None:
+    """Frees this much on a full disk, for as long as the spare file lasts."""
+    if connection.vendor != "sqlite" or _free_bytes() >= size:
+        return
+    with suppress(FileNotFoundError):
+        spare = _folder() / _SPARE_FILE
+        os.truncate(spare, max(spare.stat().st_size - max(size - _free_bytes(), 0), 0))
+    _empty_the_log()
+
+
+def _empty_the_log() -> None:
+    """It then starts again from its beginning, and the database takes its new size."""
+    if connection.connection and not connection.connection.in_transaction:
+        # Where there is no room for this, the log stays as it is.
+        with suppress(sqlite3.OperationalError):
+            connection.connection.execute("PRAGMA wal_checkpoint").fetchall()
+
+
+def give_back_room() -> None:
+    """Shrinks the file by the pages that deleted rows have left, in short transactions."""
+    if not _may_shrink() or _pragma("auto_vacuum") != _INCREMENTAL:
+        return
+    while _pragma("freelist_count"):
+        make_room()
+        # Each page that moves is written to the log.
+        pages = min(_PAGES_AT_ONCE, max(_free_bytes() // (4 * _pragma("page_size")), 1))
+        with connection.wrap_database_errors:
+            # As a script, since a statement would stop after the first page.
+            connection.connection.executescript(f"PRAGMA incremental_vacuum({pages})")
+        _empty_the_log()
+        let_others_write()
+
+
+def keep_spare_room() -> None:
+    if connection.vendor == "sqlite":
+        with (_folder() / _SPARE_FILE).open("ab") as file:
+            missing = min(_SPARE_BYTES - file.tell(), _free_bytes() - 2 * _FULL_BELOW)
+            # Random, as a file system may compress zeros to nothing.
+            file.write(os.urandom(max(missing, 0)))
+
+
+def let_database_shrink() -> None:
+    """SQLite has to copy a file once before it can. Without room for two copies, that waits."""
+    if not _may_shrink() or _pragma("auto_vacuum") == _INCREMENTAL:
+        return
+    used = (_pragma("page_count") - _pragma("freelist_count")) * _pragma("page_size")
+    if _free_bytes() > 2 * used + _FULL_BELOW:
+        with connection.wrap_database_errors:
+            connection.connection.executescript(
+                "PRAGMA auto_vacuum = INCREMENTAL; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+            )
+
+
+def _may_shrink() -> bool:
+    return connection.vendor == "sqlite" and not connection.in_atomic_block
+
+
+def _folder() -> Path:
+    return Path(connection.settings_dict["NAME"]).parent
+
+
+def _free_bytes() -> int:
+    return shutil.disk_usage(_folder()).free
+
+
+def _pragma(name: str) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA {name}")
+        return cursor.fetchone()[0]
