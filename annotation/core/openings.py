@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, F, Max, Q, Sum
 
 from annotation.core.eligibility import open_rounds, people_by_topic
-from annotation.models import Assignment, Pair, Sighting
+from annotation.models import Assignment, Sighting
 from corpora.models import Project
+
+_ROLES = _VOTED, _HOLDS, _HAS_SEEN = range(3)
 
 
 class Openings:
@@ -35,7 +37,7 @@ class Openings:
     def _count_free_slots(self, project: Project) -> None:
         groups = project.pairs.with_room().values_list("topic", "calibration")
         for topic_id, round_id, pairs, free, needed in groups.annotate(
-            Count("pk"), Sum("free_slots"), Max("votes_needed")
+            count=Count("*"), free=Sum("free_slots"), needed=Max("votes_needed")
         ):
             people = self._meant_for(topic_id, round_id)
             self.votes_to_go += free
@@ -44,9 +46,9 @@ class Openings:
                 self.short_handed_topics.add(topic_id)
 
     def _count_taken_slots(self, project: Project) -> None:
-        for (place, free, *people), pairs in _touched_pairs(project).items():
-            voters, holders, exposed = ({pk for role, pk in people if role == each} for each in range(3))
-            offered_to = self._meant_for(*place) if free else set()
+        for (topic_id, round_id, free, *people), pairs in _touched_pairs(project).items():
+            voters, holders, exposed = ({pk for role, pk in people if role == each} for each in _ROLES)
+            offered_to = self._meant_for(topic_id, round_id) if free else set()
             involved = voters | holders | exposed
             self.votes_to_go += pairs * len(holders)
             self.left.subtract(dict.fromkeys(offered_to & involved, pairs))
@@ -59,16 +61,31 @@ class Openings:
 
 def _touched_pairs(project: Project) -> Counter[tuple]:
     """Open pairs by topic and round, by their free slots, and by who voted on, holds or has seen them."""
-    touched: dict[int, list] = {}
-    begun = Pair.objects.filter(project=project).with_room().begun()
-    reserved = Assignment.objects.reserved().filter(annotator__project=project)
-    columns = ("pair", "pair__topic", "pair__calibration", "pair__free_slots", "annotator")
-    sources = (
-        Assignment.objects.voted().filter(pair__in=begun.values("pk").union(reserved.values("pair"))),
-        reserved,
-        Sighting.objects.filter(annotator__project=project, pair__free_slots__gt=0),
+    slots = Assignment.objects.filter(annotator__in=project.annotators.all())
+    sightings = Sighting.objects.filter(annotator__in=project.annotators.all(), pair__free_slots__gt=0)
+    votes = Assignment.objects.voted().filter(
+        pair__project=project, pair__begun__in=[True], pair__free_slots__gt=0
     )
-    for role, rows in enumerate(sources):
-        for pair_id, topic_id, round_id, free, annotator_id in rows.values_list(*columns):
-            touched.setdefault(pair_id, [(topic_id, round_id), free]).append((role, annotator_id))
-    return Counter(map(tuple, touched.values()))
+    # Nearly all have one vote and nothing else, and the database counts those.
+    lone = Q(pair__votes_needed=F("pair__free_slots") + 1) & ~Q(pair__in=sightings.values("pair"))
+    columns = ("pair__topic", "pair__calibration", "pair__free_slots", "annotator")
+    groups = votes.filter(lone).values_list(*columns).annotate(count=Count("*"))
+    patterns = Counter[tuple](
+        {(topic, in_round, free, (_VOTED, who)): n for topic, in_round, free, who, n in groups}
+    )
+    sources = (
+        (_VOTED, votes.exclude(lone)),
+        (
+            _VOTED,
+            Assignment.objects.voted().filter(
+                pair__in=slots.reserved().filter(pair__free_slots=0).values("pair")
+            ),
+        ),
+        (_HOLDS, slots.reserved()),
+        (_HAS_SEEN, sightings),
+    )
+    others: dict[int, list] = {}
+    for role, rows in sources:
+        for pair_id, *place, who in rows.values_list("pair", *columns):
+            others.setdefault(pair_id, place).append((role, who))
+    return patterns + Counter(map(tuple, others.values()))

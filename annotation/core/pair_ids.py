@@ -18,7 +18,7 @@ _LOWEST, _RANGE = 10**12, 10**14
 
 
 def give_ids(pairs: Collection[Pair]) -> None:
-    """For a project's unsaved pairs. An id is a keyed hash, so a pair that comes back gets it again."""
+    """For unsaved pairs. An id is a keyed hash, so a pair that comes back gets it again."""
     key = hashlib.sha256(f"pair ids {settings.SECRET_KEY}".encode()).digest()
     for pair in pairs:
         digest = hashlib.blake2b(repr(pair.ends).encode(), key=key, digest_size=8).digest()
@@ -39,8 +39,7 @@ def give_ids(pairs: Collection[Pair]) -> None:
 
 
 def _give_serials(pairs: Collection[Pair]) -> None:
-    stored = Pair.with_retired.filter(project__in={pair.project_id for pair in pairs})
-    serials = count(stored.aggregate(last=Max("serial", default=0))["last"] + 1)
+    serials = count(Pair.with_retired.aggregate(last=Max("serial", default=0))["last"] + 1)
     for pair in pairs:
         pair.serial = pair.serial or next(serials)
 

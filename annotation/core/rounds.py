@@ -61,9 +61,8 @@ def close_round(*, calibration: CalibrationRound) -> None:
 
 def present_in(calibration: CalibrationRound) -> set[int]:
     """The ids of the participants who still judge."""
-    judges = judges_of(calibration.project)
-    return set(
-        calibration.participants.filter(pk__in=[each.pk for each in judges]).values_list("pk", flat=True)
+    return {judge.pk for judge in judges_of(calibration.project)} & set(
+        calibration.participants.values_list("pk", flat=True)
     )
 
 
@@ -78,9 +77,10 @@ def _fit_slots(calibration: CalibrationRound, expected: set[int]) -> int:
         _people_by_pair(rows.filter(pair__in=pairs))
         for rows in (Assignment.objects, Assignment.objects.voted(), Sighting.objects)
     )
-    seated = {pk: holders[pk] | (expected - exposed[pk]) for pk in pairs.values_list("pk", flat=True)}
+    before = dict(pairs.values_list("pk", "votes_needed"))
+    seated = {pk: holders[pk] | (expected - exposed[pk]) for pk in before}
     needed = {pk: max(len(people), calibration.usual_votes) for pk, people in seated.items()}
-    settle(calibration.project_id, needed, needed)
+    settle(calibration.project_id, [pk for pk in before if needed[pk] != before[pk]], needed)
     return sum(len(people - voters[pk]) for pk, people in seated.items())
 
 

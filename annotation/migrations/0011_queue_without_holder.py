@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='pair',
-            index=models.Index(fields=['project', 'serial'], name='pairs_as_proposed'),
+            index=models.Index(fields=['serial'], name='pairs_as_proposed'),
         ),
         migrations.AddIndex(
             model_name='pair',

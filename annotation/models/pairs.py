@@ -107,7 +107,7 @@ class Pair(models.Model):
     retired = models.BooleanField(default=False)
 
     position = models.BigIntegerField()
-    # Counts up as a project's pairs are proposed. No reply holds it, as it follows the rank.
+    # Counts up as pairs are proposed. No reply holds it, as it follows the rank.
     serial = models.BigIntegerField(default=0)
     # `annotation.core.settling` keeps these in step with the slots, votes and verdicts.
     votes_needed = models.PositiveSmallIntegerField(default=2)
@@ -159,7 +159,7 @@ class Pair(models.Model):
                 ],
                 name="results",
             ),
-            models.Index(fields=["project", "serial"], name="pairs_as_proposed"),
+            models.Index(fields=["serial"], name="pairs_as_proposed"),
         ]
 
     def __str__(self) -> str:

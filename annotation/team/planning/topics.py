@@ -32,7 +32,7 @@ class TopicStanding:
 def topic_progress(project: Project, topics: list[Topic]) -> list[TopicStanding]:
     people, judges = people_by_topic(project), {judge.pk for judge in judges_of(project)}
     counted = project.pairs.values_list("topic")
-    counts = {pk: rest for pk, *rest in counted.annotate(Count("pk"), Count("completed_at"))}
+    counts = {pk: rest for pk, *rest in counted.annotate(all=Count("*"), complete=Count("completed_at"))}
     needed = dict(project.pairs.with_room().values_list("topic").annotate(Max("votes_needed")))
     progress = []
     for topic in topics:
