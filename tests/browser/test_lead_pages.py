@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from annotation.candidates.ranking.refits import start_refit
 from jobs.models import Job
 from tests.browser.conftest import finish_jobs
+from tests.support.people import unzipped
 from tests.support.processes import wait_until
 from tests.support.rewrites import Two, upload_rewrites
 
@@ -112,3 +113,18 @@ def test_a_split_passage_comes_back_and_an_archived_project_takes_no_key(project
             page.keyboard.press(key)
         expect(page.locator("dialog[open]")).to_have_count(0)
     assert [url for url in posts if "suggestions" not in url] == []
+
+
+def test_training_data_takes_the_pairs_left_unlinked(lead, ann, ben, new_page):
+    upload_rewrites(lead)
+    two = Two()
+    two.submit(ann), two.submit(ben)
+    page = new_page(lead)
+    page.goto(lead.url("agreement"))
+    expect(page.locator(".kappa")).to_contain_text("These votes show no spread")
+    page.goto(lead.url("export"))
+    form = page.locator("form", has_text="Training data")
+    form.get_by_label("Left unlinked side by side").select_option("all")
+    with page.expect_download() as download:
+        form.get_by_role("button").click()
+    assert len(unzipped(download.value.path().read_bytes())["data/train.jsonl"].splitlines()) == 16

@@ -71,6 +71,7 @@ class Sheet:
         _check_size(len(self.table.rows))
         drop_summary_rows(self.table)
         self._find_columns()
+        self._note_ignored_options()
         self._chosen = {fold_label(written): label for written, label in self.options.labels.items()}
         entries = []
         for row in self.table.rows:
@@ -83,6 +84,15 @@ class Sheet:
         unlabelled = [entry.line for entry in entries if not entry.judgments]
         self.notice(_("Left out for having no label that counts:"), unlabelled)
         return [entry for entry in entries if entry.judgments]
+
+    def _note_ignored_options(self) -> None:
+        options = self.options
+        ignored = {
+            "annotators": options.annotators and self.kind != UploadKind.VOTES,
+            "labels": options.labels and self.kind == UploadKind.PAIRS,
+        }
+        message = _("The option “%s” has no effect on this kind of table.")
+        self.table.notices += [message % name for name, is_ignored in ignored.items() if is_ignored]
 
     def _find_columns(self) -> None:
         table, asked = self.table, self.options.columns

@@ -273,3 +273,8 @@ def test_the_page_previews_and_asks_what_a_label_means(documents, lead):
     assert not Pair.objects.exists()
     assert "Pairs: 3 new" in lead.submit("confirm-upload", number)
     assert outcomes()["x:1"] == ("similar", "imported")
+
+
+def test_an_option_without_effect_on_the_kind_of_table_is_named(documents, lead):
+    reply = bring(lead, "pairs", WIDE, annotators=["Ann", "Eve"])
+    assert reply["state"] == "imported" and "“annotators” has no effect" in str(reply["report"])
