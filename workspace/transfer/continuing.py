@@ -23,8 +23,8 @@ def continue_as(*, member: Member, annotator: Annotator, confirmed: bool = False
         raise Refused(_("Someone already continues as %(annotator)s.") % names, "annotator_taken")
     if not confirmed and any((repeats := count_repeats(own, annotator)).values()):
         message = _(
-            "%(member)s has already judged here what %(annotator)s had judged or seen (pairs: %(pairs)d; "
-            "document pairs side by side: %(documents)d). If you confirm that they are one person, those "
+            "%(member)s has already judged here what the earlier annotator %(annotator)s had judged or seen "
+            "(pairs: %(pairs)d; document pairs side by side: %(documents)d). If they are one person, those "
             "repeats stop counting, and someone else is asked instead. That can't be undone."
         )
         raise Refused(message % (names | repeats), "has_judged")
