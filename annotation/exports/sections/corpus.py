@@ -42,8 +42,8 @@ def counts(contents: Contents) -> Section:
             f"A pair that is not in `judged.tsv` as `not`{unlinked} is no negative, and a segment that is "
             "in no alignment may still have a partner.",
             "The figures here can be recomputed from the archive's other files; `monalign agreement ARCHIVE` "
-            "does so for agreement. Only what counts or includes pairs without all their votes is on record "
-            "here alone, as those pairs stay hidden.",
+            "does so for agreement. On record here alone are the rankings and samples that were chosen, and "
+            "the numbers that include pairs without all their votes, as those pairs stay hidden.",
         ],
         data={
             "name": project.name,
