@@ -17,7 +17,12 @@ LONGEST_JUDGMENT_MS = 120_000
 def pace_of(project: Project) -> dict[str, Any]:
     """Seconds of work for a pair, all its votes together: the team's own of late, or else the paper's."""
     timed = Vote.objects.filter(author__in=project.annotators.all(), duration_ms__lte=LONGEST_JUDGMENT_MS)
-    recent = list(timed.exclude(label="").order_by("-pk").values_list("duration_ms", flat=True)[:1000])
+    recent = list(
+        timed.filter(set_asides=None)
+        .exclude(label="")
+        .order_by("-pk")
+        .values_list("duration_ms", flat=True)[:1000]
+    )
     measured = len(recent) >= _VOTES_FOR_A_PACE
     per_vote = max(fmean(ms or 0 for ms in recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
     per_pair = per_vote * Rule.of(project).mean

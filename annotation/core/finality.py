@@ -1,6 +1,6 @@
 """An author may change a vote until they could have learnt another's, or the team has given a verdict."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from annotation.core.exposure import exposed_to, has_seen_links
@@ -14,7 +14,13 @@ HAS_VERDICT = Q(Exists(Verdict.objects.of_the_team().filter(pair=OuterRef("pk"))
 
 def final_for(annotator: Annotator) -> Q:
     """The pairs on which this person's vote can no longer change."""
-    return exposed_to(annotator) | HAS_VERDICT
+    # A verdict that was gone before they were asked binds nobody.
+    decided_since = Verdict.objects.of_the_team().filter(
+        pair=OuterRef("pk"),
+        pair__assignments__annotator=annotator,
+        pair__assignments__vote__created_at__lte=F("created_at"),
+    )
+    return exposed_to(annotator) | Q(Exists(decided_since))
 
 
 def require_not_final(annotator: Annotator, pair: Pair) -> None:

@@ -7,7 +7,7 @@ from itertools import count
 from django.conf import settings
 from django.db.models import Max
 
-from annotation.models import Pair
+from annotation.models import Pair, PairQuerySet
 from common.columns import as_subquery
 from common.transactions import batches
 
@@ -44,10 +44,11 @@ def _give_serials(pairs: Collection[Pair]) -> None:
         pair.serial = pair.serial or next(serials)
 
 
-def ids_of(wanted: Collection[Ends]) -> dict[Ends, int]:
+def ids_of(wanted: Collection[Ends], among: PairQuerySet | None = None) -> dict[Ends, int]:
     """Of those that are pairs."""
     found: dict[Ends, int] = {}
+    pairs = Pair.objects.all() if among is None else among
     for batch in map(set, batches(sorted(wanted), 400)):
-        near = Pair.objects.filter(a__in={a for a, _b in batch}, b__in={b for _a, b in batch})
+        near = pairs.filter(a__in={a for a, _b in batch}, b__in={b for _a, b in batch})
         found |= {(a, b): pk for a, b, pk in near.values_list("a", "b", "pk") if (a, b) in batch}
     return found

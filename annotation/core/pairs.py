@@ -11,6 +11,7 @@ from annotation.core.pair_ids import Ends, give_ids, ids_of
 from annotation.core.rule import Rule
 from annotation.core.settling import settle
 from annotation.models import Assignment, Pair, PairQuerySet, Verdict, Vote
+from common.columns import as_subquery
 from common.errors import InputError, Refused
 from common.transactions import batches
 from corpora.models import Project, Segment
@@ -20,7 +21,10 @@ from corpora.projects import lock_project
 def add_pairs(project: Project, pairs: Collection[Pair], votes_needed: int | None = None) -> dict[Ends, int]:
     """Stores those that are not pairs yet, and gives the id of each, unless one of its segments has gone."""
     lock_project(project.pk)
-    rule, ids = Rule.of(project), ids_of([pair.ends for pair in pairs])
+    rule, ids = Rule.of(project), ids_of([pair.ends for pair in pairs], Pair.with_retired.all())
+    # One that was shelved comes back with its past.
+    retired = Pair.with_retired.filter(pk__in=as_subquery(list(ids.values())), retired=True)
+    shelved = {ends: ids.pop(ends) for ends in retired.values_list("a", "b")}
     for batch in batches({pair.ends: pair for pair in pairs if pair.ends not in ids}.values()):
         segments = Segment.objects.current().filter(pk__in={end for pair in batch for end in pair.ends})
         current = set(segments.values_list("pk", flat=True))
@@ -28,8 +32,9 @@ def add_pairs(project: Project, pairs: Collection[Pair], votes_needed: int | Non
         give_ids(new)
         for pair in new:
             pair.votes_needed = pair.free_slots = votes_needed or rule.for_pair(*pair.ends)
-            ids[pair.ends] = pair.pk
-        new_ids = [pair.pk for pair in Pair.objects.bulk_create(new)]
+            ids[pair.ends] = pair.pk = shelved.get(pair.ends, pair.pk)
+        _upsert(new, "retired", "origin", "votes_needed", "free_slots")
+        new_ids = [pair.pk for pair in new]
         note_given_away(project.pk, new_ids)
         settle(project.pk, new_ids)
     return ids
@@ -57,8 +62,12 @@ def require_not_retired(pair: Pair) -> None:
 
 def reorder(pairs: Collection[Pair]) -> None:
     """Saves the place of each of these stored pairs, and what the ranking says of it."""
-    # They all exist, so this only updates, and far quicker than `bulk_update` does.
-    fields = ["position", "serial", "selection", "method", "score", "rank"]
+    _upsert(pairs)
+
+
+def _upsert(pairs: Collection[Pair], *more: str) -> None:
+    """For those that exist, this is far quicker than `bulk_update`."""
+    fields = ["position", "serial", "selection", "method", "score", "rank", *more]
     Pair.objects.bulk_create(pairs, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
 
@@ -83,6 +92,11 @@ def retire(project_id: int, pairs: PairQuerySet) -> None:
     pair_ids = list(pairs.values_list("pk", flat=True))
     pairs.update(retired=True)
     settle(project_id, pair_ids)
+
+
+def shelve(pair_ids: Collection[int]) -> None:
+    """Retires pairs that nobody has begun, until they are added again. Settle them afterwards."""
+    Pair.objects.filter(pk__in=pair_ids).update(retired=True)
 
 
 def delete_with_judgments(pairs: PairQuerySet) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Value
+from django.db.models import Exists, OuterRef, Value
 from django.db.models.functions import Coalesce
 from django.dispatch import Signal
 from django.utils import timezone
@@ -18,6 +18,7 @@ from common.transactions import batches
 
 # Sent with `project_id` and `pairs`, a queryset, while they still have their time of completion.
 reopening = Signal()
+_EVER_DECIDED = Exists(Verdict.objects.filter(pair=OuterRef("pk")))
 
 
 class _State(NamedTuple):
@@ -67,16 +68,21 @@ def _write(project_id: int, pair_ids: list[int], state: _State, *, was_complete:
 
 
 class _Facts:
-    """All that is recorded of some pairs. Verdicts and imports are read only if a pair is complete."""
+    """All that is recorded of some pairs. Verdicts and imports are read only where they can matter."""
 
     def __init__(self, pair_ids: list[int], votes_needed: Mapping[int, int]) -> None:
         self.stored: dict[int, _State] = {}
         self.spare_reservations: list[int] = []
+        self._ever_decided: set[int] = set()
         self._wanted, self._votes, self._reservations = votes_needed, defaultdict(list), defaultdict(list)
         slots = ("assignments", "assignments__annotator", "assignments__vote__label")
-        rows = Pair.with_retired.filter(pk__in=pair_ids).values_list("pk", *slots, *_State._fields)
-        for pk, slot_id, annotator_id, label, *columns in rows:
+        rows = Pair.with_retired.filter(pk__in=pair_ids).values_list(
+            "pk", _EVER_DECIDED, *slots, *_State._fields
+        )
+        for pk, ever_decided, slot_id, annotator_id, label, *columns in rows:
             self.stored[pk] = _State(*columns)
+            if ever_decided:
+                self._ever_decided.add(pk)
             if label:
                 self._votes[pk].append((annotator_id, label))
             elif slot_id:
@@ -88,7 +94,8 @@ class _Facts:
         rows = (
             Verdict.objects.filter(pair__in=self.stored).order_by("pk").values_list("pair", "label", "kind")
         )
-        return {(pk, kind == VerdictKind.IMPORTED): (label, kind) for pk, label, kind in rows}
+        latest = {(pk, kind == VerdictKind.IMPORTED): (label, kind) for pk, label, kind in rows}
+        return {key: verdict for key, verdict in latest.items() if verdict[0]}
 
     @cached_property
     def _imported(self) -> dict[int, dict[int, str]]:
@@ -98,21 +105,23 @@ class _Facts:
         before = self.stored[pk]
         votes, reservations = self._votes[pk], sorted(self._reservations[pk])
         needed = max(self._wanted.get(pk, before.votes_needed), min(len(votes), before.votes_needed))
-        room = 0 if before.retired else needed - len(votes)
+        # While a verdict stands, the votes that the pair has lost are not asked for again.
+        missing = 0 if pk in self._ever_decided and (pk, False) in self._verdicts else needed - len(votes)
+        room = 0 if before.retired else missing
         self.spare_reservations += reservations[room:]
         state = before._replace(
             votes_needed=needed,
             free_slots=room - len(reservations[:room]),
             begun=before.begun or bool(votes or reservations),
         )
-        if len(votes) < needed:
+        if missing > 0:
             return state._replace(outcome="", settled_by="", ballot="")
         outcome, settled_by = self._result(pk)
         return state._replace(outcome=outcome, settled_by=settled_by, ballot=write_summary(votes))
 
     def _result(self, pk: int) -> tuple[str, str]:
         """The team's verdict, or else its votes. Only where it was not asked: gold, or imported votes."""
-        if (verdict := self._verdicts.get((pk, False))) and verdict[0]:
+        if verdict := self._verdicts.get((pk, False)):
             return verdict
         if votes := self._votes[pk]:
             return _by_votes([label for _annotator, label in votes], SettledBy.VOTES)

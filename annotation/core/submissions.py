@@ -12,7 +12,7 @@ from annotation.core.rule import Rule
 from annotation.core.settling import settle
 from annotation.core.slots import apply_submission, store_votes_of
 from annotation.models import LINKED, Comparison, Finish, Origin, Pair, PairQuerySet, VoteStatus
-from annotation.models.comparisons import ComparisonQuerySet
+from annotation.models.comparisons import COUNTS_SINCE, ComparisonQuerySet
 from common.transactions import batches
 from corpora.models import Project
 
@@ -32,7 +32,7 @@ def count_submission(submission: Finish, changed_pairs: Collection[int]) -> None
 def counted_submissions(project: Project, among: ComparisonQuerySet) -> Iterator[list[Comparison]]:
     """For each two documents that enough people have submitted, the first of those to do so."""
     needed = Rule.of(project).people
-    submitted = among.submitted().order_by("a", "b", "finished_at", "pk").select_related("finish")
+    submitted = among.submitted().order_by("a", "b", COUNTS_SINCE, "pk").select_related("finish")
     for _documents, group in groupby(submitted.defer("stored_links", "decided"), lambda each: each.key):
         if len(first := list(group)[:needed]) == needed:
             yield first

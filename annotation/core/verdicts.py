@@ -1,11 +1,13 @@
 """Deciding a complete pair. A verdict is never counted as a vote."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.core.pairs import pair_in, require_not_retired
@@ -27,9 +29,19 @@ def decidable_by(member: Member, results: PairQuerySet) -> PairQuerySet:
 
 @transaction.atomic
 def give_verdict(
-    *, member: Member, pair_id: int, label: str, kind: str, reason: str = "", seen: int | None = None
+    *,
+    member: Member,
+    pair_id: int,
+    label: str,
+    kind: str,
+    reason: str = "",
+    seen: int | None = None,
+    confirmed: bool = False,
 ) -> Verdict:
-    """An empty label takes the verdict back. `seen` is the id of the latest verdict known of, or 0."""
+    """An empty label takes the verdict back. `seen` is the id of the latest verdict known of, or 0.
+
+    `confirmed` says that each voter has proposed this joint verdict.
+    """
     check_label(label, decisive_labels(with_partial=member.project.with_partial))
     lock_project(member.project_id)
     pair = pair_in(member.project, pair_id)
@@ -37,21 +49,27 @@ def give_verdict(
     if not member.is_lead:
         _require_joint(author, pair, kind)
     require_not_retired(pair)
+    latest = pair.verdicts.of_the_team().last()
+    verdict = Verdict(pair=pair, author=author, label=label, kind=kind, reason=reason, confirmed=confirmed)
+    if latest and not latest.is_undo and latest.author == author and _content(latest) == _content(verdict):
+        return latest
     if pair.completed_at is None:
         raise Refused(_("This pair is still waiting for a vote, so it can't be decided yet."), "not_complete")
     if not member.is_lead:
         require_not_adjudicated(pair)
-    latest = pair.verdicts.of_the_team().last()
-    sent = (author.pk, label, kind, reason, False)
-    if latest and (latest.author_id, latest.label, latest.kind, latest.reason, latest.is_undo) == sent:
-        return latest
     if seen is not None and seen != (latest.pk if latest else 0):
         raise Refused(
             _("Someone has just decided this pair. Look at their verdict first."), "verdict_replaced"
         )
-    verdict = Verdict.objects.create(pair=pair, author=author, label=label, kind=kind, reason=reason)
+    verdict.save()
+    if kind == VerdictKind.JOINT:
+        verdict.voters.add(*pair.assignments.voted().values_list("annotator", flat=True))
     settle(pair.project_id, [pair.pk])
     return verdict
+
+
+def _content(verdict: Verdict) -> dict[str, Any]:
+    return {name: getattr(verdict, name) for name in ("pair_id", "label", "kind", "reason", "confirmed")}
 
 
 def accept_as_identical(pairs: PairQuerySet, author_id: int) -> None:
@@ -68,34 +86,33 @@ def require_not_adjudicated(pair: Pair) -> None:
         raise Refused(_("A lead has decided this pair, and only a lead can change that."), "decided_by_lead")
 
 
-def verdicts_in_force(pair: Pair) -> list[Verdict]:
-    """Those that have not been undone, the one that counts last."""
-    return _in_force(pair.verdicts.of_the_team())
+def _replay(verdicts: Iterable[Verdict]) -> Iterator[tuple[Verdict, list[Verdict]]]:
+    """Each of the team's rows, oldest first, with the verdicts in force on its pair just after it."""
+    by_pair: dict[int, list[Verdict]] = defaultdict(list)
+    for row in verdicts:
+        before = by_pair[row.pair_id]
+        by_pair[row.pair_id] = before[:-1] if row.is_undo else [*before, row]
+        yield row, by_pair[row.pair_id]
 
 
-def _in_force(verdicts: Iterable[Verdict]) -> list[Verdict]:
-    in_force: list[Verdict] = []
-    for verdict in verdicts:
-        if verdict.is_undo:
-            in_force.pop()
-        else:
-            in_force.append(verdict)
-    return in_force
+def verdicts_in_force(pairs: Collection[int] | QuerySet) -> dict[int, list[Verdict]]:
+    """By pair, those that have not been undone, the one that counts last."""
+    rows = Verdict.objects.filter(pair__in=pairs).of_the_team()
+    return defaultdict(list, {row.pair_id: in_force for row, in_force in _replay(rows)})
+
+
+def restated(verdicts: Iterable[Verdict]) -> dict[int, Verdict]:
+    """By an undo's id, the earlier verdict that it repeats, and which is still its own author's."""
+    return {row.pk: in_force[-1] for row, in_force in _replay(verdicts) if row.is_undo and in_force}
 
 
 def undoable_verdicts(member: Member, results: PairQuerySet) -> list[Verdict]:
     """This member's latest verdicts that still count, newest first."""
     author = Annotator.objects.of(member)
-    own = list(
-        author.verdicts.filter(Exists(results.filter(pk=OuterRef("pair"))), is_undo=False).order_by("-pk")[
-            :_RECENT_VERDICTS
-        ]
-    )
-    by_pair = defaultdict(list)
-    on_those = Verdict.objects.filter(pair__in=[each.pair_id for each in own])
-    for verdict in on_those.of_the_team():
-        by_pair[verdict.pair_id].append(verdict)
-    return [each for each in own if _in_force(by_pair[each.pair_id])[-1:] == [each]]
+    given = author.verdicts.filter(Exists(results.filter(pk=OuterRef("pair"))), is_undo=False)
+    own = list(given.order_by("-pk")[:_RECENT_VERDICTS])
+    in_force = verdicts_in_force([each.pair_id for each in own])
+    return [each for each in own if in_force[each.pair_id][-1:] == [each]]
 
 
 @transaction.atomic
@@ -107,20 +124,40 @@ def undo_verdict(*, member: Member, verdict: Verdict) -> Verdict:
         raise Refused(_("Only its author can undo a verdict. Give another instead."), "not_yours")
     pair = pair_in(member.project, verdict.pair_id)
     require_not_retired(pair)
-    in_force = verdicts_in_force(pair)
+    in_force = verdicts_in_force([pair.pk])[pair.pk]
     if in_force[-1:] != [verdict]:
         raise Refused(_("This verdict has been undone or replaced since."), "verdict_replaced")
     if not member.is_lead:
         _require_joint(author, pair, verdict.kind)
-    before = in_force[-2] if len(in_force) > 1 else Verdict(kind=verdict.kind)
-    undo = pair.verdicts.create(
-        author=author, label=before.label, kind=before.kind, reason=before.reason, is_undo=True
-    )
+    set_aside = pair.verdicts.set_aside()
+    *_earlier, undo = take_back(author, in_force, {verdict, *set_aside})
     if pair.posts.filter(author=author, is_proposal=True).exists():
         # Or the others would find the proposals still matching, with no verdict.
         pair.posts.create(author=author, is_proposal=True)
     settle(pair.project_id, [pair.pk])
     return undo
+
+
+def take_back(author: Annotator, in_force: list[Verdict], unwanted: Collection[Verdict]) -> list[Verdict]:
+    """Undoes a pair's verdicts until none of these is the one that counts. Settle the pair afterwards."""
+    undos, left = [], list(in_force)
+    while left and left[-1] in unwanted:
+        gone = left.pop()
+        before = left[-1] if left else Verdict(pair_id=gone.pair_id, kind=gone.kind)
+        undos.append(Verdict.objects.create(author=author, is_undo=True, **_content(before)))
+    return undos
+
+
+def give_again(verdicts: QuerySet[Verdict], gone_since: datetime) -> None:
+    """Those that no longer count, where nothing has been decided since. Settle their pairs afterwards."""
+    newer = Verdict.objects.of_the_team().filter(
+        pair=OuterRef("pair"), is_undo=False, created_at__gt=gone_since
+    )
+    in_force = verdicts_in_force(verdicts.values("pair"))
+    for verdict in list(verdicts.exclude(Exists(newer)).order_by("pk").prefetch_related("voters")):
+        if verdict not in in_force[verdict.pair_id]:
+            again = Verdict.objects.create(author_id=verdict.author_id, **_content(verdict))
+            again.voters.add(*verdict.voters.all())
 
 
 def _require_joint(author: Annotator, pair: Pair, kind: str) -> None:

@@ -20,10 +20,11 @@ from annotation.disputes.decisions import (
     in_order,
     narrowed,
     shown_verdict,
+    shown_verdicts,
 )
 from annotation.disputes.discussions import comment, open_discussion, propose
 from annotation.disputes.replies import VerdictReply
-from annotation.models import Pair, Verdict, VerdictKind
+from annotation.models import Annotator, Pair, Verdict, VerdictKind
 from common.api.describing import described
 from common.api.fields import Id
 from common.ids import LARGEST_ID
@@ -95,7 +96,10 @@ class ResultsView(ProjectAPIView):
         query = self.query(ResultsQuery)
         after, order = query.pop("after"), query.pop("order")
         results = in_order(self.member.project, open_results(self.member), order, after)
-        ids = narrowed(decidable_by(self.member, results), **query).values_list("pk", flat=True)
+        reader = Annotator.objects.of(self.member)
+        ids = narrowed(decidable_by(self.member, results), reader=reader, **query).values_list(
+            "pk", flat=True
+        )
         return self.page(ids, lambda page: decided_pairs(self.member.project, results.filter(pk__in=page)))
 
 
@@ -108,7 +112,7 @@ class VerdictsView(ProjectAPIView):
 
     @described(VerdictReply, body=VerdictRequest, status=201)
     def post(self, request: Request, project_id: int) -> Response:
-        """Decide a complete pair, or take its verdict back."""
+        """Decide a complete pair, or take its verdict back. A joint one is marked as entered by one."""
         data = self.body(VerdictRequest)
         verdict = give_verdict(member=self.member, label=data.pop("label") or "", **data)
         return Response(shown_verdict(verdict), status=201)
@@ -119,7 +123,9 @@ class UndoVerdictView(ProjectAPIView):
     def post(self, request: Request, project_id: int, verdict_id: int) -> Response:
         """Put a pair back as it was before this verdict of yours."""
         verdict = get_object_or_404(Verdict, pair__project=self.member.project, pk=verdict_id)
-        return Response(shown_verdict(undo_verdict(member=self.member, verdict=verdict)), status=201)
+        undo = undo_verdict(member=self.member, verdict=verdict)
+        so_far = verdict.pair.verdicts.filter(pk__lte=undo.pk).select_related("author").order_by("pk")
+        return Response(shown_verdicts(so_far)[-1], status=201)
 
 
 class _PairView(ProjectAPIView):

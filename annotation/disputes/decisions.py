@@ -5,10 +5,13 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q
 
+from annotation.core.verdicts import restated
 from annotation.display.passages import shown_pair
 from annotation.display.search import has_word
+from annotation.disputes.proposals import to_confirm
 from annotation.labels import NOT, PARTIAL, SIMILAR, UNSURE
 from annotation.models import (
+    Annotator,
     Assignment,
     Pair,
     PairQuerySet,
@@ -19,9 +22,10 @@ from annotation.models import (
     Vote,
     VoteStatus,
 )
+from common.columns import as_subquery
 from corpora.models import Project
 
-SHOWN = ("disputed", "decided", "aligned", "all")
+SHOWN = ("disputed", "proposed", "decided", "aligned", "all")
 
 
 def _voted(label: str) -> Q:
@@ -38,6 +42,7 @@ DISAGREEMENTS = {
 def narrowed(
     pairs: PairQuerySet,
     *,
+    reader: Annotator,
     show: str,
     topic: str = "",
     annotator: str = "",
@@ -47,7 +52,9 @@ def narrowed(
     pair: int | None = None,
 ) -> PairQuerySet:
     decided = pairs.filter(settled_by__in=(SettledBy.ADJUDICATED, SettledBy.JOINT))
-    pairs = {"disputed": pairs.disputed(), "aligned": pairs.aligned(), "decided": decided, "all": pairs}[show]
+    if show == "proposed":
+        pairs = pairs.filter(pk__in=as_subquery(to_confirm(reader, pairs)))
+    pairs = {"disputed": pairs.disputed(), "aligned": pairs.aligned(), "decided": decided}.get(show, pairs)
     slots = Assignment.objects.voted().filter(pair=OuterRef("pk"))
     posts = Post.objects.filter(pair=OuterRef("pk"))
     if topic:
@@ -102,24 +109,31 @@ def _decision(pair: Pair) -> dict[str, Any]:
 
 
 def _imported(pair: Pair) -> list[dict[str, str]]:
-    """Each imported annotator's latest vote, then the gold."""
+    """Each imported annotator's vote, then the gold."""
     given = {vote.author.name: (vote.label, vote.note) for vote in pair.votes.all()}
     gold = [each for each in pair.verdicts.all() if each.kind == VerdictKind.IMPORTED]
     given |= {each.author.name: (each.label, each.reason) for each in gold}
-    return [{"annotator": name, "label": label, "note": note} for name, (label, note) in given.items()]
+    return [
+        {"annotator": name, "label": label, "note": note} for name, (label, note) in given.items() if label
+    ]
 
 
 def shown_verdicts(verdicts: Iterable[Verdict]) -> list[dict[str, Any]]:
-    return [shown_verdict(each) for each in verdicts if each.kind != VerdictKind.IMPORTED]
+    """Takes all of a pair's, oldest first."""
+    rows = [each for each in verdicts if each.kind != VerdictKind.IMPORTED]
+    earlier = restated(rows)
+    return [shown_verdict(each, earlier.get(each.pk)) for each in rows]
 
 
-def shown_verdict(verdict: Verdict) -> dict[str, Any]:
+def shown_verdict(verdict: Verdict, repeats: Verdict | None = None) -> dict[str, Any]:
     return {
         "id": verdict.pk,
         "pair": verdict.pair_id,
         "label": verdict.label or None,
         "kind": verdict.kind,
-        "author": verdict.author.name,
+        "author": (repeats or verdict).author.name,
         "reason": verdict.reason,
         "time": verdict.created_at,
+        "entered_by_one": (repeats or verdict).entered_by_one,
+        "undone_by": verdict.author.name if verdict.is_undo else None,
     }

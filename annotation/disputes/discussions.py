@@ -8,9 +8,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.core.results import open_result
-from annotation.core.verdicts import give_verdict, require_not_adjudicated, verdicts_in_force
+from annotation.core.verdicts import give_verdict, require_not_adjudicated
 from annotation.core.voting import check_label
 from annotation.disputes.decisions import shown_verdicts
+from annotation.disputes.proposals import open_proposals
 from annotation.labels import decisive_labels
 from annotation.models import Annotator, Pair, Post, VerdictKind
 from common.errors import InputError, Refused
@@ -27,7 +28,7 @@ def open_discussion(member: Member, pair_id: int) -> dict[str, Any]:
         "pair": pair.pk,
         "outcome": pair.outcome,
         "verdicts": shown_verdicts(pair.verdicts.select_related("author").order_by("pk")),
-        "proposals": {author.name: label for author, label in _proposals(pair).items()},
+        "proposals": {author.name: post.label for author, post in _proposals(pair).items()},
         "posts": [
             {
                 "id": post.pk,
@@ -52,7 +53,7 @@ def comment(*, member: Member, pair_id: int, uuid: UUID, text: str) -> None:
 
 @transaction.atomic
 def propose(*, member: Member, pair_id: int, uuid: UUID, label: str, text: str = "") -> None:
-    """An empty label withdraws the proposal."""
+    """An empty label withdraws the proposal. The verdict gets the reasons of all who proposed it."""
     check_label(label, decisive_labels(with_partial=member.project.with_partial))
     lock_project(member.project_id)
     pair, author = open_result(member, pair_id), Annotator.objects.of(member)
@@ -62,8 +63,16 @@ def propose(*, member: Member, pair_id: int, uuid: UUID, label: str, text: str =
     if label:
         require_not_adjudicated(pair)
     is_new = _add(Post(pair=pair, author=author, uuid=uuid, is_proposal=True, label=label, text=text))
-    if is_new and _proposals(pair) == dict.fromkeys(voters, label):
-        give_verdict(member=member, pair_id=pair_id, label=label, kind=VerdictKind.JOINT, reason=text)
+    agreeing = [post for post in _proposals(pair).values() if post.label == label]
+    if is_new and len(agreeing) == len(voters):
+        give_verdict(
+            member=member,
+            pair_id=pair_id,
+            label=label,
+            kind=VerdictKind.JOINT,
+            reason="; ".join(dict.fromkeys(post.text for post in agreeing if post.text)),
+            confirmed=len(voters) > 1,
+        )
 
 
 def _add(post: Post) -> bool:
@@ -79,10 +88,5 @@ def _add(post: Post) -> bool:
     return True
 
 
-def _proposals(pair: Pair) -> dict[Annotator, str]:
-    """Each person's latest. Those made before the verdict that stands have lapsed."""
-    posts = pair.posts.filter(is_proposal=True).select_related("author").order_by("pk")
-    if in_force := verdicts_in_force(pair):
-        posts = posts.filter(created_at__gt=in_force[-1].created_at)
-    latest = {post.author: post.label for post in posts}
-    return {author: label for author, label in latest.items() if label}
+def _proposals(pair: Pair) -> dict[Annotator, Post]:
+    return open_proposals(Pair.objects.filter(pk=pair.pk))[pair.pk]

@@ -22,9 +22,11 @@ class VerdictReply(TypedDict):
     pair: int
     label: Annotated[Label | None, "Null takes the verdict before it back."]
     kind: VerdictKind
-    author: str
+    author: Annotated[str, "Who entered it. An undo repeats the verdict before, under its own author."]
     reason: str
     time: datetime.datetime
+    entered_by_one: Annotated[bool | None, "Of a joint verdict: false if each voter confirmed it."]
+    undone_by: Annotated[str | None, "On an undo: who took back the verdict that stood."]
 
 
 class Result(ShownPair):

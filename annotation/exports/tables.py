@@ -11,10 +11,11 @@ import numpy as np
 from django.db.models import TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
+from annotation.core.verdicts import restated
 from annotation.exports import unlinked
 from annotation.exports.contents import Contents, few_on
 from annotation.labels import NOT, read_summary
-from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind
+from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind, Vote
 from common.columns import columns
 from common.lines import json_cell
 from corpora.models import Document, Segment
@@ -107,6 +108,7 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
     names = contents.names
     pairs = (contents.chosen if retired is None else retired).filter(votes__isnull=False)
     fields = (
+        "votes__pk",
         "votes__author",
         "votes__label",
         "votes__standing",
@@ -121,12 +123,19 @@ def vote_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
         "votes__guidelines_version",
     )
     rows = contents.named(pairs, fields, then=("votes__author", "votes__sequence", "votes__pk"))
+    replaced = set(
+        Vote.objects.filter(author__project=contents.project)
+        .no_longer_imported()
+        .values_list("pk", flat=True)
+    )
     codes = cache(lambda tags: " ".join(json.loads(tags)))
     for a, b, withheld, row in rows:
-        author, label, vote_status, slot, aside, in_round, note, spent, time, tags, version = row
+        pk, author, label, vote_status, slot, aside, in_round, note, spent, time, tags, version = row
         status = (
             "set-aside" if aside else _uncounted_status(label, vote_status) if slot is None else "counted"
         )
+        if label and pk in replaced:
+            status = "superseded"
         if status == "counted" and (in_round or retired is not None):
             # So that agreement computed from this file is the project's.
             status = "calibration" if retired is None else "retired"
@@ -150,16 +159,39 @@ def _unlinked_votes(contents: Contents) -> Rows:
 
 
 def verdict_rows(contents: Contents, retired: PairQuerySet | None = None) -> Rows:
-    yield ("a", "b", "label", "kind", "entered_by", "decided_with", "reason", "time")
+    yield (
+        "a",
+        "b",
+        "label",
+        "kind",
+        "entered_by",
+        "decided_with",
+        "reason",
+        "time",
+        "entered_by_one",
+        "undone_by",
+    )
     names = contents.names
     verdicts = few_on(Verdict.objects.all(), contents.chosen if retired is None else retired)
-    fields = ("label", "kind", "author", "pair__ballot", "reason", "created_at")
+    earlier = restated(
+        Verdict.objects.filter(pair__in=verdicts.filter(is_undo=True).values("pair")).of_the_team()
+    )
+    voters = defaultdict(list)
+    for pk, voter in verdicts.filter(voters__isnull=False).values_list("pk", "voters"):
+        voters[pk].append(voter)
+    fields = ("pk", "label", "kind", "author", "confirmed", "is_undo", "pair__ballot", "reason", "created_at")
     for a, b, withheld, rest in contents.named(verdicts, fields, through="pair__", then=["pk"]):
-        label, kind, author, summary, reason, time = rest
-        voters = [names.by_id[voter] for voter, _ in read_summary(summary) if voter != author]
-        others = ", ".join(sorted(voters)) if kind == VerdictKind.JOINT else ""
+        pk, label, kind, author, confirmed, is_undo, summary, reason, time = rest
+        undone_by, others, by_one = names.by_id[author] if is_undo else "", "", None
+        if repeats := earlier.get(pk):
+            pk, author, confirmed = repeats.pk, repeats.author_id, repeats.confirmed
+        if label and kind == VerdictKind.JOINT:
+            # The first release did not note whose votes counted then.
+            people = voters.get(pk) or dict(read_summary(summary))
+            others = ", ".join(sorted(names.by_id[voter] for voter in people if voter != author))
+            by_one = int(not confirmed)
         reason = "" if withheld else names.within(reason)
-        yield (a, b, label, kind, names.by_id.get(author), others, reason, iso_time(time))
+        yield (a, b, label, kind, names.by_id.get(author), others, reason, iso_time(time), by_one, undone_by)
 
 
 def coverage_rows(contents: Contents) -> Rows:

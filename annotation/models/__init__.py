@@ -2,6 +2,7 @@ from annotation.models.calibration import CalibrationRound
 from annotation.models.comparisons import Comparison, Finish, Links, Proposal
 from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
+from annotation.models.imports import ImportedPair
 from annotation.models.pairs import LINKED, RESEGMENTED, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.rankings import (
@@ -31,6 +32,7 @@ __all__ = [
     "Example",
     "Finish",
     "Flag",
+    "ImportedPair",
     "Links",
     "Origin",
     "Pair",

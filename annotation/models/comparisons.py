@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.models.pairs import Pair
@@ -10,6 +11,7 @@ from corpora.models import Document, Project
 Links = dict[tuple[int, int], str]
 # The comparisons whose submission counts.
 SUBMITTED = Q(finished_at__isnull=False, finish__set_asides=None)
+COUNTS_SINCE = Coalesce("restored_at", "finished_at")
 
 
 class Linking(models.Model):
@@ -31,7 +33,7 @@ class Linking(models.Model):
 class ComparisonQuerySet(models.QuerySet["Comparison"]):
     def submitted(self) -> "ComparisonQuerySet":
         """In the order of submission, which is the order in which they get a pair's slots."""
-        return self.filter(SUBMITTED).order_by("finished_at", "pk")
+        return self.filter(SUBMITTED).order_by(COUNTS_SINCE, "pk")
 
 
 class Comparison(Linking):
@@ -51,6 +53,8 @@ class Comparison(Linking):
     finished_at = models.DateTimeField(null=True)
     finish = models.OneToOneField("Finish", models.SET_NULL, null=True, related_name="+")
     reopened = models.BooleanField(default=False)
+    # A submission that was set aside and restored comes after those made meanwhile.
+    restored_at = models.DateTimeField(null=True)
 
     # Others who have had these links before them, in a project file.
     seen_by = models.ManyToManyField(Annotator, related_name="comparisons_seen")

@@ -103,7 +103,7 @@ class Pair(models.Model):
     rank = models.BigIntegerField(null=True)
 
     calibration = models.ForeignKey(CalibrationRound, models.SET_NULL, null=True, related_name="pairs")
-    # It went with a passage that was resegmented. Its votes are kept, and count for nothing.
+    # It went with a passage that was resegmented, or an import that was undone. Its votes count for nothing.
     retired = models.BooleanField(default=False)
 
     position = models.BigIntegerField()

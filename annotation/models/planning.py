@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models.comparisons import Finish
-from annotation.models.votes import Annotator, Vote
+from annotation.models.votes import Annotator, Verdict, Vote
 from corpora.models import Topic
 
 
@@ -29,7 +29,19 @@ class SetAside(models.Model):
     votes = models.ManyToManyField(Vote, related_name="set_asides")
     # The side-by-side submissions that no longer count.
     finishes = models.ManyToManyField(Finish, related_name="set_asides")
+    # The joint verdicts on those votes' pairs that the annotator entered alone.
+    verdicts = models.ManyToManyField(Verdict, related_name="set_asides")
     created_at = models.DateTimeField(default=timezone.now)
+
+    # Restoring moves its votes here, so that `votes` and `finishes` always hold what counts for nothing.
+    restored_votes = models.ManyToManyField(Vote, related_name="+")
+    restored_as_surplus = models.PositiveIntegerField(default=0, db_default=0)
+    restored_by = models.ForeignKey(Annotator, models.CASCADE, null=True, related_name="+")
+    restored_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"votes of annotator {self.annotator_id} set aside"
+
+    @property
+    def vote_count(self) -> int:
+        return (self.restored_votes if self.restored_at else self.votes).count()

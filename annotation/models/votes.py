@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -82,12 +82,24 @@ class VoteStatus(models.TextChoices):
     IMPORTED = "imported", _("Imported")
 
 
+def _imported_later() -> Exists:
+    same = Vote.objects.filter(pair=OuterRef("pair"), author=OuterRef("author"), standing=VoteStatus.IMPORTED)
+    return Exists(same.filter(pk__gt=OuterRef("pk")))
+
+
 class VoteQuerySet(AppendOnlyQuerySet):
+    def imported(self) -> "VoteQuerySet":
+        """The imported votes that count."""
+        return self.filter(~_imported_later(), standing=VoteStatus.IMPORTED).exclude(label="")
+
+    def no_longer_imported(self) -> "VoteQuerySet":
+        """Those that a later import replaced, or that were taken back with their own."""
+        return self.filter(_imported_later(), standing=VoteStatus.IMPORTED)
+
     def imported_labels(self) -> dict[int, dict[int, str]]:
-        """By pair, each author's label. A later import's takes the place of an earlier one's."""
+        """By pair, each author's label."""
         by_pair: dict[int, dict[int, str]] = defaultdict(dict)
-        imported = self.filter(standing=VoteStatus.IMPORTED).order_by("pk")
-        for pair_id, author_id, label in imported.values_list("pair", "author", "label").iterator():
+        for pair_id, author_id, label in self.imported().values_list("pair", "author", "label").iterator():
             by_pair[pair_id][author_id] = label
         return by_pair
 
@@ -130,19 +142,30 @@ class VerdictQuerySet(AppendOnlyQuerySet):
         """Without imported gold. Oldest first."""
         return self.exclude(kind=VerdictKind.IMPORTED).order_by("pk")
 
+    def set_aside(self) -> "VerdictQuerySet":
+        return self.filter(set_asides__isnull=False, set_asides__restored_at=None)
+
 
 class Verdict(AppendOnly):
-    """The latest on a pair counts. A joint one was entered by its author for all who voted."""
+    """The latest on a pair counts."""
 
     kind = models.CharField(max_length=12, choices=VerdictKind)
     reason = models.TextField(blank=True)
     # An undo takes back the verdict that stood, and repeats the one before it, if there was one.
     is_undo = models.BooleanField(default=False)
+    # Of a joint one: whose votes counted then, and whether each confirmed it or its author spoke for all.
+    voters = models.ManyToManyField(Annotator, related_name="+")
+    confirmed = models.BooleanField(default=False, db_default=False)
 
     objects = VerdictQuerySet.as_manager()  # type: ignore[misc]
 
     def __str__(self) -> str:
         return f"verdict {self.pk}"
+
+    @property
+    def entered_by_one(self) -> bool | None:
+        """None unless it gives a label jointly."""
+        return not self.confirmed if self.label and self.kind == VerdictKind.JOINT else None
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):

@@ -30,12 +30,19 @@ function line({ author, is_proposal: isProposal, label, text: words, time }) {
   return filled("post", [author, deed, when, words]);
 }
 
+/** Who decided. A joint verdict on a pair with no other voter is its author's alone. */
+export function deciders({ votes }, verdict) {
+  if (verdict.entered_by_one === false) return text("confirmed");
+  const isAlone = verdict.entered_by_one && votes.every((vote) => vote.annotator === verdict.author);
+  return text(isAlone ? "adjudicated" : verdict.kind, verdict);
+}
+
 function showOpinions() {
   const verdict = pair.verdicts.at(-1);
   const opinions = [
     ...[...pair.votes, ...pair.imported].map((vote) => opinion("vote", vote.annotator, vote.label, vote.note, vote.tags)),
     ...Object.entries(pair.proposals ?? {}).map(([author, label]) => opinion("proposal", text("proposes", { author }), label)),
-    ...(verdict?.label ? [opinion("verdict", text(verdict.kind, verdict), verdict.label, verdict.reason)] : []),
+    ...(verdict?.label ? [opinion("verdict", deciders(pair, verdict), verdict.label, verdict.reason)] : []),
   ];
   const list = element("votes");
   // Rewriting them would make a screen reader say them again.

@@ -1,7 +1,7 @@
 // Settling disputes. Unlike a vote, a verdict is saved before the next pair is shown.
 
 import { get, post } from "./api.js";
-import { showDiscussion, update } from "./discussion.js";
+import { deciders, showDiscussion, update } from "./discussion.js";
 import { describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
 import { remember, remembered } from "./storage.js";
 import { text } from "./texts.js";
@@ -9,10 +9,13 @@ import { newUuid } from "./uuid.js";
 
 const APART = "monalign:apart";
 const { query, me } = element("show").dataset;
+const isLead = "lead" in element("show").dataset;
 const filters = Object.fromEntries(new URLSearchParams(query));
 const [together, apart] = [element("together"), element("apart")];
 /** What Z takes back, the latest last: each a pair's `id` and a `label`, with a `verdict` id unless it was a proposal. */
 let history = [];
+/** By pair, the reasons that were typed and not yet sent. */
+const reasons = new Map();
 let pairs = [];
 let after = 0;
 let left = 0;
@@ -21,8 +24,13 @@ let isBusy = false;
 function render() {
   showPair(pairs[0], pairs);
   showDiscussion(pairs[0]);
-  note.value = "";
+  note.value = reasons.get(pairs[0]?.id) ?? "";
   element("count").textContent = text("count", { left });
+}
+
+async function countToConfirm() {
+  const { count } = await get("results/", { show: "proposed", limit: 1 });
+  element("to-confirm").textContent = count || "";
 }
 
 async function fetchMore() {
@@ -31,6 +39,7 @@ async function fetchMore() {
   left = after ? Math.max(left, count) : count;
   after = results.at(-1)?.id ?? after;
   pairs = results;
+  await countToConfirm();
 }
 
 async function advance() {
@@ -53,6 +62,7 @@ const sendProposal = (pair, label, words = "") =>
 
 async function propose(pair, label) {
   const { proposals, verdicts } = await sendProposal(pair, label, note.value);
+  reasons.delete(pair.id);
   // Proposals lapse when they become the verdict.
   const isAgreed = !Object.hasOwn(proposals, me);
   history.push({ id: pair.id, label, verdict: isAgreed && verdicts.at(-1).id });
@@ -60,12 +70,32 @@ async function propose(pair, label) {
   await moveOn(isAgreed);
 }
 
+/** One's own verdict is replaced without a question. */
+function mayReplace(pair, verdict, label) {
+  if (!verdict?.label || (verdict.author === me && verdict.entered_by_one !== false)) return true;
+  const dialog = element("replacing");
+  element("replaced").textContent = text("replaced", { who: deciders(pair, verdict), old: text(verdict.label), label: text(label) });
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(Boolean(dialog.returnValue)), { once: true }));
+}
+
 async function decide(label) {
   const [pair] = pairs;
-  if (apart?.checked && pair.votes.some((vote) => vote.annotator === me)) return propose(pair, label);
-  const kind = together && !together.checked ? "adjudicated" : "joint";
-  const seen = pair.verdicts.at(-1)?.id ?? 0;
-  const verdict = await post("verdicts/", { pair: pair.id, label, kind, reason: note.value, seen });
+  const { verdicts, proposals } = await update(pair, get(`pairs/${pair.id}/discussion/`));
+  const standing = verdicts.at(-1);
+  const others = pair.votes.filter((vote) => vote.annotator !== me);
+  const isAgreed = others.every((vote) => proposals[vote.annotator] === label);
+  // A lead who voted decides alone, unless they only propose, or agree with what the others propose.
+  const asVoter = others.length < pair.votes.length && (!isLead || apart?.checked || (others.length && isAgreed));
+  const isProposal = asVoter && !together.checked;
+  // The others may have confirmed it while it waited here.
+  if (isProposal && standing?.entered_by_one === false && standing.label === label && !Object.keys(proposals).length) return moveOn(true);
+  if ((!isProposal || isAgreed) && !(await mayReplace(pair, standing, label))) return;
+  if (isProposal) return propose(pair, label);
+  const kind = together.checked ? "joint" : "adjudicated";
+  const verdict = await post("verdicts/", { pair: pair.id, label, kind, reason: note.value, seen: standing?.id ?? 0 });
+  reasons.delete(pair.id);
   history.push({ id: pair.id, label, verdict: verdict.id });
   showLast(`✓ ${text("last", { label: text(label) })}`, true);
   await moveOn(true);
@@ -90,9 +120,11 @@ async function undo() {
     else history.push(deed);
     throw error;
   }
-  showLast(text("undone", { label: text(deed.label) }), history.length);
+  const label = text(deed.label);
+  showLast(text("undone", { label }), history.length);
   const pair = await fetchPair(deed.id);
-  if (deed.verdict || filters.show !== "disputed") left += 1;
+  if (!pair) showLast(text("asked-again", { label }), history.length);
+  else if (deed.verdict || filters.show !== "disputed") left += 1;
   pairs = [pair, ...pairs.filter(({ id }) => id !== deed.id)].filter(Boolean);
   render();
 }
@@ -100,6 +132,7 @@ async function undo() {
 async function pin() {
   await post("guidelines/examples/", { pair: pairs[0].id, explanation: note.value });
   note.value = "";
+  reasons.delete(pairs[0].id);
   showLast(`✓ ${text("pinned")}`, history.length);
 }
 
@@ -136,7 +169,10 @@ const onPair = (task) => alone(pairs.length ? task : advance);
 if (apart) {
   apart.checked = Boolean(remembered(APART));
   apart.addEventListener("change", () => remember(APART, apart.checked ? "yes" : ""));
+  apart.addEventListener("change", () => apart.checked && (together.checked = false));
+  together.addEventListener("change", () => together.checked && apart.checked && apart.click());
 }
+note.addEventListener("input", () => reasons.set(pairs[0]?.id, note.value));
 listen({
   label: (button) => onPair(() => decide(button.dataset.label)),
   later: () => onPair(() => moveOn(pairs[0].outcome !== "disputed")),

@@ -105,6 +105,8 @@ def test_annotators_decide_together_skip_and_undo(queued, ann, ben, new_page):
     ben.judge(["not", "not"])
     page = new_page(ann)
     page.goto(ann.url("disputes"))
+    expect(page.locator("#pair")).to_be_visible()
+    page.keyboard.press("t")
     assert [press(page, "l"), press(page, "s"), press(page, "z")] == [first, second, first]
     assert [press(page, "n"), press(page, "s")] == [second, first]
     expect(page.locator("#empty")).to_contain_text("No disputes to settle")

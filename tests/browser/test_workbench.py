@@ -131,7 +131,6 @@ def test_two_people_settle_a_dispute_from_different_rooms(queued, ann, ben, new_
         page.get_by_label("Disagreement").select_option("unsure")
         page.get_by_role("button", name="Show").click()
         expect(page.locator("#pair")).to_have_attribute("data-id", str(pair))
-        page.keyboard.press("a")
     here.keyboard.press("d")
     here.keyboard.type("<b>Same</b> night, surely?\n")
     expect(there.locator("#posts")).to_contain_text("<b>Same</b> night, surely?")

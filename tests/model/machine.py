@@ -189,8 +189,7 @@ class Judging(RuleBasedStateMachine):
     def decide(self, person, pick, label, joint):
         pairs = self.model.results() * 3 + [self.model.pairs[ends] for _person, ends in self._voted()[:2]]
         for pair in picked(pairs, pick):
-            if label or not _rests_on_its_verdict(pair):
-                self.team.decide(person, pair.ends, label, "joint" if joint else "adjudicated")
+            self.team.decide(person, pair.ends, label, "joint" if joint else "adjudicated")
 
     @rule(pick=picks, given=st.lists(st.tuples(st.just(LEAD) | people, decisions), max_size=2))
     def decide_and_undo(self, pick, given):
@@ -200,8 +199,7 @@ class Judging(RuleBasedStateMachine):
             (pair, verdict) for _ends, pair in sorted(self.model.pairs.items()) for verdict in pair.given
         ]
         for pair, verdict in picked(verdicts, pick):
-            if not _rests_on_its_verdict(pair):
-                self.team.undo_verdict(pair.ends, verdict)
+            self.team.undo_verdict(pair.ends, verdict)
 
     # What brings pairs
 
@@ -281,8 +279,3 @@ class Judging(RuleBasedStateMachine):
         for pick, label in outbox:
             for person, ends in picked(self._shown(), pick):
                 self.team.vote(person, ends, label)
-
-
-def _rests_on_its_verdict(pair):
-    """A known fault is kept out: without its verdict, such a pair is settled on the votes that are left."""
-    return pair.verdict and any(vote.set_aside for vote in pair.sent)

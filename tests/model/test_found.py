@@ -65,3 +65,18 @@ def test_an_undo_that_an_archived_project_cannot_follow_is_refused(team):
     team.set_archived(False)
     assert [row["label"] for row in team.site.rows("ann", "api-history")] == ["similar"]
     check_everything(team)
+
+
+def test_a_pair_that_lost_a_vote_is_not_settled_by_the_other_once_its_verdict_goes(team):
+    team.import_table("pairs", "afresh", {FIRE: {"": ""}})
+    for person, label in (("ann", "similar"), ("ben", "not")):
+        team.vote(person, *team.fetch(person, 1), label)
+    team.decide("ben", FIRE, "not", "joint")
+    team.decide(LEAD, FIRE, "similar", "adjudicated")
+    team.set_aside("ben")
+    check_everything(team)
+    team.undo_verdict(FIRE, team.model.pairs[FIRE].verdict)
+    assert results_of(team) == {}
+    team.vote("cat", *team.fetch("cat", 1), "not")
+    team.vote("cat", FIRE, "similar")
+    check_everything(team)

@@ -16,6 +16,7 @@ from corpora.models import Project
 from corpora.projects import invite
 from jobs.running import run_ready_jobs
 from tests.summarizer.asking import ask, latest
+from tests.support.judged import annotator_of
 from tests.support.people import Person
 from workspace.models import Arrival
 
@@ -42,7 +43,13 @@ def arguments_in(project, lead, ann, ben):
     return {
         **{
             f"{name} upload_id": earlier_work.pk
-            for name in ("import-preview", "api-import", "api-confirm-import")
+            for name in (
+                "import-preview",
+                "api-import",
+                "api-confirm-import",
+                "undo-import",
+                "api-undo-import",
+            )
         },
         "project_id": project.pk,
         "document_id": project.documents.earliest("pk").pk,
@@ -50,6 +57,7 @@ def arguments_in(project, lead, ann, ben):
         "segment_id": project.segments.earliest("pk").pk,
         "upload_id": project.uploads.earliest("pk").pk,
         "annotator_id": project.annotators.get(user=ann.user).pk,
+        "set_aside_id": annotator_of(ben).set_asides.create(decided_by=annotator_of(lead), reason="None.").pk,
         "member_id": ben.member.pk,
         "invitation_id": invitation.pk,
         "job_id": project.jobs.earliest("pk").pk,

@@ -23,7 +23,13 @@ _OF_THE_MOMENT = ("*.last_used_at", "*.forecast.end", "*.forecast.earliest", "*.
 _CORRECTED = (
     # They missed what refits, audits and resegmenting had done to the queue.
     *("*/2/candidates/.unqueued", "*/2/candidates/.ranking.curve.[aq]*", "*/2/rankings/3/.curve.[aq]*"),
+    # Setting Ann's votes aside would have kept a joint verdict that she entered alone.
+    *("*/2/annotators/4/set-aside/.reopened", "*/2/annotators/4/set-aside/.decided"),
 )
+# The release's pace counted three votes that were set aside, and these are multiples of it.
+_PACE_CORRECTION = 18.008450704225353 / 17.28648648648649
+_AT_THE_PACE = ("*/2/*.pace.seconds_*", "*/2/*yield*.seconds_*", "*/2/audits/costs/*.seconds")
+_AT_THE_PACE += ("*/2/*.hours_to_recall.*", "*/2/*.seconds_to_go")
 # Columns that served only the release's own code.
 _DROPPED = {"annotation_pair": {"holder"}}
 # Django adds to the first two for each new model, and each start brings the search index up to date.
@@ -47,6 +53,10 @@ def losses(old, new, where=""):
     ):
         # The release gave kappa an interval of no width where the votes show no spread.
         old = new if new[0] <= old[0] <= new[1] else old
+    if isinstance(old, float) and _is_among(where, _AT_THE_PACE):
+        old *= _PACE_CORRECTION
+    if isinstance(old, float) and _is_among(where, ("*/2/*yield*.recent_per_hour",)):
+        old /= _PACE_CORRECTION
     if old == new or _is_among(where, _OF_THE_MOMENT + _CORRECTED):
         return
     if _is_among(where, _WORDING):

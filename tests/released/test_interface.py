@@ -11,6 +11,8 @@ from tests.support.routes import table
 
 _NAMES = json.loads((KEPT / "interface.json").read_text())
 _PROSE = {"description", "summary", "title", "example", "examples", "tags", "info"}
+# The generator's hash of a list of choices, which changes when the list gains one.
+_PROSE |= {"x-spec-enum-id"}
 # Those whose keys are names, which may happen to be `title` or `summary`.
 _MAPS = {"properties", "schemas"}
 _LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")

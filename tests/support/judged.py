@@ -43,7 +43,10 @@ def topics_of_two_documents(names, paragraphs=2):
 def assert_slots_add_up(project):
     for pair in project.pairs.prefetch_related("assignments"):
         slots = list(pair.assignments.all())
-        assert pair.free_slots + len(slots) == pair.votes_needed
         cast = sum(slot.vote_id is not None for slot in slots)
-        assert (pair.completed_at is not None) == (cast == pair.votes_needed)
+        # A verdict stands in for the votes that were set aside under it.
+        lost = pair.votes_needed - cast if pair.settled_by in ("adjudicated", "joint") else 0
+        assert lost <= pair.votes.exclude(set_asides=None).count()
+        assert pair.free_slots + len(slots) + lost == pair.votes_needed
+        assert (pair.completed_at is not None) == (cast + lost == pair.votes_needed)
         assert len(pair.ballot.split()) == (cast if pair.completed_at else 0)

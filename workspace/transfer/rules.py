@@ -123,6 +123,9 @@ CARRIED: dict[str, Rule] = {
         }
     ),
     "annotation.Proposal": Rule(),
+    "annotation.ImportedPair": Rule(
+        only=Q(upload__published_at__isnull=False), ids={"labels": Ids("annotation.Annotator", _vote_summary)}
+    ),
     "annotation.Post": Rule(without=("uuid",), mentions=("text",)),
     "annotation.Tag": Rule(),
     "annotation.Example": Rule(mentions=("explanation",)),

@@ -1,5 +1,7 @@
 """Imports of pairs, votes and gold. They go through the same steps as uploads of documents."""
 
+from dataclasses import asdict
+
 from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -7,9 +9,10 @@ from rest_framework.response import Response
 
 from annotation.candidates.imports.importing import start_import
 from annotation.candidates.imports.options import KINDS, LABELS, ROLES, SETTLING, check_among
+from annotation.candidates.imports.undoing import Undoable, undo_import, undoable
 from common.api.describing import described
 from corpora.api import uploads
-from corpora.models import Upload
+from corpora.models import Upload, UploadKind
 from corpora.readers.options import check_encoding
 
 
@@ -65,3 +68,20 @@ class ImportView(_OfEarlierWork, uploads.UploadView):
 
 class ConfirmImportView(_OfEarlierWork, uploads.ConfirmView):
     pass
+
+
+class UndoImportView(uploads.UploadsBase):
+    def uploads(self) -> QuerySet[Upload]:
+        """Also those that came in a project file, without their jobs."""
+        return self.member.project.uploads.exclude(kind=UploadKind.DOCUMENTS)
+
+    @described(Undoable)
+    def get(self, request: Request, project_id: int, upload_id: int) -> Response:
+        """What undoing this import would take back: nothing, once it is undone."""
+        return Response(asdict(undoable(self.upload())))
+
+    @described()
+    def post(self, request: Request, project_id: int, upload_id: int) -> Response:
+        """Take back its labels, and the pairs that nobody has begun. The texts that it added stay."""
+        undo_import(lead=self.member, upload=self.upload())
+        return Response(status=204)

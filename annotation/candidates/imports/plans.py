@@ -40,11 +40,14 @@ _SAMPLE_CHARACTERS = 400
 class PlannedPair:
     ends: Ends
     score: float | None
-    # By `author_key`, with the line of each. After `compare`, only those that the project lacks.
+    # By `author_key`, with the line of each.
     judgments: dict[str, tuple[Judgment, int]] = field(default_factory=dict)
     id: int = 0
     # Whether its imported votes or gold are to settle it.
     is_taken: bool = False
+    was_taken: bool = False
+    # The authors whose label the project has already.
+    known: tuple[str, ...] = ()
 
     @property
     def key(self) -> tuple[int, int]:
@@ -65,6 +68,7 @@ class Plan:
         self.upload, self.project = upload, upload.project
         self.options = WorkOptions(**upload.options)
         self.name = split_extension(posixpath.basename(upload.files[0][0]))[0]
+        self.takes = upload.kind != UploadKind.PAIRS and self.options.settle == AS_THEY_ARE
         self.pairs: list[PlannedPair] = []
         self.counts: Counter[str] = Counter()
         self._failure = ""
@@ -123,17 +127,17 @@ class Plan:
         # These were meant for the team's own eyes.
         asked_for = set(known.filter(audits__isnull=False).values_list("pk", flat=True))
         asked_for.update(known.filter(proposals__isnull=False).values_list("pk", flat=True))
-        takes = self.upload.kind != UploadKind.PAIRS and self.options.settle == AS_THEY_ARE
         for pair in pairs:
             pair.id, begun, needed, calibration = stored.get(pair.id, (0, False, 1, None))
             is_teams = begun or calibration is not None or pair.id in asked_for
-            pair.is_taken = needed == 0 or (takes and not is_teams)
+            pair.was_taken = needed == 0
+            pair.is_taken = pair.was_taken or (self.takes and not is_teams)
             self.counts["known_pairs" if pair.id else "new_pairs"] += 1
             self.counts["unqueued"] += bool(pair.id and needed and pair.is_taken)
-            for author, (judgment, _line) in list(pair.judgments.items()):
+            for author, (judgment, _line) in pair.judgments.items():
                 before = earlier.get((pair.id, author))
                 if before == judgment.label:
-                    del pair.judgments[author]
+                    pair.known += (author,)
                     self.counts["known_labels"] += 1
                 else:
                     self.counts["changed_labels" if before else "new_labels"] += 1

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.plans import Plan, PlannedPair, author_key, author_name
 from annotation.core.pairs import add_pairs, ask_for_votes
-from annotation.labels import fold_name
-from annotation.models import Annotator, Origin, Pair, Verdict, VerdictKind, Vote, VoteStatus
+from annotation.labels import fold_name, write_summary
+from annotation.models import Annotator, ImportedPair, Origin, Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
 from common.transactions import BATCH_ROWS, batches
 from corpora.models import UploadKind
@@ -43,7 +43,10 @@ class PairStore:
         """Call in a transaction. The team may have worked since the last one, so it compares afresh."""
         lock_project(self._project.pk)
         self._plan.compare(pairs)
-        self._add([pair for pair in pairs if not pair.id])
+        new = [pair for pair in pairs if not pair.id]
+        self._add(new)
+        self._add_authors({author for pair in pairs for author in pair.judgments})
+        self._record(pairs, {pair.id for pair in new})
         self._label(pairs)
         ask_for_votes(self._project.pk, {pair.id: 0 for pair in pairs if pair.is_taken})
 
@@ -70,13 +73,29 @@ class PairStore:
             position=next(self._positions),
         )
 
+    def _record(self, pairs: list[PlannedPair], added: set[int]) -> None:
+        """Before the labels, so that those older than a pair's first record are known to have none."""
+        ImportedPair.objects.bulk_create(
+            ImportedPair(
+                upload=self._plan.upload,
+                pair_id=pair.id,
+                labels=write_summary(
+                    (self._authors[key], each.label) for key, (each, _line) in pair.judgments.items()
+                ),
+                added=pair.id in added,
+                took=pair.is_taken and self._plan.takes,
+                was_taken=pair.was_taken,
+            )
+            for pair in pairs
+        )
+
     def _label(self, pairs: list[PlannedPair]) -> None:
         upload = self._plan.upload
-        self._add_authors({author for pair in pairs for author in pair.judgments})
         judgments = [
             ({"pair_id": pair.id, "author_id": self._authors[author], "label": judgment.label}, judgment.note)
             for pair in pairs
             for author, (judgment, _line) in pair.judgments.items()
+            if author not in pair.known
         ]
         if upload.kind == UploadKind.GOLD:
             Verdict.objects.bulk_create(

@@ -1,11 +1,14 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.forms import ImportForm, WorkOptionsForm
 from annotation.candidates.imports.importing import start_import
+from annotation.candidates.imports.undoing import recorded_imports, undo_import, undoable
 from common.pages import errors_as_messages, errors_on, posted, require_valid
 from corpora.access import lead_view
-from corpora.models import Member
+from corpora.models import Member, UploadKind
 from corpora.uploads.lifecycle import read_again
 from corpora.views.uploads import preview_context
 
@@ -19,9 +22,13 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(start_import(project=member.project, kind=body["kind"], file=file, preview=True))
     uploads = member.project.uploads.of_earlier_work().to_show()
     working = any(upload.job and upload.job.is_active for upload in uploads)
-    return render(
-        request, "candidates/imports/templates/imports.html", {"uploads": uploads, "working": working}
+    recorded = recorded_imports(member.project)
+    standing, undone = (
+        recorded.filter(stands=True),
+        recorded.filter(stands=False).values_list("pk", flat=True),
     )
+    context = {"uploads": uploads, "working": working, "standing": standing, "undone": undone}
+    return render(request, "candidates/imports/templates/imports.html", context)
 
 
 @lead_view
@@ -37,3 +44,15 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
     return render(
         request, "candidates/imports/templates/import_preview.html", preview_context(upload) | {"form": form}
     )
+
+
+@lead_view
+def undo(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(member.project.uploads.exclude(kind=UploadKind.DOCUMENTS), pk=upload_id)
+    if request.method == "POST":
+        with errors_as_messages(request):
+            undo_import(lead=member, upload=upload)
+            messages.success(request, _("The import of %s is undone.") % upload)
+        return redirect("imports", member.project_id)
+    context = {"upload": upload, "undoable": undoable(upload)}
+    return render(request, "candidates/imports/templates/undo_import.html", context)

@@ -12,6 +12,7 @@ from annotation.exports.sections import (
     planning,
     recall,
     side_by_side,
+    verdicts,
 )
 from annotation.exports.sections.section import Section
 
@@ -32,6 +33,7 @@ SECTIONS: list[Callable[[Contents], Section]] = [
     agreement.imported,
     guidance.calibration,
     judging.settlement,
+    verdicts.joint_verdicts,
     recall.effort,
     recall.recall,
     guidance.guidelines,

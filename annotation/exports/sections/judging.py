@@ -8,7 +8,7 @@ from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.exports.contents import Contents, few_on
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import DISPUTED, POSITIVE, UNSURE, decisive_labels
-from annotation.models import SettledBy, Vote, VoteStatus
+from annotation.models import SettledBy, Vote
 
 _SINGLE = "single vote"
 _WAYS: dict[str, str] = {
@@ -53,7 +53,7 @@ def votes(contents: Contents) -> Section:
 
 
 def imported_work(contents: Contents) -> Section:
-    imported = few_on(Vote.objects.filter(standing=VoteStatus.IMPORTED), contents.results)
+    imported = few_on(Vote.objects.imported(), contents.results)
     found = imported.aggregate(votes=Count("pk"), annotators=Count("author", distinct=True))
     sentence = (
         f"Apart from these, {counted(found['votes'], 'vote')} by {counted(found['annotators'], 'annotator')} "

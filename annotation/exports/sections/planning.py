@@ -46,12 +46,12 @@ def set_aside(contents: Contents) -> Section:
     decisions = SetAside.objects.filter(annotator__project=contents.project).order_by("pk")
     records = [_record(contents, decision) for decision in decisions]
     sentences = [_sentence(record) for record in records]
-    total = sum(record["votes"] for record in records)
+    total = sum(record["votes"] for record in records if not record["restored"])
     return Section(
         blocks=[plain(sentence) for sentence in sentences],
         data={"set_aside": records},
         sentences=sentences,
-        rows=[("Votes set aside", f"{total:,}")] if records else [],
+        rows=[("Votes set aside", f"{total:,}")] if total else [],
     )
 
 
@@ -59,7 +59,7 @@ def _record(contents: Contents, decision: SetAside) -> dict[str, Any]:
     since = Q(pair__completed_at__gt=decision.created_at)
     kept = Q(pair__completed_at__lte=decision.created_at) & ~Q(pair__settled_by__in=("", SettledBy.VOTES))
     counts = decision.votes.aggregate(
-        votes=Count("pk"), judged_again=Count("pk", filter=since), kept_their_verdict=Count("pk", filter=kept)
+        judged_again=Count("pk", filter=since), kept_their_verdict=Count("pk", filter=kept)
     )
     return {
         "annotator": contents.names.by_id[decision.annotator_id],
@@ -67,14 +67,27 @@ def _record(contents: Contents, decision: SetAside) -> dict[str, Any]:
         "only_too_quick": decision.only_quick,
         "reason": contents.names.within(decision.reason),
         **counts,
+        "votes": decision.vote_count,
+        "verdicts": decision.verdicts.count(),
+        "restored": decision.restored_at and decision.restored_at.date().isoformat(),
+        "restored_as_surplus": decision.restored_as_surplus,
     }
 
 
 def _sentence(record: dict[str, Any]) -> str:
     which = " that were too quick to have been read" if record["only_too_quick"] else ""
-    return (
+    deed = (
         f"On {record['date']} a lead set aside {counted(record['votes'], 'vote')} by {record['annotator']}"
-        f"{which}, giving the reason “{record['reason']}”. They count in no label and no agreement figure. "
+        f"{which}, giving the reason “{record['reason']}”."
+    )
+    if record["restored"]:
+        return (
+            f"{deed} A lead restored them on {record['restored']}; {record['restored_as_surplus']:,} had "
+            "lost their place by then, and count for nothing."
+        )
+    alone = f" This also undid {counted(record['verdicts'], 'joint verdict')} that they had entered alone."
+    return (
+        f"{deed} They count in no label and no agreement figure.{alone if record['verdicts'] else ''} "
         f"Of their pairs, {record['judged_again']:,} have since been completed by others, and "
         f"{record['kept_their_verdict']:,} kept a verdict given before."
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.labels import POSITIVE, VoteSummary, decisive_labels, read_summary
-from annotation.models import Assignment, CalibrationRound, PairQuerySet, Vote, VoteStatus
+from annotation.models import Assignment, CalibrationRound, PairQuerySet, Vote
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
 from annotation.side_by_side.outcomes import implied_summaries, submitted_documents
 from corpora.models import Project
@@ -48,7 +48,7 @@ def imported_agreement(
     """None if no vote was imported. `waiting` counts the pairs with one vote, and those still hidden."""
     authors = dict(project.annotators.filter(user=None).values_list("pk", "name"))
     names = names or authors
-    votes = Vote.objects.filter(author__in=list(authors), standing=VoteStatus.IMPORTED)
+    votes = Vote.objects.filter(author__in=list(authors)).imported()
     pairs = votes.values("pair").distinct().count() if authors else 0
     if not pairs:
         return None

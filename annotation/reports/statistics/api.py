@@ -68,7 +68,18 @@ class SetAsideReply(serializers.ModelSerializer):
 
     class Meta:
         model = SetAside
-        fields = ["id", "annotator", "decided_by", "only_quick", "reason", "votes", "created_at"]
+        fields = [
+            "id",
+            "annotator",
+            "decided_by",
+            "only_quick",
+            "reason",
+            "votes",
+            "created_at",
+            "restored_at",
+            "restored_by",
+            "restored_as_surplus",
+        ]
 
 
 class ByTopic(serializers.Serializer):
@@ -129,7 +140,7 @@ class SetAsidesView(LeadAPIView):
     @described(page_of=SetAsideReply)
     def get(self, request: Request, project_id: int) -> Response:
         """The decisions to set votes aside, oldest first."""
-        decisions = SetAside.objects.filter(annotator__project=project_id).annotate(vote_count=Count("votes"))
+        decisions = SetAside.objects.filter(annotator__project=project_id)
         return self.page(decisions.order_by("pk"), SetAsideReply)
 
 

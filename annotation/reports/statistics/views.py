@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import date, floatformat
@@ -72,8 +72,8 @@ def annotators(request: HttpRequest, member: Member) -> HttpResponse:
         (person, bar(person.seconds, slowest), bar(person.positive), bar(person.others_positive))
         for person in people
     ]
-    decisions = SetAside.objects.filter(annotator__project=member.project).annotate(count=Count("votes"))
-    set_asides = decisions.select_related("annotator", "decided_by").order_by("pk")
+    decisions = SetAside.objects.filter(annotator__project=member.project)
+    set_asides = decisions.select_related("annotator", "decided_by", "restored_by").order_by("pk")
     return results_page(
         request,
         member,

@@ -95,7 +95,7 @@ def _add_activity(people: dict[int, Worker]) -> tuple[datetime, datetime, list[l
     # A retraction takes a vote away again.
     net = Sum(Case(When(Q(label=""), then=-1), default=1))
     stretches = [
-        _total(votes.filter(created_at__gte=start, created_at__lt=end), "author", net)
+        _total(votes.filter(created_at__gte=start, created_at__lt=end, set_asides=None), "author", net)
         for start, end in pairwise(edges)
     ]
     recent = {pk: counts for pk, *counts in annotators.values_list("pk", *stretches)}

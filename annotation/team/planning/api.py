@@ -12,11 +12,13 @@ from rest_framework.response import Response
 
 from annotation.core.eligibility import in_turn
 from annotation.core.rule import MOST_VOTES, Rule
-from annotation.models import Annotator
+from annotation.models import Annotator, SetAside
+from annotation.reports.statistics.api import SetAsideReply
 from annotation.team.planning.setting_aside import (
     MAX_REASON_CHARACTERS,
     Consequences,
     consequences_of,
+    restore_votes,
     set_votes_aside,
 )
 from annotation.team.planning.topics import (
@@ -144,3 +146,12 @@ class SetAsideView(LeadAPIView):
         data = self.body(SetAsideRequest)
         decision = set_votes_aside(lead=self.member, annotator=annotator, **data)
         return Response(data | {"annotator": annotator.name, "time": decision.created_at}, status=201)
+
+
+class RestoreView(LeadAPIView):
+    @described(SetAsideReply)
+    def post(self, request: Request, project_id: int, set_aside_id: int) -> Response:
+        """Let these votes count again. One whose slot another vote has filled is surplus."""
+        decision = get_object_or_404(SetAside, annotator__project=project_id, pk=set_aside_id)
+        restore_votes(lead=self.member, decision=decision)
+        return Response(SetAsideReply(decision).data)

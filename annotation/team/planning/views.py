@@ -5,15 +5,16 @@ from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from annotation.core.eligibility import in_turn, judges_of, people_by_topic
 from annotation.core.results import known_results, known_to
 from annotation.core.rule import MOST_VOTES, Rule
-from annotation.models import SettledBy
+from annotation.models import SetAside, SettledBy
 from annotation.reports.statistics.habits import habits_of
 from annotation.reports.statistics.pages import results_page, vote_rows
 from annotation.team.planning.forms import RuleForm, SetAsideForm, as_fields
-from annotation.team.planning.setting_aside import consequences_of, set_votes_aside, slots_of
+from annotation.team.planning.setting_aside import consequences_of, restore_votes, set_votes_aside, slots_of
 from annotation.team.planning.topics import give_topics, order_topics, share_out_topics, topic_progress
 from annotation.team.planning.votes_needed import effect_of, set_votes_needed
 from common.errors import InputError
@@ -105,3 +106,12 @@ def set_aside(request: HttpRequest, member: Member, annotator_id: int) -> HttpRe
         "rows": vote_rows(project, results, list(page)),
     }
     return results_page(request, member, "team/planning/templates/set_aside.html", context)
+
+
+@lead_view
+@require_POST
+def restore(request: HttpRequest, member: Member, set_aside_id: int) -> HttpResponse:
+    decision = get_object_or_404(SetAside, annotator__project=member.project, pk=set_aside_id)
+    restore_votes(lead=member, decision=decision)
+    messages.success(request, _("The votes of %s are restored.") % decision.annotator)
+    return redirect("annotators", member.project_id)

@@ -1,3 +1,4 @@
+import json
 import uuid
 
 import pytest
@@ -82,3 +83,43 @@ def test_filters(queued, lead, ann, ben, cat):
     assert (found(q="zebra"), found(q="OKAPI"), found(q="zebra okapi")) == ([unsure], [degree], [])
     assert opposed in found(q=Pair.objects.get(pk=opposed).b.text[:60])
     assert (len(found(topic="default")), found(topic="other")) == (3, [])
+
+
+def test_a_verdict_keeps_each_reason_and_says_how_it_came_about(queued, lead, ann, ben):
+    confirmed, by_one = ann.judge(["similar", "similar"])
+    ben.judge(["not", "not"])
+    ann.post(confirmed, label="similar", text="same figure")
+    ann.post(confirmed, label="similar")
+    (verdict,) = ben.post(confirmed, label="similar").json()["verdicts"]
+    assert (verdict["reason"], verdict["entered_by_one"]) == ("same figure", False)
+    assert ann.decide(by_one, "not", "joint", "another day").json()["entered_by_one"] is True
+    undo = lead.call("api-undo-verdict", lead.decide(confirmed, "not").json()["id"]).json()
+    assert undo | {"id": 0, "time": 0} == verdict | {"id": 0, "time": 0, "undone_by": "lead"}
+
+    archive = lead.archive()
+    columns = ("entered_by", "decided_with", "reason", "entered_by_one", "undone_by")
+    assert {tuple(row[name] for name in columns) for row in rows_of(archive["verdicts.tsv"])} == {
+        ("ben", "ann", "same figure", "0", ""),
+        ("lead", "", "", "", ""),
+        ("ben", "ann", "same figure", "0", "lead"),
+        ("ann", "ben", "another day", "1", ""),
+    }
+    assert json.loads(archive["datasheet.json"])["joint_verdicts"] == {
+        "confirmed_by_each": 1,
+        "entered_by_one": 1,
+    }
+
+
+def test_a_proposal_against_unanimous_votes_waits_for_the_other(queued, ann, ben):
+    (agreed,) = ann.judge(["similar"])
+    ben.judge(["similar"])
+
+    def to_confirm(person):
+        return [each["id"] for each in person.get("api-results", show="proposed").json()["results"]]
+
+    ann.post(agreed, label="not", text="other day")
+    assert (outcome(agreed), to_confirm(ann), to_confirm(ben)) == (("similar", "votes"), [], [agreed])
+    (verdict,) = ben.post(agreed, label="not", text="other town").json()["verdicts"]
+    assert (verdict["reason"], to_confirm(ben)) == ("other day; other town", [])
+    ben.call("api-undo-verdict", verdict["id"])
+    assert to_confirm(ben) == [agreed]

@@ -65,7 +65,9 @@ def status(team):
     shown, model = team.site.get(LEAD, "api-status"), team.model
     left = {person: model.progress_of(person)["left"] for person in model.judges}
     assert {each["name"]: each["left"] for each in shown["people"]} == left
-    assert shown["votes_to_go"] == sum(pair.needed - len(pair.votes) for pair in model.current())
+    assert shown["votes_to_go"] == sum(
+        pair.needed - len(pair.votes) for pair in model.current() if not pair.verdict
+    )
 
 
 def links(team):

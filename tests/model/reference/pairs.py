@@ -19,6 +19,8 @@ class Vote:
     overtaken: bool = False
     surplus: bool = False
     set_aside: bool = False
+    # Its pair has had a verdict since.
+    decided: bool = False
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Verdict:
     label: str | None
     kind: str
     reason: str
+    set_aside: bool = False
 
 
 @dataclass(eq=False)
@@ -87,7 +90,7 @@ class Pair:
 
     @property
     def is_complete(self):
-        return len(self.votes) >= self.needed
+        return len(self.votes) >= self.needed or bool(self.verdict)
 
     @property
     def in_open_round(self):
@@ -118,10 +121,10 @@ class Pair:
         return self.origin == "ranked" and not is_wanted
 
     def is_final_for(self, person):
-        return person in self.exposed or bool(self.given)
+        return person in self.exposed or (person in self.votes and self.votes[person].decided)
 
     def has_room_for(self, person):
-        if self.retired or person in self.slots or person in self.exposed:
+        if self.retired or self.verdict or person in self.slots or person in self.exposed:
             return False
         return len(self.slots) < self.needed and (not self.in_open_round or person in self.round.participants)
 
@@ -144,6 +147,15 @@ class Pair:
     def keep(self, vote):
         vote.surplus = bool(vote.label)
         self.sent.append(vote)
+
+    def follow_verdicts(self):
+        """After any change to them. One that was set aside never comes to light."""
+        while self.verdicts and self.verdicts[-1].set_aside:
+            self.verdicts.pop()
+        for vote in self.votes.values():
+            vote.decided = True
+        if self.verdict:
+            self.release(self.holders)
 
     def release(self, people):
         for person in list(people):

@@ -14,6 +14,7 @@ def decide(project, pair, verdict):
     )
     pair.verdicts.append(verdict)
     pair.given.append(verdict)
+    pair.follow_verdicts()
 
 
 def undo_verdict(project, pair, verdict):
@@ -23,6 +24,7 @@ def undo_verdict(project, pair, verdict):
         verdict_replaced=pair.verdicts[-1:] != [verdict],
     )
     pair.verdicts.pop()
+    pair.follow_verdicts()
 
 
 def import_table(project, kind, settle, rows):
@@ -65,8 +67,12 @@ def set_aside(project, person, only_quick):
     for submission in filter(None, finished):
         submission.set_aside = True
     for pair in pairs:
-        if pair.is_complete and (pair.verdict or (pair.round and pair.needed > pair.round.usual_votes)):
+        if pair.is_complete and pair.round and pair.needed > pair.round.usual_votes:
             pair.needed -= 1
+        for verdict in pair.verdicts:
+            verdict.set_aside |= (verdict.author, verdict.kind) == (person, "joint")
+        if pair.verdicts and pair.verdicts[-1].set_aside:
+            pair.follow_verdicts()
         pair.slots.pop(person).vote.set_aside = True
         pair.exposed.add(person)
         if not pair.is_complete:

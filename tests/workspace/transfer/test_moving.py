@@ -13,6 +13,7 @@ from jobs.endings import give_back
 from jobs.models import Job
 from jobs.running import run_ready_jobs
 from summarizer.models import StoredSummary
+from tests.annotation.candidates.imports.test_imports import bring
 from tests.summarizer.asking import ask
 from tests.support.people import Person, rows_of, unzipped
 from tests.support.transfer import bring_in, file_of, tables_of, take
@@ -264,3 +265,20 @@ def test_another_file_is_refused_before_any_job(newcomer, content, cause):
 def test_a_file_that_unpacks_past_the_limit_is_refused(worked, lead, newcomer, monkeypatch):
     monkeypatch.setenv("MONALIGN_MAX_UNPACKED_BYTES", "1000")
     assert "MONALIGN_MAX_UNPACKED_BYTES" in bring_in(newcomer, take(lead))
+
+
+def test_what_a_lead_decided_can_be_taken_back_after_a_move(queued, lead, ann, ben, newcomer):
+    (pair,) = ann.judge(["similar"])
+    ben.judge(["not"])
+    ben.decide(pair, "not", "joint")
+    lead.call("api-set-aside", queued.annotators.get(name="ben").pk, votes=1, reason="A mistake.")
+    bring(lead, "gold", "text_a,text_b\nIt rained.,Rain fell.\n")
+    bring_in(newcomer, take(lead))
+    moved = newcomer.project
+    assert [pair.settled_by for pair in moved.pairs.complete()] == ["imported"]
+    newcomer.call("api-restore-votes", newcomer.get("api-set-asides").json()["results"][0]["id"])
+    newcomer.call("api-undo-import", moved.uploads.get(kind="gold").pk)
+    assert [pair.settled_by for pair in moved.pairs.complete()] == ["joint"]
+    assert {row["decided_with"] for row in rows_of(newcomer.archive()["verdicts.tsv"]) if row["label"]} == {
+        "ann"
+    }

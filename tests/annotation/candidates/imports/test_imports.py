@@ -1,13 +1,15 @@
 import json
+from collections import Counter
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.candidates.imports import storing
-from annotation.models import Annotator, Assignment, Pair, Verdict, Vote
+from annotation.models import Annotator, Assignment, ImportedPair, Pair, Verdict, Vote
 from corpora.models import Document, Segment, Upload
 from jobs.running import run_ready_jobs
 from jobs.sweeping import do_chores
+from tests.support.people import rows_of
 
 WIDE = "a,b,Ann,Eve,Joe,notes\nx:1,y:1,yes,yes,yes,zebra\nx:2,y:2,yes,no,,\ny:3,x:3,no,no,,\n"
 
@@ -278,3 +280,60 @@ def test_the_page_previews_and_asks_what_a_label_means(documents, lead):
 def test_an_option_without_effect_on_the_kind_of_table_is_named(documents, lead):
     reply = bring(lead, "pairs", WIDE, annotators=["Ann", "Eve"])
     assert reply["state"] == "imported" and "“annotators” has no effect" in str(reply["report"])
+
+
+def undo(lead, imported):
+    return lead.call("api-undo-import", imported["id"])
+
+
+def test_an_undone_import_leaves_no_result_and_can_be_made_again(documents, lead, ann, ben):
+    votes = bring(lead, "votes", WIDE)
+    before, pair = outcomes(), pair_of("x:1")
+    ann.agreement()
+    assert lead.get("api-undo-import", votes["id"]).json() == {
+        "pairs": 3,
+        "labels": 7,
+        "added": 3,
+        "taken": 3,
+    }
+    assert [undo(lead, votes).status_code for _ in range(2)] == [204, 204]
+    assert (outcomes(), Vote.objects.count(), ben.batch()) == ({}, 14, [])
+    assert lead.get("api-imported-agreement").json() == {"agreement": None}
+    assert b"undone" in lead.get("imports").content
+
+    bring(lead, "pairs", "a,b\nx:1,y:1\n")
+    # She has seen its imported votes.
+    assert (ann.batch(), ben.batch()) == ([], [pair])
+    ben.vote(pair, "not")
+    assert bring(lead, "votes", WIDE)["report"]["new_labels"] == 7
+    assert outcomes() == before | {"x:1": ("", "")}
+    archive = lead.archive()
+    statuses = Counter(row["status"] for row in rows_of(archive["votes.tsv"]))
+    assert statuses == {"superseded": 4, "retraction": 4, "imported": 4}
+    assert json.loads(archive["datasheet.json"])["imported"] == {"votes": 4, "annotators": 2}
+
+
+def test_undoing_leaves_what_other_imports_and_the_team_say(documents, lead, ann):
+    bring(lead, "pairs", "a,b\nx:3,y:3\n")
+    first = bring(lead, "gold", "a,b,label\nx:1,y:1,yes\nx:2,y:2,yes\n")
+    second = bring(lead, "gold", "a,b,label\nx:1,y:1,no\nx:2,y:2,yes\nx:3,y:3,no\n")
+    third = bring(lead, "gold", "a,b,label\nx:2,y:2,yes\n")
+    undo(lead, second)
+    assert outcomes() == {"x:1": ("similar", "imported"), "x:2": ("similar", "imported"), "x:3": ("", "")}
+    assert ann.batch() == [pair_of("x:3")]
+    lead.decide(pair_of("x:1"), "not")
+    undo(lead, first)
+    assert outcomes() == {"x:1": ("not", "adjudicated"), "x:2": ("similar", "imported"), "x:3": ("", "")}
+    assert lead.get("api-results", show="decided").json()["results"][0]["imported"] == []
+    undo(lead, third)
+    assert set(outcomes()) == {"x:1", "x:3"}
+
+
+def test_labels_without_a_record_outlast_the_undoing_of_a_later_import(documents, lead):
+    old = bring(lead, "votes", WIDE)
+    before = outcomes()
+    # As the first release left it.
+    ImportedPair.objects.all().delete()
+    assert undo(lead, old).json()["error"]["code"] == "no_record"
+    undo(lead, bring(lead, "votes", WIDE.replace("yes,no", "yes,yes")))
+    assert outcomes() == before

@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 from django.utils import timezone
 
-from annotation.models import Vote
+from annotation.candidates.pace import pace_of
+from annotation.models import Pair, Vote
 from annotation.team.calibration.rounds import start_round
 from tests.support.judged import annotator_of, assert_slots_add_up, give, pair_of
 from tests.support.people import Person, rows_of
@@ -32,10 +33,18 @@ def set_aside(lead, person, votes, **more):
     return lead.call("api-set-aside", annotator_of(person).pk, **body)
 
 
+def restore(lead):
+    return lead.call("api-restore-votes", lead.get("api-set-asides").json()["results"][-1]["id"]).json()
+
+
+def states(pairs):
+    return [Pair.objects.values_list("outcome", "settled_by", "ballot").get(pk=pk) for pk in pairs]
+
+
 def test_the_votes_are_kept_asked_again_left_out_of_kappa_and_disclosed(pairs, queued, lead, ann, ben, cat):
     agreed, disputed, decided, waiting = pairs
     expected = {"votes": 4, "open": 1, "reopened": 2, "decided": 1, "nobody_to_ask": 0, "finishes": 0}
-    assert review(lead, ben) == expected
+    assert review(lead, ben) == expected | {"verdicts": 0}
     assert set_aside(lead, ben, 4).status_code == 201
     assert_slots_add_up(queued)
     assert Vote.objects.count() == 7
@@ -93,6 +102,8 @@ def test_a_calibration_pair_with_votes_to_spare_is_settled_by_the_rest(queued, l
     assert (review(lead, ben)["decided"], review(lead, ben)["nobody_to_ask"]) == (1, 0)
     set_aside(lead, ben, 1)
     assert queued.pairs.aligned().get().pk == pair
+    restore(lead)
+    assert queued.pairs.disputed().get().pk == pair
     assert_slots_add_up(queued)
 
 
@@ -108,3 +119,94 @@ def test_a_side_by_side_submission_casts_no_more_votes_once_it_is_set_aside(proj
     set_aside(lead, ben, 1)
     pair_of(one.segments.latest("pk"), other.segments.latest("pk"))
     assert (Vote.objects.count(), [pair.free_slots for pair in project.pairs.all()]) == (1, [2, 2])
+    restore(lead)
+    assert (Vote.objects.count(), [pair.free_slots for pair in project.pairs.all()]) == (2, [1, 1])
+
+
+def test_a_pair_that_rested_on_its_verdict_is_asked_again_without_it(pairs, queued, lead, ben, cat):
+    decided = pairs[2]
+    set_aside(lead, ben, 4)
+    (verdict,) = lead.get("api-verdicts").json()["results"]
+    lead.call("api-undo-verdict", verdict["id"])
+    assert states([decided]) == [("", "", "")]
+    assert decided in cat.batch(4)
+    cat.vote(decided, "not")
+    # The verdict was gone before she was asked, so it makes nothing of hers final.
+    cat.vote(decided, "similar")
+    assert states([decided])[0][:2] == ("similar", "votes")
+    assert_slots_add_up(queued)
+
+
+def test_verdicts_entered_alone_go_with_the_votes_and_come_back_with_them(pairs, queued, lead, ann, ben):
+    agreed, disputed, decided, _waiting = pairs
+    ben.decide(agreed, "similar", "joint", "mine")
+    ann.post(disputed, label="not")
+    ben.post(disputed, label="not")
+    lead.decide(decided, None)
+    ben.decide(decided, "not", "joint")
+    overruling = lead.decide(decided, "similar").json()["id"]
+    before = states(pairs)
+    assert [review(lead, ben)[name] for name in ("verdicts", "decided", "reopened")] == [2, 2, 1]
+    set_aside(lead, ben, 4)
+    assert [state[1] for state in states(pairs)] == ["", "joint", "adjudicated", ""]
+    archive = lead.archive()
+    assert b"undid 2 joint verdicts" in archive["DATASHEET.md"]
+    assert [row["decided_with"] for row in rows_of(archive["verdicts.tsv"]) if row["kind"] == "joint"] == [
+        "ann"
+    ] * 2
+    assert restore(lead)["restored_as_surplus"] == 0
+    assert states(pairs) == before
+
+    set_aside(lead, ben, 4)
+    # His verdict does not come to light under the lead's.
+    assert lead.call("api-undo-verdict", overruling).json()["label"] is None
+    assert states([decided]) == [("", "", "")]
+    restore(lead)
+    (last, *_earlier) = reversed(lead.get("api-discussion", decided).json()["verdicts"])
+    assert (last["author"], last["label"], states([decided])[0][1]) == ("ben", "not", "joint")
+    assert_slots_add_up(queued)
+
+
+def test_a_restored_vote_takes_a_slot_that_no_vote_has_filled_or_is_surplus(
+    pairs, queued, lead, ann, ben, cat
+):
+    agreed, disputed, _decided, waiting = pairs
+    ann.agreement()
+    set_aside(lead, ben, 4)
+    kept = list(Vote.objects.order_by("pk").values())
+    assert disputed in cat.batch(3)
+    cat.vote(agreed, "not")
+    assert restore(lead) == restore(lead)
+    assert (restore(lead)["votes"], restore(lead)["restored_as_surplus"]) == (4, 1)
+    assert list(Vote.objects.order_by("pk").values())[: len(kept)] == kept
+    assert_slots_add_up(queued)
+    assert states([disputed])[0][0] == "disputed"
+    assert cat.vote(disputed, "similar")["surplus"] is True
+    assert ann.send_vote(disputed, "not").json()["error"]["code"] == "vote_is_final"
+    assert {row["pair"]["id"]: row["state"] for row in ben.get("api-history").json()["results"]} == (
+        dict.fromkeys(pairs, "final") | {agreed: "surplus"}
+    )
+    assert cat.vote(waiting, "not")["surplus"] is False
+    archive = lead.archive()
+    of_ben = Counter(row["status"] for row in rows_of(archive["votes.tsv"]) if row["annotator"] == "ben")
+    assert of_ben == {"counted": 3, "superseded": 1, "surplus": 1}
+    assert b"A lead restored them" in archive["DATASHEET.md"]
+
+
+def test_a_restored_vote_takes_no_other_participants_place_in_a_round(queued, lead, ann, ben, cat):
+    pair = start_round(project=queued, size=1).pairs.get().pk
+    give(ann, pair, "not")
+    give(ben, pair, "not")
+    set_aside(lead, ben, 1)
+    assert cat.batch(1) == [pair]
+    restore(lead)
+    assert cat.vote(pair, "similar")["surplus"] is False
+    assert len(states([pair])[0][2].split()) == 3
+
+
+def test_votes_set_aside_leave_the_pace(queued, lead, ann, ben):
+    for pk in queued.pairs.values_list("pk", flat=True)[:30]:
+        give(ann, pk, "not", 8000)
+        give(ben, pk, "not", 200)
+    set_aside(lead, ben, 30)
+    assert pace_of(queued)["seconds_per_vote"] == 8

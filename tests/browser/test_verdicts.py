@@ -1,0 +1,58 @@
+"""Who decided, and taking back a lead's decisions."""
+
+from playwright.sync_api import expect
+
+from annotation.models import Pair, Verdict
+from tests.annotation.candidates.imports.test_imports import bring
+from tests.browser.screens import shown_pair, write_note
+from tests.support.judged import annotator_of
+
+
+def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_page):
+    (pair,) = ann.judge(["similar"])
+    ben.judge(["not"])
+    here, there = new_page(ann), new_page(ben)
+    for page, person in ((here, ann), (there, ben)):
+        page.goto(person.url("disputes"))
+        assert shown_pair(page) == pair
+    write_note(here, "same figure")
+    for page, key in ((here, "s"), (there, "n")):
+        page.keyboard.press(key)
+        expect(page.locator("#last")).to_contain_text("Proposed")
+    expect(there.locator("#to-confirm")).to_have_text("1")
+    expect(there.locator("#votes")).to_contain_text("ann proposes")
+    assert not Verdict.objects.exists()
+    there.keyboard.press("s")
+    expect(here.locator("#votes")).to_contain_text("confirmed by eachSimilarsame figure")
+
+    here.keyboard.press("t")
+    for answer in ("Escape", "y"):
+        assert Verdict.objects.count() == 1
+        here.keyboard.press("n")
+        expect(here.get_by_role("dialog")).to_contain_text("confirmed by each: Similar")
+        here.keyboard.press(answer)
+        expect(here.locator("#replacing")).to_be_hidden()
+    expect(here.locator("#empty")).to_be_visible()
+    assert (Verdict.objects.last().entered_by_one, Pair.objects.get(pk=pair).outcome) == (True, "not")
+
+
+def test_a_lead_restores_votes_and_undoes_an_import(queued, lead, ann, ben, new_page):
+    (pair,) = ann.judge(["similar"])
+    ben.judge(["not"])
+    ben.decide(pair, "not", "joint")
+    page = new_page(lead)
+    page.goto(lead.url("set-aside", annotator_of(ben).pk))
+    expect(page.get_by_role("row", name="entered alone")).to_contain_text("1")
+    page.get_by_role("textbox").fill("A mistake.")
+    page.get_by_role("button", name="Set 1 vote aside").click()
+    expect(page.get_by_role("button", name="Restore")).to_be_visible()
+    page.get_by_role("button", name="Restore").click()
+    expect(page.locator("#set-asides")).to_contain_text("Restored by lead")
+
+    bring(lead, "gold", "text_a,text_b\nIt rained.,Rain fell.\n")
+    page.goto(lead.url("imports"))
+    page.get_by_text("Undo an import").click()
+    page.locator("#undoing").get_by_role("link", name="table.csv").click()
+    page.get_by_role("button", name="Undo the import").click()
+    expect(page.locator("#imports")).to_contain_text("table.csv: undone")
+    assert list(Pair.objects.complete().values_list("pk", "settled_by")) == [(pair, "joint")]
