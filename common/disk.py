@@ -24,6 +24,7 @@ _SPARE_FILE = "spare-room"
 # What one transaction of an upload or a job may add, to the log and then to the database.
 _BATCH_BYTES = 2**24
 _PAGES_AT_ONCE = 500
+_LOGGED_PAGE_BYTES = 4096 + 24
 _INCREMENTAL = 2
 
 
@@ -40,22 +41,35 @@ def require_room(size: int = 0) -> None:
         raise OSError(errno.ENOSPC, "Less room is left than MONALIGN_MIN_FREE_BYTES keeps for votes")
 
 
-def make_room(size: int = _SMALL_WRITE) -> None:
-    """Frees this much on a full disk, for as long as the spare file lasts."""
+def make_room(*, to_delete: bool = False) -> None:
+    """For one transaction on a full disk. The last half of the spare file is for deleting alone."""
+    size, kept = (_SPARE_BYTES // 2, 0) if to_delete else (_SMALL_WRITE, _SPARE_BYTES // 2)
     if connection.vendor != "sqlite" or _free_bytes() >= size:
         return
+    # Temporary files may lie on the same disk.
+    _between_transactions("temp_store = MEMORY")
+    missing = size - _room_in_log() - _free_bytes()
     with suppress(FileNotFoundError):
         spare = _folder() / _SPARE_FILE
-        os.truncate(spare, max(spare.stat().st_size - max(size - _free_bytes(), 0), 0))
-    _empty_the_log()
+        if (taken := min(missing, spare.stat().st_size - kept)) > 0:
+            os.truncate(spare, spare.stat().st_size - taken)
 
 
-def _empty_the_log() -> None:
-    """It then starts again from its beginning, and the database takes its new size."""
+def _room_in_log() -> int:
+    """Its file keeps its size, and is written from the beginning again once the database has it all."""
+    match _between_transactions("wal_checkpoint"):
+        case (0, pages, _) if pages >= 0:
+            size = Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size
+            return size - pages * _LOGGED_PAGE_BYTES
+    return 0
+
+
+def _between_transactions(pragma: str) -> tuple | None:
+    """None also where there is no room for it."""
     if connection.connection and not connection.connection.in_transaction:
-        # Where there is no room for this, the log stays as it is.
         with suppress(sqlite3.OperationalError):
-            connection.connection.execute("PRAGMA wal_checkpoint").fetchall()
+            return connection.connection.execute(f"PRAGMA {pragma}").fetchone()
+    return None
 
 
 def give_back_room() -> None:
@@ -63,14 +77,16 @@ def give_back_room() -> None:
     if not _may_shrink() or _pragma("auto_vacuum") != _INCREMENTAL:
         return
     while _pragma("freelist_count"):
-        make_room()
+        make_room(to_delete=True)
         # Each page that moves is written to the log.
-        pages = min(_PAGES_AT_ONCE, max(_free_bytes() // (4 * _pragma("page_size")), 1))
+        pages = min(_PAGES_AT_ONCE, max(_free_bytes() // (4 * _pragma("page_size")), _PAGES_AT_ONCE // 10))
         with connection.wrap_database_errors:
             # As a script, since a statement would stop after the first page.
             connection.connection.executescript(f"PRAGMA incremental_vacuum({pages})")
-        _empty_the_log()
+        _between_transactions("wal_checkpoint")
         let_others_write()
+    # The file takes its new size only now, if a reader held that up.
+    _between_transactions("wal_checkpoint")
 
 
 def keep_spare_room() -> None:

@@ -28,7 +28,6 @@ from summarizer.forgetting import forget_documents
 from summarizer.models import SummaryJob
 
 _ROWS_AT_ONCE = 500
-_BYTES_FOR_A_BATCH = 2**22
 
 
 @dataclass(frozen=True)
@@ -168,7 +167,7 @@ def _in_batches(
 @contextmanager
 def _writing() -> Iterator[None]:
     let_others_write()
-    make_room(_BYTES_FOR_A_BATCH)
+    make_room(to_delete=True)
     with transaction.atomic():
         yield
 

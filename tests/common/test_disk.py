@@ -74,6 +74,7 @@ if connection.vendor == "sqlite":
     ):
         (pair,), _ = ann.judge(["similar"]), ben.judge(["similar"])
         disk.keep_spare_room()
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
         leave_free(0)
         monkeypatch.setattr(scratch, "_AMPLE_BYTES", 2**62)
         assert ann.send_vote(pair, "not").status_code == 507
@@ -90,6 +91,16 @@ if connection.vendor == "sqlite":
         leave_free(0)
         lead.submit("delete-project", judgments=2)
         assert not Project.with_deleted.exists()
+
+    def test_reading_leaves_half_of_the_spare_room_for_deleting(project, leave_free):
+        disk.keep_spare_room()
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        for _ in range(20):
+            leave_free(0)
+            disk.make_room()
+        assert size_of("spare-room") == 4 * MB
+        disk.make_room(to_delete=True)
+        assert disk._free_bytes() == 4 * MB
 
     def test_a_full_disk_is_logged_once(leave_free, caplog):
         sweep = Sweeper()
