@@ -19,7 +19,7 @@ from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.workload import Workload, workload_of
 from annotation.side_by_side.document_pairs import count_awaiting, next_document_pair
-from annotation.side_by_side.progress import SideBySideProgress, side_by_side_progress
+from annotation.side_by_side.progress import side_by_side_progress
 from annotation.team.resegmenting.changes import awaits_ranking
 from annotation.team.resegmenting.flags import flagged_segments
 from common.transactions import snapshot
@@ -79,11 +79,16 @@ def progress_by_project(user: User, projects: list[Project]) -> dict[int, dict[s
     }
 
 
-def side_by_side_by_project(projects: list[Project]) -> dict[int, SideBySideProgress | None]:
-    compared = set(
-        Comparison.objects.filter(project__in=projects).values_list("project", flat=True).distinct()
+def side_by_side_by_project(projects: list[Project]) -> dict[int, dict[str, int]]:
+    """For the list of projects: how many document pairs are finished, where any has been submitted."""
+    compared = Project.objects.filter(
+        pk__in=Comparison.objects.filter(project__in=projects).values("project")
     )
-    return {project.pk: side_by_side_progress(project) for project in projects if project.pk in compared}
+    return {
+        project.pk: {"document_pairs": progress.document_pairs, "complete": progress.complete}
+        for project in compared
+        if (progress := side_by_side_progress(project))
+    }
 
 
 def _outlook(member: Member) -> dict[str, Any]:
