@@ -30,6 +30,8 @@ class SourceDocument:
     path: str = ""
     # The columns that have no meaning to us, kept for the exports.
     extra: dict[str, str] = field(default_factory=dict)
+    # Such as a row's number, which says nothing about which text it is.
+    has_made_up_name: bool = False
 
     def segment_texts(self) -> list[str]:
         return [self.text[span.start : span.end] for span in self.segments]

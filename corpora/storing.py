@@ -1,7 +1,6 @@
 """Fitting newly read documents in among a project's own, and writing them in short transactions."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -16,6 +15,8 @@ from common.transactions import batches
 from corpora.documents import SourceDocument, Span
 from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
+from corpora.readers.folders import Layout
+from corpora.readers.naming import Spellings
 from corpora.text.terms import analyzer_for
 from jobs.claims import Claim
 
@@ -27,33 +28,20 @@ def checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-class Additions:
-    """The documents that the project lacks, under names that it has not used. Stored names never change."""
+def layout_of(project: Project) -> Layout:
+    topics = project.topics.published().order_by("pk").values_list("name", flat=True)
+    return Layout(Spellings(topics), Spellings(project.sides))
 
-    def __init__(self, project: Project, documents: Sequence[SourceDocument] = ()) -> None:
-        self.documents: list[SourceDocument] = []
-        self.repeated: list[str] = []
+
+class FreeNames:
+    """Gives documents and segments names that the project has not used. Stored names never change."""
+
+    def __init__(self, project: Project) -> None:
         self.renamed: list[str] = []
         self._names: dict[str, set[str]] = defaultdict(set)
-        self._names_of_text: dict[tuple[str, str, str], list[str]] = defaultdict(list)
-        stored = Document.objects.of(project).values_list("topic__name", "side", "name", "checksum")
-        for topic, side, name, digest in stored:
+        for topic, name in Document.objects.of(project).values_list("topic__name", "name"):
             self._names[topic].add(name)
-            self._names_of_text[topic, side, digest].append(name)
         self._segment_names = set(Segment.objects.of(project).values_list("name", flat=True))
-        for document in documents:
-            if self._is_stored(document):
-                self.repeated.append(document.name)
-            else:
-                self.documents.append(self.named(document))
-
-    def _is_stored(self, document: SourceDocument) -> bool:
-        stored = self._names_of_text.get((document.topic, document.side, checksum(document.text)), [])
-        # If its name was taken when it first came, it was stored under a numbered one.
-        was_taken = document.name in self._names[document.topic]
-        return document.name in stored or (
-            was_taken and document.name in [re.sub(r"-\d+$", "", n) for n in stored]
-        )
 
     def named(self, document: SourceDocument) -> SourceDocument:
         name = _claim(document.name, self._names[document.topic])

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, TypedDict
 
 from corpora.readers.reports import Skipped
+from corpora.uploads.additions import Copy
 
 
 class Problem(TypedDict):
@@ -24,6 +25,8 @@ class Report(TypedDict, total=False):
     folders: str
     sides: list[str]
     unpartnered: list[str]
+    alone: Annotated[list[str], "The documents that have nothing to pair with in their topics."]
+    copies: Annotated[list[Copy], "The documents whose texts the project holds under other names."]
     skipped: list[Skipped]
     language_warnings: list[str]
     files: Annotated[list[dict[str, Any]], "In a preview: each file's format, encoding, rule and columns."]

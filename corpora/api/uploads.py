@@ -20,7 +20,7 @@ from corpora.api.reports import Report
 from corpora.models import Upload
 from corpora.readers import DATE_ORDERS, RULES
 from corpora.readers.decoding import storable
-from corpora.readers.options import FOLDERS
+from corpora.readers.options import COPIES, FOLDERS
 from corpora.uploads import lifecycle
 
 
@@ -59,6 +59,12 @@ class Options(serializers.Serializer):
 class _ReadingOptions(Options):
     rule = serializers.ChoiceField(list(RULES), required=False, help_text="How text marks its paragraphs.")
     date_order = serializers.ChoiceField(list(DATE_ORDERS), required=False)
+    copies = serializers.ChoiceField(
+        COPIES,
+        required=False,
+        help_text="For texts that the project holds under other names. The default is `leave-out` with a "
+        "preview, and else `keep-named`, which leaves out only those that come without a name.",
+    )
 
 
 class FileOptions(_ReadingOptions):

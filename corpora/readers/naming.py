@@ -24,12 +24,32 @@ class _Names:
         return numbered
 
 
-def unify_spellings(documents: list[SourceDocument], attribute: str, notices: list[str]) -> None:
+def plain_spelling(name: str) -> str:
+    return " ".join(fold(name).split()).rstrip(".") or name
+
+
+class Spellings:
     """A topic or side typed as `Flood` once and `flood` elsewhere would silently lose its pairs."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.names = dict.fromkeys(names)
+        self._first = {plain_spelling(name): name for name in reversed(self.names)}
+
+    def __contains__(self, name: str) -> bool:
+        return plain_spelling(name) in self._first
+
+    def of(self, name: str) -> str:
+        return name if name in self.names else self._first.get(plain_spelling(name), name)
+
+
+def unify_spellings(
+    documents: list[SourceDocument], attribute: str, stored: Spellings, notices: list[str]
+) -> None:
+    """The project's spelling wins, and else the most frequent."""
     counts = Counter(getattr(document, attribute) for document in documents)
     usual: dict[str, str] = {}
     taken = {
-        name: usual.setdefault(" ".join(fold(name).split()).rstrip(".") or name, name)
+        name: stored.of(name) if name in stored else usual.setdefault(plain_spelling(name), name)
         for name, _ in counts.most_common()
     }
     for document in documents:
@@ -55,7 +75,7 @@ def name_documents(documents: list[SourceDocument], notices: list[str]) -> list[
         for document in members:
             if (name := names.claim(document.name)) != document.name:
                 renamed.append(f"{document.name} as {name}")
-                document.name = name
+                document.name, document.has_made_up_name = name, True
     if repeated:
         notices.append(f"Given more than once, and read once: {listing(repeated)}.")
     if renamed:

@@ -10,6 +10,8 @@ from corpora.text.paragraphs import RULES
 UNITS = ("paragraph", "sentence")
 FOLDERS = ("topics", "sides", "auto")
 DATE_ORDERS = {"dmy": "Day first: 05/03/2009 is 5 March", "mdy": "Month first: 05/03/2009 is 3 May"}
+# What an upload does with a text that the project holds under another name.
+COPIES = ("leave-out", "keep", "keep-named")
 # What a column can mean, and the names that say so, the likeliest first.
 ROLES = {
     "text": (
@@ -28,7 +30,7 @@ ROLES = {
 
 
 # What can be said of one file. Its `topic` and `side` stand in for those that its path implies.
-FILE_OPTIONS = ("encoding", "rule", "columns", "date_order", "topic", "side", "leave_out")
+FILE_OPTIONS = ("encoding", "rule", "columns", "date_order", "topic", "side", "leave_out", "copies")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class ReadOptions:
     # A column's name by role. An empty name says that no column has that role.
     columns: dict[str, str] = field(default_factory=dict)
     date_order: str | None = None
+    # One of COPIES. Without one, it depends on whether there is a preview.
+    copies: str | None = None
     # Some of FILE_OPTIONS, by the path that a file is reported under.
     by_file: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -51,7 +55,7 @@ class ReadOptions:
         own = self.by_file.get(path)
         if own is None:
             return self
-        reading = {name: own[name] for name in ("encoding", "rule", "date_order") if own.get(name)}
+        reading = {name: own[name] for name in ("encoding", "rule", "date_order", "copies") if own.get(name)}
         return replace(self, **reading, columns=self.columns | own.get("columns", {}), by_file={})
 
     def check(self) -> None:
@@ -63,6 +67,8 @@ class ReadOptions:
             check_choice("column role", role, ROLES)
         if self.date_order:
             check_choice("date order", self.date_order, DATE_ORDERS)
+        if self.copies:
+            check_choice("treatment of copies", self.copies, COPIES)
         if self.encoding:
             check_encoding(self.encoding)
         for path, own in self.by_file.items():

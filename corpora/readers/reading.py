@@ -10,7 +10,7 @@ from corpora.documents import SourceDocument
 from corpora.readers.archives import Unpacker
 from corpora.readers.drafts import Draft
 from corpora.readers.files import SourceFile, is_litter, load_paths, tidy_path, without_page_assets
-from corpora.readers.folders import ordered_sides, place, unpartnered
+from corpora.readers.folders import Layout, ordered_sides, place, unpartnered
 from corpora.readers.formats import read_file
 from corpora.readers.limits import DEFAULT_LIMITS, Limits
 from corpora.readers.naming import name_documents, name_segments, unify_spellings
@@ -39,6 +39,7 @@ def read(
     options: ReadOptions,
     limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
+    layout: Layout | None = None,
 ) -> Reading:
     """A bad file is skipped. Only bad options, or too many bytes in all, raise InputError."""
     options.check()
@@ -61,7 +62,7 @@ def read(
         done += len(file.content) + 1
         if progress:
             progress(done / total)
-    _assemble(reading, drafts, options)
+    _assemble(reading, drafts, options, layout or Layout())
     return reading
 
 
@@ -82,17 +83,17 @@ def _admitted(files: Iterable[SourceFile], limits: Limits) -> list[SourceFile]:
     return admitted
 
 
-def _assemble(reading: Reading, drafts: list[Draft], options: ReadOptions) -> None:
-    reading.folders = place(drafts, options)
+def _assemble(reading: Reading, drafts: list[Draft], options: ReadOptions, layout: Layout) -> None:
     reading.notices = [f"{draft.file.path}: {notice}" for draft in drafts for notice in draft.notices]
+    reading.folders = place(drafts, options, layout, reading.notices)
     documents = [document for draft in drafts for document in draft.documents]
-    for attribute in ("topic", "side"):
-        unify_spellings(documents, attribute, reading.notices)
+    unify_spellings(documents, "topic", layout.topics, reading.notices)
+    unify_spellings(documents, "side", layout.sides, reading.notices)
     reading.documents = name_documents(documents, reading.notices)
     name_segments(reading.documents, reading.notices)
-    reading.sides = ordered_sides(reading.documents, options.first_side)
-    reading.unpartnered = unpartnered(reading.documents)
-    if drafts and reading.folders == "sides" and not reading.sides:
+    reading.sides = ordered_sides(reading.documents, options.first_side, layout.sides)
+    reading.unpartnered = unpartnered(reading.documents) if reading.sides else []
+    if drafts and options.folders == "sides" and not reading.sides:
         reading.notices.append("Folders were to be sides, but no file is in a folder.")
     reading.language_warnings = _language_warnings(drafts, options.language)
     reading.files = [replace(draft.report, documents=len(draft.documents)) for draft in drafts]

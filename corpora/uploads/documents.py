@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,8 +11,8 @@ from common.errors import InputError
 from corpora.documents import SourceDocument
 from corpora.models import Upload
 from corpora.readers import Limits, Reading, read
-from corpora.readers.reports import listing
-from corpora.storing import Additions, discard_unpublished, store_documents
+from corpora.storing import discard_unpublished, layout_of, store_documents
+from corpora.uploads.additions import Additions
 from corpora.uploads.lifecycle import (
     claimed_upload,
     publish,
@@ -32,8 +32,7 @@ _SAMPLE_CHARACTERS = 400
 
 def preview_upload(claim: Claim, upload_id: int) -> None:
     upload = claimed_upload(claim, upload_id)
-    reading = _read(upload, claim.reporter(0, 0.9, _("Reading the files")))
-    additions = Additions(upload.project, reading.documents)
+    reading, additions = _read(upload, claim.reporter(0, 0.9, _("Reading the files")))
     step = max(1, -(-len(additions.documents) // _SAMPLE_DOCUMENTS))
     report = _report(reading, additions) | {
         "files": _files(upload, reading, additions.documents),
@@ -47,9 +46,8 @@ def import_upload(claim: Claim, upload_id: int) -> None:
     upload = claimed_upload(claim, upload_id)
     project = upload.project
     discard_unpublished(claim, project)
-    reading = _read(upload, claim.reporter(0, 0.3, _("Reading the files")))
+    reading, additions = _read(upload, claim.reporter(0, 0.3, _("Reading the files")))
     _require_documents(reading)
-    additions = Additions(project, reading.documents)
     store_documents(claim, upload, additions.documents, claim.reporter(0.3, 1, _("Storing the documents")))
     with claim.publishing():
         project.sides += [side for side in reading.sides if side not in project.sides]
@@ -57,8 +55,13 @@ def import_upload(claim: Claim, upload_id: int) -> None:
         publish(upload, _report(reading, additions))
 
 
-def _read(upload: Upload, progress: Callable[[float], None]) -> Reading:
-    return read(source_files(upload), read_options(upload), Limits.from_environment(), progress)
+def _read(upload: Upload, progress: Callable[[float], None]) -> tuple[Reading, Additions]:
+    project, options = upload.project, read_options(upload)
+    # With no preview nobody can be asked, and a name that the user gave may mean a true second copy.
+    is_previewed = not upload.confirmed or bool(upload.report)
+    options = replace(options, copies=options.copies or ("leave-out" if is_previewed else "keep-named"))
+    reading = read(source_files(upload), options, Limits.from_environment(), progress, layout_of(project))
+    return reading, Additions(project, reading.documents, options)
 
 
 def _require_documents(reading: Reading) -> None:
@@ -70,22 +73,19 @@ def _require_documents(reading: Reading) -> None:
 
 
 def _report(reading: Reading, additions: Additions) -> dict[str, Any]:
-    notices = list(reading.notices)
-    if additions.repeated:
-        notices.append(_("Already in the project, and not added again: %s.") % listing(additions.repeated))
-    if additions.renamed:
-        notices.append(_("Renamed, as another document has the name: %s.") % listing(additions.renamed))
     return {
         "documents": len(additions.documents),
         "segments": _count_segments(additions.documents),
         "topics": len({document.topic for document in additions.documents}),
         "folders": reading.folders,
         "sides": reading.sides,
-        "unpartnered": reading.unpartnered,
+        "unpartnered": additions.unpartnered(),
+        "alone": additions.alone(),
+        "copies": [vars(copy) for copy in additions.copies],
         "skipped": [
             asdict(skipped) | {"cause": without_command_options(skipped.cause)} for skipped in reading.skipped
         ],
-        "notices": notices,
+        "notices": reading.notices + additions.notices(),
         "language_warnings": reading.language_warnings,
     }
 

@@ -29,6 +29,11 @@ def _name_field(label: Any, help_text: Any = "") -> forms.CharField:
     return forms.CharField(label=label, required=False, max_length=200, help_text=help_text)
 
 
+def _copies_field(*choices: tuple[str, Any]) -> forms.ChoiceField:
+    offered = [*choices, ("keep", _("Add them as second copies"))]
+    return forms.ChoiceField(label=_("Texts that the project holds"), required=False, choices=offered)
+
+
 class OptionsForm(forms.Form):
     """Its data and its result are an upload's options, with a choice of column for each role."""
 
@@ -100,10 +105,13 @@ class PreviewForm(_ReadingForm):
     )
     topic = _name_field(_("Topic for files in no folder"))
     first_side = _name_field(_("First side"), _("The folder shown on the left."))
+    copies = _copies_field(("", _("Leave them out")))
     field_order = ["rule", "folders", "first_side", "topic", "encoding", "date_order"]
 
 
 class UploadForm(PreviewForm):
+    # Only a preview can show which texts those are.
+    copies = None  # type: ignore[assignment]
     without_preview = forms.BooleanField(label=_("Store them without a preview"), required=False)
 
 
@@ -115,6 +123,7 @@ class FileForm(_ReadingForm):
     )
     topic = _name_field(_("Topic"), _("To give it a partner, name the partner's topic."))
     side = _name_field(_("Side"))
+    copies = _copies_field(("", _("As for all files")), ("leave-out", _("Leave them out")))
     leave_out = forms.BooleanField(label=_("Leave this file out"), required=False)
     field_order = ["rule", "encoding", "date_order"]
 

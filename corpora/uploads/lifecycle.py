@@ -51,7 +51,9 @@ def paste_text(
     path = tidy_path(f"{stem or 'pasted'}.txt")
     path = f"pasted {path}" if is_litter(path) else path
     own = {"encoding": "utf-8", "side": side} if side else {"encoding": "utf-8"}
-    options = {"by_file": {path: own}} | ({"topic": topic} if topic else {})
+    options: dict[str, Any] = {"by_file": {path: own}} | ({"topic": topic} if topic else {})
+    if not name.strip():
+        options["copies"] = "leave-out"
     file = io.BytesIO(text.encode(errors="replace"))
     return start_upload(project=project, files=[(path, file)], options=options, preview=preview)
 

@@ -65,7 +65,9 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
     by_file = found.options.get("by_file", {})
     if form.is_valid():
         with errors_on(form):
-            lifecycle.read_again(upload=found, options=form.options() | {"by_file": by_file})
+            # The preview's own question sets one option, and leaves the others as they are.
+            others = found.options if number_in(request, "answer") else {"by_file": by_file}
+            lifecycle.read_again(upload=found, options=others | form.options())
             return redirect(found)
     query = request.GET.get("q", "").strip()
     listed = [file for file in skipped + files if query.casefold() in file["path"].casefold()]
@@ -76,6 +78,7 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         "query": query,
         "page": page,
         "rows": [_described(file) | {"has_own": bool(by_file.get(file["path"]))} for file in page],
+        "left_out": [copy for copy in found.report.get("copies", []) if not copy["kept"]],
         "choices": [file for file in skipped if file["choice"]][:5],
     }
     return render(request, "corpora/preview.html", preview_context(found) | context)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpora.readers import DATE_ORDERS, RULES
-from corpora.readers.options import FOLDERS, UNITS
+from corpora.readers.options import COPIES, FOLDERS, UNITS
 from monalign.cli.inputs import role_and_column
 from monalign.cli.installation import add_data_dir_argument, open_installation, set_up_django
 
@@ -22,7 +22,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     documents.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     _add_shared_arguments(documents)
     add = documents.add_argument
-    add("--folders", choices=FOLDERS, default="topics", help="what folders stand for (default: topics)")
+    add(
+        "--folders",
+        choices=FOLDERS,
+        help="what folders stand for (default: topics; auto if the project has sides)",
+    )
+    add(
+        "--copies",
+        choices=COPIES,
+        default="keep-named",
+        help="texts that the project holds under other names (default: keep-named)",
+    )
     add("--first-side", metavar="NAME", help="the side that comes first")
     add("--rule", choices=RULES, help="how plain text marks paragraphs (default: auto)")
     add("--date-order", choices=DATE_ORDERS, help="whether 05/03/2009 has the day or the month first")

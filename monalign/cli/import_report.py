@@ -21,6 +21,8 @@ def print_report(upload: Upload, report: dict[str, Any], arguments: argparse.Nam
         warn(f"The annotators are the columns {listing(report['annotator_columns'], 30)}.")
     if report.get("unpartnered"):
         warn(f"No partner on another side: {listing(report['unpartnered'], 20)}.")
+    if report.get("alone"):
+        warn(f"Nothing to pair with in their topics: {listing(report['alone'], 20)}.")
     if report.get("obstacle"):
         raise InputError(report["obstacle"])
     project = upload.project

@@ -10,10 +10,12 @@ from django.db.models import Q
 
 from annotation.candidates.imports.importing import start_import
 from common.errors import InputError
+from corpora.documents import DEFAULT_TOPIC
 from corpora.models import Project, Upload, UploadKind
 from corpora.readers import Limits
 from corpora.readers.files import load_paths
 from corpora.readers.reports import listing
+from corpora.storing import layout_of
 from corpora.uploads.lifecycle import Files, discard_upload, start_upload
 from jobs.control import cancel
 from jobs.models import Job, State
@@ -84,13 +86,25 @@ def _load(arguments: argparse.Namespace) -> Files:
 
 def _start(project: Project, files: Files, arguments: argparse.Namespace) -> Upload:
     given = vars(arguments)
-    options = {name: given[name] for name in (*_OPTIONS, "skip_bad_rows") if given.get(name)}
+    options = {name: given[name] for name in (*_OPTIONS, "skip_bad_rows", "copies") if given.get(name)}
     options |= {name: dict(given[name]) for name in ("columns", "labels") if given.get(name)}
     if arguments.kind == UploadKind.DOCUMENTS:
+        options.setdefault("folders", "auto" if project.sides else "topics")
+        files = _under_known_folder(project, files, arguments)
         return start_upload(project=project, files=files, options=options, preview=arguments.dry_run)
     return start_import(
         project=project, kind=arguments.kind, file=files[0], options=options, preview=arguments.dry_run
     )
+
+
+def _under_known_folder(project: Project, files: Files, arguments: argparse.Namespace) -> Files:
+    """A single folder is the root of the paths, unless it is one of the project's sides or topics."""
+    layout, (folder, *others) = layout_of(project), arguments.paths
+    name = folder.resolve().name
+    is_known = name in layout.sides or (name in layout.topics and name != DEFAULT_TOPIC)
+    if others or arguments.topic or not (is_known and folder.is_dir()):
+        return files
+    return [(f"{name}/{path}", file) for path, file in files]
 
 
 def _finish(upload: Upload) -> dict[str, Any]:

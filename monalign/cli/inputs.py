@@ -39,7 +39,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_options(arguments: argparse.Namespace) -> ReadOptions:
-    names = (option.name for option in fields(ReadOptions) if option.name != "by_file")
+    names = (option.name for option in fields(ReadOptions) if option.name not in ("by_file", "copies"))
     given = {name: getattr(arguments, name) for name in names}
     return ReadOptions(**{**given, "columns": dict(arguments.columns)})
 

@@ -4,7 +4,7 @@ import { text } from "./texts.js";
 
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [[entry.fullPath, await new Promise((resolve, reject) => entry.file(resolve, reject))]];
+  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((resolve, reject) => entry.file(resolve, reject))]];
   const reader = entry.createReader();
   const entries = [];
   // A folder is listed a hundred entries at a time.
@@ -23,19 +23,40 @@ function filesDropped({ items, files }) {
 function setUp(form) {
   const zone = form.querySelector(".dropzone");
   const status = document.getElementById("chosen");
-  let chosen = [];
+  const clear = document.getElementById("clear");
+  const hint = status.textContent;
+  const chosen = new Map();
+  const inOrder = () => [...chosen.values()].sort(([one], [other]) => (one < other ? -1 : 1));
 
-  function choose(files) {
-    chosen = files.sort(([one], [other]) => (one < other ? -1 : 1));
-    const bytes = chosen.reduce((sum, [, file]) => sum + file.size, 0);
+  function show() {
+    const files = inOrder();
+    const bytes = files.reduce((sum, [, file]) => sum + file.size, 0);
     const tooLarge = bytes > form.dataset.maxBytes;
     const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-    status.textContent = tooLarge ? text("too-large") : text("chosen", { count: chosen.length, size });
+    const tops = [...new Set(files.map(([path]) => path.split("/")[0]))];
+    const names = tops.slice(0, 4).join(", ") + (tops.length > 4 ? ", …" : "");
+    const summary = files.length ? text("chosen", { count: files.length, size, names }) : hint;
+    status.textContent = tooLarge ? text("too-large") : summary;
     form.querySelector("button").disabled = tooLarge;
+    clear.hidden = !files.length;
   }
 
+  function choose(files) {
+    // Two folders of one name may hold different files under one path.
+    for (const [path, file] of files) chosen.set([path, file.size, file.lastModified].join("\n"), [path, file]);
+    show();
+  }
+
+  clear.addEventListener("click", () => {
+    chosen.clear();
+    show();
+    form.querySelector("[type=file]").focus();
+  });
   form.addEventListener("change", ({ target }) => {
-    if (target.files) choose([...target.files].map((file) => [file.webkitRelativePath || file.name, file]));
+    if (!target.files) return;
+    choose([...target.files].map((file) => [file.webkitRelativePath || file.name, file]));
+    // Otherwise choosing the same again would be no change.
+    target.value = "";
   });
   // Text that is dragged into the box for pasting is the browser's business.
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
@@ -54,7 +75,7 @@ function setUp(form) {
   });
   form.addEventListener("formdata", ({ formData }) => {
     formData.delete("files");
-    for (const [path, file] of chosen) {
+    for (const [path, file] of inOrder()) {
       formData.append("files", file);
       formData.append("paths", path);
     }

@@ -2,6 +2,12 @@ from playwright.sync_api import expect
 
 from corpora.models import Document
 
+DROPPED = """([name, text]) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([text], name));
+  return transfer;
+}"""
+
 
 def test_from_a_table_with_no_text_column_to_settled_earlier_votes(project, lead, new_page, tmp_path):
     (tmp_path / "news.csv").write_text("id,words\nx,Storm hits\ny,Gale strikes\n")
@@ -29,6 +35,36 @@ def test_from_a_table_with_no_text_column_to_settled_earlier_votes(project, lead
     page.get_by_label("File", exact=True).set_input_files(tmp_path / "sheet.csv")
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Import the votes").click()
-    expect(page.locator(".report")).to_contain_text("Labels: 2 new")
+    expect(page.locator(".report").first).to_contain_text("Labels: 2 new")
     page.get_by_role("link", name="Disputes").click()
     expect(page.locator("#votes li")).to_contain_text(["Ann (imported)", "Eve (imported)"])
+
+
+def test_a_second_folder_adds_to_the_first_and_a_copy_is_asked_about(project, lead, new_page, tmp_path):
+    for folder in ("original", "simple", "wrong"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "x.txt").write_text(f"The {folder} text.")
+    page = new_page(lead)
+    page.goto(lead.url("documents"))
+    page.get_by_label("Choose a folder").set_input_files(tmp_path / "wrong")
+    page.get_by_role("button", name="Clear").click()
+    for folder in ("original", "original", "simple"):
+        page.get_by_label("Choose a folder").set_input_files(tmp_path / folder)
+    expect(page.locator("#chosen")).to_have_text("Files chosen: 2 (1 kB), from original, simple")
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_role("button", name="Add 2 documents").click()
+    expect(page.locator("#counts")).to_contain_text("2 documents · 1 topic")
+
+    lead.upload({"a.txt": "Rain."}, topic="weather")
+    page.get_by_text("Add more documents").click()
+    for name, text in (("a (1).txt", "Rain."), ("b.txt", "Wind.")):
+        dropped = page.evaluate_handle(DROPPED, [name, text])
+        page.dispatch_event(".dropzone", "drop", {"dataTransfer": dropped})
+    expect(page.locator("#chosen")).to_contain_text("from a (1).txt, b.txt")
+    page.get_by_text("How to read the files").click()
+    page.get_by_label("Topic for files in no folder").fill("Weather")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.locator("#confirm")).to_have_text("Add 1 document")
+    page.get_by_role("button", name="Add them as second copies").click()
+    page.get_by_role("button", name="Add 2 documents").click()
+    expect(page.locator("#counts")).to_contain_text("5 documents · 2 topics")

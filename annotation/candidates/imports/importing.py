@@ -16,7 +16,7 @@ from annotation.candidates.imports.storing import PairStore
 from common.errors import InputError
 from common.transactions import batches
 from corpora.models import Project, Segment, Upload
-from corpora.storing import Additions, discard_unpublished, store_documents
+from corpora.storing import FreeNames, discard_unpublished, store_documents
 from corpora.uploads.lifecycle import (
     claimed_upload,
     publish,
@@ -98,10 +98,10 @@ def _store_texts(claim: Claim, plan: Plan) -> int:
     passages = plan.new_passages
     if not passages:
         return 0
-    additions = Additions(plan.project)
+    names = FreeNames(plan.project)
     documents, by_name = [], dict[str, Passage]()
     for document, members in new_documents(passages, plan.name, plan.upload.files[0][0], plan.project.sides):
-        documents.append(additions.named(document))
+        documents.append(names.named(document))
         by_name.update(zip((span.name for span in documents[-1].segments), members, strict=True))
     store_documents(claim, plan.upload, documents, claim.reporter(0.3, 0.6, _("Storing the texts")))
     stored = Segment.objects.filter(document__upload=plan.upload)

@@ -14,6 +14,7 @@ from common.errors import InputError
 from corpora.documents import SourceDocument
 from corpora.models import Project, Segment
 from corpora.readers.drafts import PARAGRAPH_BREAK, joined_spans
+from corpora.storing import layout_of
 
 _BETWEEN_IDS = re.compile(r"\s*(?:\|+|<?-+>|[,;~+/&↔]|__|--)\s*|\s+(?:-\s+)?|[-_]")
 _LONGEST_ITEM = 500
@@ -46,7 +47,10 @@ def _plain(text: str) -> str:
 class Matcher:
     def __init__(self, project: Project, entries: Sequence[Entry], topic: str) -> None:
         """`topic` is for new texts whose row names none."""
-        self._topic = topic
+        topics = layout_of(project).topics
+        self._topic = topics.of(topic)
+        for entry in entries:
+            entry.topic = topics.of(entry.topic)
         self._by_name: dict[str, Passage] = {}
         self._by_text: dict[str, list[Passage]] = defaultdict(list)
         # What two texts were taken for, whichever came first.

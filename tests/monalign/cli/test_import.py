@@ -87,3 +87,23 @@ def test_it_works_on_a_new_data_folder(tmp_path):
 def test_it_works_beside_a_running_server(server, database_environment, project):
     command("documents", SAMPLE / "reports", "--project", "Storm", environment=database_environment)
     assert Document.objects.of(project).count() == 10
+
+
+def test_copies_are_treated_alike_in_a_dry_run_and_in_earnest(run, project, lead, tmp_path):
+    lead.upload({"news.csv": "text\nWind.", "a.txt": "Rain."})
+    (tmp_path / "news.csv").write_text("text\nSnow.\nWind.")
+    (tmp_path / "a (1).txt").write_text("Rain.")
+    words = ("documents", tmp_path, "--project", "Storm")
+    assert "documents 1," in run(*words, "--copies", "leave-out", "--dry-run")[1]
+    for extra in (["--dry-run"], []):
+        _, said, warned = run(*words, *extra)
+        assert "documents 2," in said
+        assert "not added again: news-2 = news-1." in warned and "asked twice: a (1) = a." in warned
+
+
+def test_a_folder_that_is_named_like_a_side_is_that_side(run, project, lead, tmp_path):
+    lead.upload({"original/x.txt": "Long.", "simple/y.txt": "Other."}, folders="sides")
+    (tmp_path / "Simple").mkdir()
+    (tmp_path / "Simple" / "x.txt").write_text("Short.")
+    assert "No partner" not in run("documents", tmp_path / "Simple", "--project", "Storm")[2]
+    assert Document.objects.filter(topic__name="x", side="simple", text="Short.").exists()

@@ -33,7 +33,19 @@ def register_with_a_meeting(kind, function, register=registry.register, **option
     register(kind, after_meeting if kind == "rank-topics" else function, **options)
 
 
+def register_with_a_gate(kind, function, register=registry.register, **options):
+    """Each part does its first topic, and the others once the file PARTS_GATE exists."""
+
+    def held_halfway(claim, **arguments):
+        name = "topics" if "topics" in arguments else "topic_ids"
+        function(claim, **arguments | {name: arguments[name][:1]})
+        hold(claim, os.environ["PARTS_GATE"])
+        function(claim, **arguments | {name: arguments[name][1:]})
+
+    register(kind, held_halfway if kind.endswith("-topics") else function, **options)
+
+
 for urgency in registry.Urgency:
     registry.register(f"hold-{urgency}", hold, urgency=urgency)
 registry.register("crash", crash)
-registry.register = register_with_a_meeting
+registry.register = register_with_a_gate if "PARTS_GATE" in os.environ else register_with_a_meeting

@@ -337,3 +337,8 @@ def test_labels_without_a_record_outlast_the_undoing_of_a_later_import(documents
     assert undo(lead, old).json()["error"]["code"] == "no_record"
     undo(lead, bring(lead, "votes", WIDE.replace("yes,no", "yes,yes")))
     assert outcomes() == before
+
+
+def test_new_texts_join_the_projects_topic_in_any_letter_case(documents, project, lead):
+    bring(lead, "pairs", "topic,text_a,text_b\nOTHER,Elsewhere.,Far away.\n")
+    assert (Pair.objects.get().topic.name, project.topics.count()) == ("other", 2)
