@@ -152,6 +152,7 @@ TEMPLATES = [
                 "monalign.pages.filters",
                 "monalign.pages.archived",
                 "monalign.pages.once",
+                "annotation.side_by_side.notices",
             ],
         },
     }

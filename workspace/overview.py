@@ -39,7 +39,7 @@ class Step:
 
 
 def overview_of(member: Member) -> dict[str, Any]:
-    project, results = member.project, known_results(member)
+    project, results, own = member.project, known_results(member), Annotator.objects.of(member)
     facts: dict[str, Any] = {
         "project": project,
         "jobs": list(project.jobs.active().order_by("pk")) if member.is_lead else [],
@@ -57,13 +57,13 @@ def overview_of(member: Member) -> dict[str, Any]:
     facts["has_queue"] = queued.exists() if facts["side_by_side"] else facts["pairs"] > 0
     facts["unseen"] = max(facts["complete"] - facts["outcomes"]["complete"], 0) if is_blind(member) else 0
     if member.is_lead and facts["pairs"]:
-        facts |= _outlook(member)
+        facts |= _outlook(member, own)
         if 0 < facts["outcomes"]["complete"] <= _CHECKED_AT_A_GLANCE:
             quick = quick_votes(project, results).count()
             facts["checks"] = {"contradictions": len(contradictions_in(results)), "quick": quick}
     elif member.annotates:
-        facts["own"] = progress_of(Annotator.objects.of(member))
-    return facts | {"steps": [] if project.archived_at else _next_steps(member, facts)}
+        facts["own"] = progress_of(own)
+    return facts | {"steps": [] if project.archived_at else _next_steps(member, own, facts)}
 
 
 def progress_by_project(user: User, projects: list[Project]) -> dict[int, dict[str, int]]:
@@ -91,24 +91,23 @@ def side_by_side_by_project(projects: list[Project]) -> dict[int, dict[str, int]
     }
 
 
-def _outlook(member: Member) -> dict[str, Any]:
+def _outlook(member: Member, own: Annotator) -> dict[str, Any]:
     workload, pace = workload_of(member.project), pace_of(member.project)
-    own_id = Annotator.objects.of(member).pk
     return {
         "workload": workload,
-        "own": next((vars(person) for person in workload.people if person.id == own_id), None),
+        "own": next((vars(person) for person in workload.people if person.id == own.pk), None),
         "pace": pace,
         "seconds_to_go": workload.votes_to_go * pace["seconds_per_vote"],
         "why_no_date": WHY_NO_DATE.get(workload.forecast.undefined or ""),
     }
 
 
-def _next_steps(member: Member, facts: dict[str, Any]) -> list[Step]:
+def _next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[Step]:
     steps = _setting_up(member, facts) if member.is_lead else []
     if facts["own"] and (left := facts["own"]["left"]):
         text = ngettext("%s pair is waiting for you.", "%s pairs are waiting for you.", left) % f"{left:,}"
         steps.append(Step(text, _("Judge pairs"), "judge"))
-    if member.annotates and (awaiting := count_awaiting(Annotator.objects.of(member))):
+    if member.annotates and (awaiting := count_awaiting(own)):
         text = _("Documents begun side by side are waiting for you: %s to compare.") % f"{awaiting:,}"
         steps.append(Step(text, _("Compare documents"), "next-comparison"))
     if disputed := facts["outcomes"]["disputed"]:

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from aligner.reading_order import reading_order
@@ -13,7 +13,7 @@ from annotation.core.reservations import release_expired, renew, reserve
 from annotation.core.rounds import keep_up
 from annotation.core.settling import settle
 from annotation.core.slots import apply_submissions
-from annotation.models import Annotator, Assignment, PairQuerySet, Ranking
+from annotation.models import Annotator, PairQuerySet, Ranking
 from corpora.models import Project
 from corpora.projects import lock_project
 
@@ -38,7 +38,7 @@ def reserve_batch(*, annotator: Annotator, count: int) -> Batch:
     renew(annotator)
     release_expired(project.pk)
     first = _reserve_round(annotator, count)
-    due, resting = _held_by(annotator)
+    due, resting = _held_by(annotator, first)
     fresh = _next_pairs(project, annotator, count - len(due))
     # The first release could leave a slot free that a side-by-side submission should have taken.
     while apply_submissions(project.pk, fresh):
@@ -50,27 +50,27 @@ def reserve_batch(*, annotator: Annotator, count: int) -> Batch:
     return Batch(pairs, [pk for pk in pairs if pk in first])
 
 
-def put_off(*, annotator: Annotator, pair_id: int) -> None:
-    annotator.assignments.reserved().filter(pair=pair_id).update(put_off_at=timezone.now())
+def put_off(*, annotator: Annotator, pair_id: int, undo: bool = False) -> None:
+    annotator.assignments.reserved().filter(pair=pair_id).update(put_off_at=None if undo else timezone.now())
 
 
 def _reserve_round(annotator: Annotator, count: int) -> set[int]:
-    """The open round's pairs that are due to this person."""
+    """The open round's pairs that this person holds, topped up to `count` that they have not put off."""
     current = keep_up(annotator.project_id)
     if current is None:
         return set()
-    held = set(_pair_ids(annotator.assignments.reserved().filter(pair__calibration=current, put_off_at=None)))
-    fresh = _first(askable(annotator).filter(calibration=current), count - len(held))
-    reserve(annotator, fresh)
-    return held | set(fresh)
+    held = annotator.assignments.reserved().filter(pair__calibration=current)
+    wanted = count - held.filter(put_off_at=None).count()
+    reserve(annotator, _first(askable(annotator).filter(calibration=current), wanted))
+    return set(held.values_list("pair", flat=True))
 
 
-def _held_by(annotator: Annotator) -> tuple[list[int], list[int]]:
-    """Those that are due, and those that were put off a short while ago."""
+def _held_by(annotator: Annotator, in_round: set[int]) -> tuple[list[int], list[int]]:
+    """Those that are due, and those that were put off a short while ago. A round's pairs never rest."""
     held = annotator.assignments.reserved().order_by(F("put_off_at").asc(nulls_first=True), "pk")
     lately, due, resting = timezone.now() - PUT_OFF_FOR, list[int](), list[int]()
     for pair_id, put_off_at in held.values_list("pair", "put_off_at"):
-        (resting if put_off_at and put_off_at > lately else due).append(pair_id)
+        (resting if put_off_at and put_off_at > lately and pair_id not in in_round else due).append(pair_id)
     return due, resting
 
 
@@ -99,7 +99,3 @@ def _at_random(pairs: PairQuerySet, count: int) -> list[int]:
     """A ranking that learns orders its pairs by the votes so far, which the next voter must not see."""
     drawn = list(pairs.order_by("?").values_list("pk", "a", "b")[:count])
     return [drawn[index][0] for index in reading_order([row[1] for row in drawn], [row[2] for row in drawn])]
-
-
-def _pair_ids(slots: QuerySet[Assignment]) -> list[int]:
-    return list(slots.values_list("pair", flat=True))

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from annotation.core.eligibility import open_rounds
 from annotation.core.settling import settle
 from annotation.core.slots import take_slots
-from annotation.models import Annotator, Pair, Vote, VoteStatus
+from annotation.models import Annotator, Pair, SurplusCause, Vote, VoteStatus
 
 _COPIED = ("pair_id", "author_id", "sequence", "label", "note", "tags", "guidelines_version", "side_by_side")
 
@@ -29,7 +29,11 @@ def count_again(author: Annotator, votes: Collection[Vote], gone_since: datetime
     take_slots(author, {pk: by_pair[pk] for pk in needed})
     settle(author.project_id, needed, needed)
     return Vote.objects.bulk_create(
-        Vote(standing=VoteStatus.SURPLUS, **{name: getattr(vote, name) for name in _COPIED})
+        Vote(
+            standing=VoteStatus.SURPLUS,
+            surplus_cause=SurplusCause.RESTORED,
+            **{name: getattr(vote, name) for name in _COPIED},
+        )
         for vote in votes
         if vote.pair_id not in needed
     )

@@ -13,8 +13,9 @@ from annotation.core.finality import require_not_final
 from annotation.core.pairs import pair_in, require_not_retired
 from annotation.core.settling import settle
 from annotation.core.slots import expiry, take_slots
+from annotation.core.surplus import cause_for
 from annotation.labels import POSITIVE, UNSURE, decisive_labels
-from annotation.models import Annotator, Assignment, Pair, Vote, VoteStatus
+from annotation.models import Annotator, Assignment, Pair, SurplusCause, Vote, VoteStatus
 from common.errors import InputError, Refused
 from corpora.archiving import require_not_archived
 from corpora.models import Project
@@ -58,7 +59,7 @@ def cast_vote(
     slot = Assignment.objects.select_related("pair", "vote").filter(pair=pair_id, annotator=annotator).first()
     vote.pair = slot.pair if slot else pair_in(project, pair_id)
     if _is_overtaken(vote, slot, earlier):
-        _keep(vote, surplus=slot is None)
+        _keep(vote, surplus=None if slot else cause_for(vote))
     elif project.archived_at and not _was_held(slot, project.archived_at):
         _keep_while_archived(project, vote, slot)
     elif slot is None:
@@ -85,14 +86,14 @@ def _keep_while_archived(project: Project, vote: Vote, slot: Assignment | None) 
     """A label can be kept as surplus. An undo can't: it would read as done while the vote still counts."""
     if slot and not vote.label:
         require_not_archived(project)
-    _keep(vote, surplus=True)
+    _keep(vote, surplus=SurplusCause.ARCHIVED)
 
 
 def _cast_without_reservation(vote: Vote) -> None:
     if vote.label and Pair.objects.with_room().filter(new_to(vote.author), pk=vote.pair_id).exists():
         _count(vote, *take_slots(vote.author, {vote.pair_id: None}))
     else:
-        _keep(vote, surplus=True)
+        _keep(vote, surplus=cause_for(vote))
 
 
 def _change(vote: Vote, slot: Assignment) -> None:
@@ -112,10 +113,10 @@ def _count(vote: Vote, slot: Assignment) -> None:
     settle(vote.pair.project_id, [vote.pair_id])
 
 
-def _keep(vote: Vote, *, surplus: bool) -> None:
+def _keep(vote: Vote, *, surplus: SurplusCause | None) -> None:
     """It is stored, and changes nothing."""
     if surplus and vote.label:
-        vote.standing = VoteStatus.SURPLUS
+        vote.standing, vote.surplus_cause = VoteStatus.SURPLUS, surplus
     vote.save()
 
 

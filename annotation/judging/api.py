@@ -23,7 +23,7 @@ from annotation.display.api import (
 from annotation.display.passages import shown_pair
 from annotation.display.search import SearchQuery
 from annotation.judging import replies
-from annotation.judging.history import entries_for, own_votes
+from annotation.judging.history import entries_for, own_votes, why_surplus
 from annotation.judging.neighbours import MAX_SEGMENTS, neighbours_of
 from annotation.judging.news import guidelines_news
 from annotation.judging.progress import held_with_progress, why_empty
@@ -50,9 +50,11 @@ class DealRequest(OwnRequest):
 
 class PutOffRequest(OwnRequest):
     pair = Id(source="pair_id")
+    undo = serializers.BooleanField(default=False, help_text="True gives the pair its place back.")
 
 
-class VoteRequest(PutOffRequest):
+class VoteRequest(OwnRequest):
+    pair = Id(source="pair_id")
     uuid = serializers.UUIDField(help_text="Made by the client; sending a vote again changes nothing.")
     sequence = serializers.IntegerField(
         min_value=0, max_value=LARGEST_ID, help_text="Of your votes on one pair, the highest counts."
@@ -151,7 +153,7 @@ class VotesView(_JudgingView):
 class SurplusView(_JudgingView):
     @described(page_of=replies.OwnVote, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
-        """Your own votes that came after the pair had gone to others, newest first, with their pairs."""
+        """Your own votes that are kept but not counted, newest first, with their pairs."""
         annotator, _query = self.read(OwnRequest)
         votes = surplus_votes(annotator).order_by("-pk")
         return self.page(votes, partial(self.with_pairs, annotator))
@@ -166,6 +168,7 @@ def _own_vote(vote: Vote) -> dict[str, Any]:
         "note": vote.note,
         "tags": vote.tags,
         "surplus": vote.standing == VoteStatus.SURPLUS,
+        "why_surplus": why_surplus(vote),
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet, prefetch_related_objects
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.core.exposure import exposed_to
@@ -17,7 +18,7 @@ from annotation.models import Annotator, Pair, Vote, VoteStatus
 STATES = {
     "retired": _("A lead has resegmented one of these passages, so this vote no longer counts."),
     "set_aside": _("A lead has set this vote aside. It is kept, and counts for nothing."),
-    "surplus": _("Surplus: it came after the pair had gone to others. It is kept, outside kappa."),
+    "surplus": _("Surplus: it is kept, outside kappa."),
     "final": _("Final: you could have seen the other votes."),
 }
 
@@ -49,10 +50,20 @@ def entries_for(annotator: Annotator, votes: Sequence[Vote]) -> list[dict[str, A
         | {
             "pair": shown_pair(annotator.project, pairs[vote.pair_id]),
             "state": _state(vote, pairs[vote.pair_id], seen),
+            "why_surplus": why_surplus(vote),
             "earlier": [_described(each) for each in every[vote.pair_id] if each != vote],
         }
         for vote in votes
     ]
+
+
+def why_surplus(vote: Vote) -> dict[str, str] | None:
+    if vote.standing != VoteStatus.SURPLUS:
+        return None
+    # The first release recorded no cause.
+    if not vote.surplus_cause:
+        return {"code": "unknown", "message": gettext("The pair had no place for it when it came.")}
+    return {"code": vote.surplus_cause, "message": vote.get_surplus_cause_display()}
 
 
 def _state(vote: Vote, pair: Pair, seen: set[int]) -> str:

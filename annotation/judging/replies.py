@@ -24,6 +24,13 @@ class WhyEmpty(TypedDict):
     message: str
 
 
+class WhySurplus(TypedDict):
+    code: Literal[
+        "retired", "round_closed", "archived", "set_aside", "restored", "exposed", "no_slot", "unknown"
+    ]
+    message: str
+
+
 class GuidelinesNews(TypedDict):
     version: int
     read: Annotated[int, "The last version that you have read."]
@@ -49,7 +56,8 @@ class _OwnVote(TypedDict):
     label: Label | None
     note: str
     tags: list[str]
-    surplus: Annotated[bool, "It came after the pair had gone to others, so it is kept but not counted."]
+    surplus: Annotated[bool, "It is kept but not counted."]
+    why_surplus: WhySurplus | None
 
 
 class CastVote(_OwnVote):
@@ -73,6 +81,7 @@ class EarlierVote(TypedDict):
 class HistoryEntry(EarlierVote):
     pair: ShownPair
     state: Literal["revisable", "retired", "set_aside", "surplus", "final"]
+    why_surplus: WhySurplus | None
     earlier: list[EarlierVote]
 
 

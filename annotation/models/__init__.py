@@ -15,7 +15,16 @@ from annotation.models.rankings import (
 )
 from annotation.models.recall import Audit, AuditPair, Pilot
 from annotation.models.resegmenting import Flag, Recut, ResegmentKind
-from annotation.models.votes import Annotator, Assignment, Sighting, Verdict, VerdictKind, Vote, VoteStatus
+from annotation.models.votes import (
+    Annotator,
+    Assignment,
+    Sighting,
+    SurplusCause,
+    Verdict,
+    VerdictKind,
+    Vote,
+    VoteStatus,
+)
 
 __all__ = [
     "LINKED",
@@ -48,6 +57,7 @@ __all__ = [
     "SetAside",
     "SettledBy",
     "Sighting",
+    "SurplusCause",
     "Tag",
     "TopicCandidates",
     "Verdict",

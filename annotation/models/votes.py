@@ -77,7 +77,7 @@ class AppendOnly(models.Model):
 
 class VoteStatus(models.TextChoices):
     REGULAR = "regular", _("Regular")
-    # It came after the pair's slots had gone to others, and counts for nothing.
+    # It came when the pair had no slot for it, and counts for nothing.
     SURPLUS = "surplus", _("Surplus")
     IMPORTED = "imported", _("Imported")
 
@@ -85,6 +85,16 @@ class VoteStatus(models.TextChoices):
 def _imported_later() -> Exists:
     same = Vote.objects.filter(pair=OuterRef("pair"), author=OuterRef("author"), standing=VoteStatus.IMPORTED)
     return Exists(same.filter(pk__gt=OuterRef("pk")))
+
+
+class SurplusCause(models.TextChoices):
+    RETIRED = "retired", _("A lead had resegmented one of its passages.")
+    ROUND_CLOSED = "round_closed", _("Its calibration round had been closed.")
+    ARCHIVED = "archived", _("The project had been archived.")
+    SET_ASIDE = "set_aside", _("A lead had set your earlier vote on the pair aside.")
+    RESTORED = "restored", _("It had been set aside, and had lost its place when a lead restored it.")
+    EXPOSED = "exposed", _("You may have seen the pair's other votes.")
+    NO_SLOT = "no_slot", _("The pair was no longer reserved for you, and had all the people that it needs.")
 
 
 class VoteQuerySet(AppendOnlyQuerySet):
@@ -110,6 +120,10 @@ class Vote(AppendOnly):
     sequence = models.BigIntegerField()
     # The vote's status.
     standing = models.CharField(max_length=10, choices=VoteStatus, default=VoteStatus.REGULAR)
+    # Empty unless a vote from the queue was surplus when it came.
+    surplus_cause = models.CharField(
+        max_length=12, choices=SurplusCause, blank=True, default="", db_default=""
+    )
     duration_ms = models.PositiveIntegerField(null=True)
     note = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True)

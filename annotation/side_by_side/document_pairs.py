@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from annotation.core.eligibility import barred_from
 from annotation.core.exposure import same_documents
+from annotation.core.finality import is_submission_final
 from annotation.core.rule import Rule
 from annotation.models import Annotator, Comparison, Pair, PairQuerySet
 from annotation.models.comparisons import SUBMITTED, ComparisonQuerySet
@@ -140,12 +141,9 @@ def keys_needing(annotator: Annotator) -> Iterator[Key]:
         done=Count("pk", filter=SUBMITTED), held=Count("pk", filter=SUBMITTED | Q(touched_at__gt=since))
     )
     counts = {(a, b): (done, held) for a, b, done, held in rows.order_by("-done", "a", "b")}
-    drafts = (
-        own.filter(Q(finished_at=None) | Q(reopened=True))
-        .order_by("-touched_at")
-        .values_list("a", "b", "reopened")
-    )
-    yield from ((a, b) for a, b, reopened in drafts if reopened or counts[a, b][0] < needed)
+    for draft in own.filter(Q(finished_at=None) | Q(reopened=True)).order_by("-touched_at"):
+        if not is_submission_final(draft) and (draft.reopened or counts[draft.key][0] < needed):
+            yield draft.key
     taken = set(own.values_list("a", "b"))
     begun = {key: held for key, (done, held) in counts.items() if done < needed and key not in taken}
     yield from (key for key, held in begun.items() if held < needed)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
+from annotation.core.finality import is_submission_final
 from annotation.models import Annotator, Comparison
 from annotation.side_by_side import document_pairs
 from annotation.side_by_side.document_pairs import DocumentPair, Key
@@ -35,12 +36,17 @@ def progress_on(member: Member, listed: list[DocumentPair]) -> list[dict[str, An
     found = Comparison.objects.filter(a__in=firsts, b__in=seconds).order_by("finished_at")
     submitters, own = defaultdict(list), {}
     counted = set(found.submitted().values_list("pk", flat=True))
-    fields = ("pk", "a", "b", "annotator__name", "annotator__user", "finished_at", "reopened")
-    for pk, a, b, name, user_id, finished_at, reopened in found.values_list(*fields):
+    fields = ("pk", "a", "b", "annotator__name", "annotator__user", "finished_at")
+    still_open = {
+        each.pk
+        for each in found.filter(annotator__user=member.user_id, reopened=True)
+        if not is_submission_final(each)
+    }
+    for pk, a, b, name, user_id, finished_at in found.values_list(*fields):
         if pk in counted:
             submitters[a, b].append(name)
         if user_id == member.user_id:
-            own[a, b] = "reopened" if reopened else "finished" if finished_at else "draft"
+            own[a, b] = "reopened" if pk in still_open else "finished" if finished_at else "draft"
     return [
         {
             "document_pair": document_pair,

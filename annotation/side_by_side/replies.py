@@ -31,6 +31,7 @@ class Work(TypedDict):
     state: Literal["draft", "finished", "reopened", "final"]
     revision: int
     links: list[Link]
+    unsubmitted: Annotated[list[Link], "Your changes since reopening. Once final, they never count."]
     decided: Annotated[list[int], "The segments that you have made a choice for."]
     votes: Annotated[list[QueueVote], "Your votes in the queue on pairs of these two documents."]
     surplus: Annotated[bool, "Enough others submitted before you."]

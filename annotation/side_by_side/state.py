@@ -5,10 +5,10 @@ from typing import Any
 from annotation.core.finality import is_submission_final
 from annotation.core.rule import Rule
 from annotation.labels import DISPUTED, POSITIVE
-from annotation.models import Annotator, Links, PairQuerySet
+from annotation.models import Annotator, Comparison, Links, PairQuerySet
 from annotation.side_by_side.document_pairs import DocumentPair, segments_of
 from annotation.side_by_side.drafts import comparison_of, current_links
-from annotation.side_by_side.submitting import own_votes, submitted_links
+from annotation.side_by_side.submitting import own_votes, submitted_links, unsubmitted_changes
 
 
 def shown_documents(document_pair: DocumentPair) -> list[dict[str, Any]]:
@@ -24,14 +24,15 @@ def shown_documents(document_pair: DocumentPair) -> list[dict[str, Any]]:
     ]
 
 
+def state_of(comparison: Comparison) -> str:
+    if comparison.finished_at is None:
+        return "draft"
+    return "final" if is_submission_final(comparison) else "reopened" if comparison.reopened else "finished"
+
+
 def own_work(annotator: Annotator, document_pair: DocumentPair) -> dict[str, Any]:
     comparison, votes = comparison_of(annotator, document_pair), own_votes(annotator, document_pair)
-    if is_submission_final(comparison):
-        state = "final"
-    elif comparison.finished_at:
-        state = "reopened" if comparison.reopened else "finished"
-    else:
-        state = "draft"
+    state = state_of(comparison)
     is_open = state in ("draft", "reopened")
     links = (
         current_links(document_pair, comparison.links)
@@ -44,6 +45,7 @@ def own_work(annotator: Annotator, document_pair: DocumentPair) -> dict[str, Any
         "state": state,
         "revision": comparison.revision,
         "links": _listed(links),
+        "unsubmitted": _listed(unsubmitted_changes(comparison, document_pair, votes)),
         "decided": [pk for pk in comparison.decided if pk in document_pair.sides],
         "votes": [
             {"a": vote.ends[0], "b": vote.ends[1], "label": vote.label, "final": vote.final}

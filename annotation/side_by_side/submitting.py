@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from annotation.core.finality import final_for, is_submission_final, require_not_given_away
 from annotation.core.submissions import count_submission
-from annotation.labels import POSITIVE
+from annotation.labels import NOT, POSITIVE
 from annotation.models import (
     Annotator,
     Assignment,
@@ -95,6 +95,25 @@ def submitted_links(comparison: Comparison, document_pair: DocumentPair, votes: 
     assert comparison.finish is not None
     labels = comparison.finish.links | {vote.ends: vote.label for vote in votes if not vote.side_by_side}
     return current_links(document_pair, {ends: label for ends, label in labels.items() if label in POSITIVE})
+
+
+def unsubmitted_changes(comparison: Comparison, document_pair: DocumentPair, votes: list[OwnVote]) -> Links:
+    """What was changed after reopening. A link that was removed has the label `not`."""
+    if comparison.finish is None:
+        return {}
+    # The draft differs from the second also where only a vote in the queue has changed.
+    earlier = comparison.finish.links, submitted_links(comparison, document_pair, votes)
+    draft = dict.fromkeys(earlier[1], NOT) | current_links(document_pair, comparison.links)
+    return {
+        ends: label for ends, label in draft.items() if all(each.get(ends, NOT) != label for each in earlier)
+    }
+
+
+def close_if_final(*, annotator: Annotator, document_pair: DocumentPair) -> None:
+    """Its author is being shown the changes that came too late, so no page need tell of them again."""
+    comparison = comparison_of(annotator, document_pair)
+    if comparison.reopened and is_submission_final(comparison):
+        Comparison.objects.filter(pk=comparison.pk).update(reopened=False)
 
 
 def _require_not_final(comparison: Comparison) -> None:

@@ -14,6 +14,7 @@ from annotation.side_by_side import document_pairs
 from annotation.side_by_side.document_pairs import DocumentPair
 from annotation.side_by_side.drafts import comparison_of
 from annotation.side_by_side.listing import begun_keys, progress_on, upcoming_keys
+from annotation.side_by_side.submitting import close_if_final
 from common.pages import number_in, page_of
 from corpora.access import member_view
 from corpora.models import Member
@@ -49,10 +50,13 @@ def next_comparison(request: HttpRequest, member: Member) -> HttpResponse:
 @ensure_csrf_cookie
 def compare(request: HttpRequest, member: Member, document_id: int, other_id: int) -> HttpResponse:
     two = document_pairs.document_pair_in(member.project, document_id, other_id)
+    shows_results = request.GET.get("show") == "results" or not member.annotates
+    if not shows_results:
+        close_if_final(annotator=judging_annotator(member), document_pair=two)
     context = {
         "document_pair": two,
         "given_away": member.annotates and is_given_away(comparison_of(judging_annotator(member), two)),
-        "shows_results": request.GET.get("show") == "results" or not member.annotates,
+        "shows_results": shows_results,
     }
     return render(request, "side_by_side/templates/compare.html", context)
 

@@ -16,7 +16,7 @@ export class ApiError extends Error {
   }
 }
 
-async function call(url, options) {
+export async function call(url, options) {
   let response, body;
   try {
     response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
@@ -32,9 +32,10 @@ export const get = (path, query = {}) => call(`${base}${path}?${new URLSearchPar
 
 export const post = (path, body) => postTo(base + path, body);
 
+/** Read each time, as signing in again changes it. */
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+
 export function postTo(url, body) {
-  // Read each time, as signing in again changes it.
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   return call(url, { method: "POST", headers, body: JSON.stringify(body) });
 }

@@ -14,13 +14,13 @@ export class Batch {
   #outbox;
   /** By pair, what was done to it that the server may not have known when it made its reply. */
   #unconfirmed = null;
-  /** Put off and taken back. The server still has them resting, and may leave them out of its reply. */
-  #recalled = new Set();
   #refillsUntilCount = 0;
   pairs = [];
   progress = { judged: 0, left: 0 };
   whyEmpty = null;
   news = null;
+  /** The ids of a calibration round's pairs. */
+  round = new Set();
   obstacle = null;
 
   constructor(user, outbox) {
@@ -33,23 +33,24 @@ export class Batch {
   }
 
   get isLow() {
-    return this.pairs.length <= LOW;
+    // A round that filled the last reply has more pairs, and they go ahead of the others here.
+    return this.pairs.length <= LOW || (this.round.size >= SIZE && !this.round.has(this.pairs[LOW].id));
   }
 
   /** `deed` is "vote" or "later". */
   record(deed) {
     const pair = this.pairs.shift();
-    this.#recalled.delete(pair.id);
     this.#unconfirmed?.set(pair.id, deed);
     if (deed === "vote") this.#count(1);
+    // A round's pair that is put off goes behind the round's others only.
+    else if (this.round.has(pair.id)) this.#arrange([...this.pairs, pair]);
   }
 
   takeBack(pair, deed) {
     this.drop(pair.id);
     this.pairs.unshift(pair);
-    this.#unconfirmed?.set(pair.id, deed === "vote" ? "undo" : deed);
+    this.#unconfirmed?.set(pair.id, deed === "vote" ? "undo" : "resume");
     if (deed === "vote") this.#count(-1);
-    else this.#recalled.add(pair.id);
   }
 
   /** Another tab has the same pairs, and one judged there must not be asked here again. */
@@ -86,11 +87,12 @@ export class Batch {
   #merge(reply, known, unconfirmed) {
     const held = new Set(reply.held);
     for (const pair of reply.pairs) known.set(pair.id, pair);
-    const kept = this.pairs.filter(({ id }) => held.has(id) || this.#recalled.has(id) || unconfirmed.get(id) === "undo");
+    const kept = this.pairs.filter(({ id }) => held.has(id) || ["undo", "resume"].includes(unconfirmed.get(id)));
     const keptIds = new Set(kept.map((pair) => pair.id));
     // A pair whose document was deleted as the reply was made comes without its text.
     const added = reply.held.filter((id) => known.has(id) && !keptIds.has(id) && !unconfirmed.has(id));
-    this.pairs = [...kept, ...added.map((id) => known.get(id))];
+    this.round = new Set(reply.news.calibration);
+    this.#arrange([...kept, ...added.map((id) => known.get(id))]);
     this.whyEmpty = reply.empty;
     this.news = reply.news;
     if (!reply.progress) return;
@@ -100,6 +102,11 @@ export class Batch {
       if (deed === "vote" && held.has(id)) this.#count(1);
       if (deed === "undo" && !held.has(id)) this.#count(-1);
     }
+  }
+
+  /** A round's pairs go ahead of the others, but never push the one on the screen away. */
+  #arrange([first, ...rest]) {
+    this.pairs = first ? [first, ...rest.sort((one, other) => this.round.has(other.id) - this.round.has(one.id))] : [];
   }
 
   #count(votes) {

@@ -2,7 +2,8 @@
 
 import { get, post } from "./api.js";
 import { deciders, showDiscussion, update } from "./discussion.js";
-import { describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
+import { GLANCE_MS, pause } from "./pause.js";
+import { clearNote, describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
 import { remember, remembered } from "./storage.js";
 import { text } from "./texts.js";
 import { newUuid } from "./uuid.js";
@@ -14,8 +15,6 @@ const filters = Object.fromEntries(new URLSearchParams(query));
 const [together, apart] = [element("together"), element("apart")];
 /** What Z takes back, the latest last: each a pair's `id` and a `label`, with a `verdict` id unless it was a proposal. */
 let history = [];
-/** By pair, the reasons that were typed and not yet sent. */
-const reasons = new Map();
 let pairs = [];
 let after = 0;
 let left = 0;
@@ -24,7 +23,6 @@ let isBusy = false;
 function render() {
   showPair(pairs[0], pairs);
   showDiscussion(pairs[0]);
-  note.value = reasons.get(pairs[0]?.id) ?? "";
   element("count").textContent = text("count", { left });
 }
 
@@ -62,7 +60,7 @@ const sendProposal = (pair, label, words = "") =>
 
 async function propose(pair, label) {
   const { proposals, verdicts } = await sendProposal(pair, label, note.value);
-  reasons.delete(pair.id);
+  clearNote();
   // Proposals lapse when they become the verdict.
   const isAgreed = !Object.hasOwn(proposals, me);
   history.push({ id: pair.id, label, verdict: isAgreed && verdicts.at(-1).id });
@@ -95,7 +93,7 @@ async function decide(label) {
   if (isProposal) return propose(pair, label);
   const kind = together.checked ? "joint" : "adjudicated";
   const verdict = await post("verdicts/", { pair: pair.id, label, kind, reason: note.value, seen: standing?.id ?? 0 });
-  reasons.delete(pair.id);
+  clearNote();
   history.push({ id: pair.id, label, verdict: verdict.id });
   showLast(`✓ ${text("last", { label: text(label) })}`, true);
   await moveOn(true);
@@ -116,6 +114,7 @@ async function undo() {
   try {
     await takeBack(deed);
   } catch (error) {
+    pause(GLANCE_MS);
     if (error.isFinal) showLast("", history.length);
     else history.push(deed);
     throw error;
@@ -131,8 +130,7 @@ async function undo() {
 
 async function pin() {
   await post("guidelines/examples/", { pair: pairs[0].id, explanation: note.value });
-  note.value = "";
-  reasons.delete(pairs[0].id);
+  clearNote();
   showLast(`✓ ${text("pinned")}`, history.length);
 }
 
@@ -172,7 +170,6 @@ if (apart) {
   apart.addEventListener("change", () => apart.checked && (together.checked = false));
   together.addEventListener("change", () => together.checked && apart.checked && apart.click());
 }
-note.addEventListener("input", () => reasons.set(pairs[0]?.id, note.value));
 listen({
   label: (button) => onPair(() => decide(button.dataset.label)),
   later: () => onPair(() => moveOn(pairs[0].outcome !== "disputed")),

@@ -1,6 +1,7 @@
 // Telling the leads that one of the two passages is badly cut.
 
 import { post } from "./api.js";
+import { holdDigitsAfter } from "./pause.js";
 import { text } from "./texts.js";
 
 const dialog = document.getElementById("flagging");
@@ -28,8 +29,9 @@ export async function flag(button, describe) {
   }
 }
 
+holdDigitsAfter(dialog);
 remark.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing) return;
+  if (event.key !== "Enter") return;
   event.preventDefault();
   dialog.querySelector("[data-end]").focus();
 });

@@ -12,18 +12,10 @@ export function detailsOf(pair, label) {
   return { tags: isPositive ? (pair.tags ?? []) : [], guidelines_version: versionRead() };
 }
 
-/** A round's pairs go ahead of the others, but never push the one on the screen away. */
-function putRoundFirst(batch, round) {
-  const [shown, ...rest] = batch.pairs;
-  if (shown && round.size) batch.pairs = [shown, ...rest.sort((one, other) => round.has(other.id) - round.has(one.id))];
-}
-
-export function follow(batch) {
-  const round = new Set(batch.news?.calibration);
-  putRoundFirst(batch, round);
+export function follow(shown, batch) {
   if (batch.news) announce(batch.news.guidelines);
-  current = batch.current;
-  element("round").hidden = !round.has(current?.id);
+  current = shown;
+  element("round").hidden = !batch.round.has(current?.id);
   for (const box of boxes) box.checked = current?.tags?.includes(box.value) ?? false;
 }
 

@@ -3,8 +3,10 @@
 import { get } from "./api.js";
 import { Batch } from "./batch.js";
 import { detailsOf, follow } from "./judge-aids.js";
+import { excerptOf } from "./notes.js";
 import { outboxOf } from "./outbox.js";
-import { describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
+import { GLANCE_MS, MOMENT_MS, pause } from "./pause.js";
+import { clearNote, describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
 import * as stopwatch from "./stopwatch.js";
 import { showSurplus } from "./surplus.js";
 import { text } from "./texts.js";
@@ -14,8 +16,6 @@ const POLL_MS = 3000;
 const RENEW_MS = 60_000;
 // After this long without a sign of life, the reservations are left to expire.
 const IDLE_MS = 5 * 60_000;
-// A key pressed just as the pair changed by itself was meant for the one before.
-const SETTLE_MS = 600;
 
 const user = Number(document.querySelector("main").dataset.user);
 const outbox = outboxOf(document.querySelector("[data-owner]"));
@@ -23,7 +23,6 @@ const batch = new Batch(user, outbox);
 let history = [];
 let shown = null;
 let remark = "";
-let deafUntil = 0;
 let lastOrder = Math.max(0, ...outbox.items.map((item) => item.order));
 let lastActive = Date.now();
 let lastRefill = 0;
@@ -31,21 +30,22 @@ let lastRefill = 0;
 function send(deed, pair, vote) {
   const order = (lastOrder = Math.max(Date.now(), lastOrder + 1, pair.sequence + 1));
   const key = newUuid();
-  const body = { pair: pair.id, user, ...(vote && { ...vote, uuid: key, sequence: order }) };
-  const passage = `${Array.from(pair.a.text.slice(0, 100)).slice(0, 50).join("")}…`;
-  outbox.add({ key, order, deed, passage, path: vote ? "votes/" : "queue/put-off/", body });
+  const body = { pair: pair.id, user, ...(vote ? { ...vote, uuid: key, sequence: order } : { undo: deed === "resume" }) };
+  outbox.add({ key, order, deed, passage: excerptOf(pair), path: vote ? "votes/" : "queue/put-off/", body });
 }
 
 function play(deed, label) {
   const pair = batch.current;
-  if (!pair || performance.now() < deafUntil) return;
+  if (!pair || pair.id !== shown?.id) return;
   // The server takes neither a NUL nor half a character, and a note must not cost its vote.
-  pair.note = note.value.replace(/[\0\p{Surrogate}]/gu, "");
+  pair.note = deed === "vote" ? note.value.replace(/[\0\p{Surrogate}]/gu, "") : "";
   pair.spent = (pair.spent ?? 0) + stopwatch.milliseconds();
   send(deed, pair, deed === "vote" && { label, note: pair.note, duration_ms: Math.min(pair.spent, 2 ** 31 - 1), ...detailsOf(pair, label) });
+  if (deed === "vote") clearNote();
   history.push({ pair, deed, label });
   batch.record(deed);
   remark = "";
+  turn();
   render();
   showLast(text("last", { label: text(label) }), true);
   if (batch.isLow) refill();
@@ -53,26 +53,29 @@ function play(deed, label) {
 
 function undo() {
   const { pair, deed, label } = history.pop();
-  if (batch.current) batch.current.note = note.value;
   if (deed === "vote") send("undo", pair, { label: null });
+  else send("resume", pair);
   batch.takeBack(pair, deed);
+  turn();
   render();
   showLast(text("undone", { label: text(label) }), history.length);
 }
 
 function answered({ detail: { item, reply, error } }) {
-  if (reply?.surplus) remark = text("surplus", item);
+  if (reply?.surplus) remark = text("surplus", { passage: item.passage, reason: reply.why_surplus.message });
   if (reply?.surplus || item.deed === "undo") showSurplus(user);
   if (error) {
     // A refused vote has a notice of its own, which stays until it is dismissed.
     if (item.deed === "undo") {
       remark = text("refused", { passage: item.passage, reason: error.message });
       outbox.dismiss(item);
+      // The next key is likely to be the correction, which must not fall on another pair.
+      pause(GLANCE_MS);
+      if (shown?.id === item.body.pair && note.value === shown.note) clearNote();
     }
     history = history.filter(({ pair }) => pair.id !== item.body.pair);
     showLast("", history.length);
     batch.drop(item.body.pair);
-    guardAgainstSurprise();
   }
   render();
   if (!outbox.items.length && (error || batch.obstacle || !batch.current)) refill();
@@ -83,35 +86,36 @@ function recordFromOtherTab({ detail: { item } }) {
   history = history.filter(({ pair }) => pair.id !== item.body.pair);
   if (!history.length) showLast("", false);
   batch.recordFromOtherTab(item);
-  guardAgainstSurprise();
-}
-
-/** For a change of the pair on the screen that the annotator didn't ask for. */
-function guardAgainstSurprise() {
-  if (!shown || batch.current?.id === shown.id) return;
-  deafUntil = performance.now() + SETTLE_MS;
-  remark ||= text("moved-on");
 }
 
 async function refill() {
   const hadUnsent = outbox.items.length > 0;
   if (!(await batch.refill())) return;
   lastRefill = Date.now();
-  guardAgainstSurprise();
   render();
   // The reply was made before the last votes arrived, so it can't say why nothing is left.
   const isStale = hadUnsent || !batch.whyEmpty;
   if (!batch.current && !batch.obstacle && !outbox.items.length && isStale) refill();
 }
 
+function turn() {
+  shown = batch.current;
+  showPair(shown, batch.pairs);
+  stopwatch.restart();
+}
+
+/** A change of the pair that the annotator didn't ask for. It waits while they write their note. */
+function moveOnUnasked() {
+  if (document.activeElement === note) return;
+  remark ||= text(note.value ? "moved-on-with-note" : "moved-on");
+  pause(note.value ? GLANCE_MS : MOMENT_MS);
+  turn();
+}
+
 function render() {
-  follow(batch);
-  if (batch.current?.id !== shown?.id || !shown) {
-    shown = batch.current;
-    showPair(shown, batch.pairs);
-    note.value = shown?.note ?? "";
-    stopwatch.restart();
-  }
+  if (!shown) turn();
+  else if (batch.current?.id !== shown.id) moveOnUnasked();
+  follow(shown, batch);
   const { judged, left } = batch.progress;
   element("count").textContent = text("count", { judged, left });
   element("progress").value = judged / (judged + left || 1);
@@ -156,6 +160,7 @@ for (const name of ["keydown", "pointermove", "visibilitychange"]) {
 addEventListener("beforeunload", (event) => {
   if (outbox.items.length && !outbox.isDurable) event.preventDefault();
 });
+note.addEventListener("blur", render);
 setInterval(keepUp, 1000);
 outbox.addEventListener("answered", answered);
 outbox.addEventListener("elsewhere", recordFromOtherTab);

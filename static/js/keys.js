@@ -45,6 +45,13 @@ function onKey(event) {
   else control.click();
 }
 
+/** Enter and Escape in an input method's word are its own. Safari ends the word first, and tells only by the code. */
+function shieldComposing(event) {
+  if (!(event.isComposing || event.keyCode === 229) || !event.target.matches(FIELD)) return;
+  event.stopPropagation();
+  if (event.key === "Escape" && !event.isComposing) event.preventDefault();
+}
+
 function wordingOf(control) {
   const named = control.dataset.keyHelp ?? control.getAttribute("aria-label");
   const copy = (control.labels?.[0] ?? control).cloneNode(true);
@@ -69,4 +76,5 @@ function showHelp() {
 enabled.checked = !remembered(SWITCHED_OFF);
 enabled.addEventListener("change", () => remember(SWITCHED_OFF, enabled.checked ? "" : "yes"));
 document.getElementById("show-keys").addEventListener("click", showHelp);
+document.addEventListener("keydown", shieldComposing, { capture: true });
 document.addEventListener("keydown", onKey);

@@ -9,7 +9,7 @@ const LONGEST_PAUSE_MS = 5000;
 const TAKE_OVER_MS = 2000;
 
 /** Items in localStorage, one key each so that tabs never overwrite each other, or else in memory. */
-class Shelf {
+export class Shelf {
   #unstored = new Map();
 
   constructor(prefix) {
@@ -24,6 +24,10 @@ class Shelf {
     const keys = attempt(() => Object.keys(localStorage)) ?? [];
     const stored = keys.filter((key) => key.startsWith(this.prefix)).map((key) => parsed(localStorage.getItem(key)));
     return [...stored.filter(Boolean), ...this.#unstored.values()].sort((one, other) => one.order - other.order);
+  }
+
+  get(key) {
+    return this.#unstored.get(key) ?? parsed(attempt(() => localStorage.getItem(this.prefix + key)));
   }
 
   put(item) {
@@ -53,6 +57,9 @@ function parsed(json) {
   return item?.key && item.body ? item : null;
 }
 
+/** Putting a pair off, and taking that back, is no work that could be lost. */
+const isWork = ({ deed }) => deed === "vote" || deed === "undo";
+
 /** Events: "changed"; "answered" with {item, reply, error}; "elsewhere" with {item}, added by another tab. */
 class Outbox extends EventTarget {
   #api;
@@ -77,9 +84,9 @@ class Outbox extends EventTarget {
     return this.#waiting.all();
   }
 
-  /** How many votes and undos wait. Putting a pair off is no work that could be lost. */
+  /** How many votes and undos wait. */
   get count() {
-    return this.items.filter((item) => item.deed !== "later").length;
+    return this.items.filter(isWork).length;
   }
 
   /** Why sending has stalled, if it has. */
@@ -140,7 +147,7 @@ class Outbox extends EventTarget {
     } catch (failure) {
       if (!failure.isFinal) return failure;
       error = failure;
-      if (item.deed !== "later") this.#refused.put({ ...item, reason: error.message });
+      if (isWork(item)) this.#refused.put({ ...item, reason: error.message });
     }
     this.#waiting.remove(item);
     this.#tell("answered", { item, reply, error });

@@ -1,5 +1,7 @@
 // Sends each form once, and does what a page asks for by attribute: refreshing, confirming a form, copying a field.
 
+import "./written-forms.js";
+
 if (document.querySelector("main[data-refresh]")) import("./refresh.js");
 
 // A form rests once it is sent. Not for ever, as the page stays after a download; the server knows a repeat anyway.

@@ -4,10 +4,12 @@ import { showContext, toggleContext } from "./context.js";
 import { askWhichToFlag, flag } from "./flagging.js";
 import { toggleGuidelines } from "./guidelines-panel.js";
 import { highlighted, switchHighlights } from "./highlights.js";
+import { clearNote, note, showNote } from "./notes.js";
+import { isTooSoon } from "./pause.js";
 import { markup, text } from "./texts.js";
 
 export const element = (id) => document.getElementById(id);
-export const note = element("note");
+export { clearNote, note };
 const documentsUrl = document.querySelector("main").dataset.documents;
 let shown = null;
 
@@ -49,6 +51,7 @@ export function showPair(pair, coming) {
   else if (shown) element("empty").focus();
   shown = pair;
   showPassages();
+  showNote(pair);
   showContext([...coming]);
   if (isScrolledPast) scrollTo(0, 0);
 }
@@ -85,12 +88,15 @@ export function listen(own) {
     flagPassage: (button) => flag(button, describe),
     ...own,
   };
-  note.addEventListener("keydown", (event) => {
-    if (!event.isComposing && (event.key === "Enter" || event.key === "Escape")) note.blur();
-  });
   document.addEventListener("click", (event) => {
     const control = event.target.closest("[data-action]");
-    // A double click is one judgment too.
-    if (control && !(event.detail > 1 && control.dataset.label)) actions[control.dataset.action](control);
+    const action = control?.dataset.action;
+    if (action === "label" || action === "later") {
+      // A tap leaves the focus in the field, where it would hold the pair on the screen.
+      note.blur();
+      // A double click is one judgment too.
+      if (event.detail > 1 || isTooSoon()) return;
+    }
+    if (control) actions[action](control);
   });
 }

@@ -1,12 +1,12 @@
-// The annotator's own votes that came too late to count. They come from the server, so any browser shows them.
+// The annotator's own votes that don't count. They come from the server, so any browser shows them.
 
 import { get } from "./api.js";
 import { element } from "./screen.js";
 import { text } from "./texts.js";
 
-function row({ pair, label, note }) {
+function row({ pair, label, note, why_surplus: why }) {
   const made = document.createElement("tr");
-  for (const content of [pair.a.text, pair.b.text, [text(label), note].filter(Boolean).join(": ")]) {
+  for (const content of [pair.a.text, pair.b.text, [text(label), note].filter(Boolean).join(": "), why.message]) {
     const cell = made.insertCell();
     cell.dir = "auto";
     cell.textContent = content;

@@ -1,6 +1,10 @@
 """Reading and working the keyboard screens."""
 
+import time
+
 from playwright.sync_api import expect
+
+from tests.support.people import PASSWORD
 
 
 def open_tab(page, tab, section):
@@ -34,3 +38,19 @@ def write_note(page, note):
 
 def expect_saved(page):
     expect(page.locator("#saved")).to_contain_text("All saved")
+
+
+def stop_clock(page):
+    """From now on, the page's time passes only through `page.clock`."""
+    page.clock.install(time=time.time())
+    page.clock.pause_at(time.time() + 5)
+
+
+def sign_in(context, name):
+    tab = context.new_page()
+    tab.goto("/accounts/login/")
+    tab.get_by_label("Username").fill(name)
+    tab.get_by_label("Password").fill(PASSWORD)
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_role("heading", name="Projects")).to_be_visible()
+    return tab

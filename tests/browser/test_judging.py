@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Assignment, Pair, Vote
-from tests.browser.screens import expect_saved, press, shown_pair, write_note
+from tests.browser.screens import expect_saved, press, shown_pair, stop_clock, write_note
 
 
 @pytest.fixture
@@ -73,10 +73,16 @@ def test_an_undo_after_the_results_is_refused_with_the_reason(page, ann, ben):
     pair = press(page, "s")
     expect_saved(page)
     ann.page("agreement")
+    stop_clock(page)
     page.keyboard.press("z")
     expect(page.locator("#problem")).to_contain_text("This vote is final")
     assert shown_pair(page) != pair
+    page.clock.run_for(1000)
+    page.keyboard.press("s")
+    expect(page.locator("#too-soon")).to_contain_text("it did nothing")
     expect(page.locator("#count")).to_have_text("1 judged · 29 to go")
+    page.clock.run_for(1500)
+    press(page, "s")
 
 
 def test_guidelines_are_one_key_away(page):
@@ -119,10 +125,26 @@ def test_a_pair_put_off_and_taken_back_stays_when_more_are_fetched(page):
         press(page, "n")
     with page.expect_response("**/put-off/"):
         pair = press(page, "l")
-    press(page, "z")
+    with page.expect_response("**/put-off/"):
+        press(page, "z")
+    assert not Assignment.objects.exclude(put_off_at=None).exists()
     with page.expect_response("**/queue/"):
         page.evaluate("() => { const now = Date.now; Date.now = () => now() + 90_000; }")
     expect(page.locator("#count")).to_have_text("6 judged · 24 to go")
     assert press(page, "s") == pair
     expect_saved(page)
     assert Vote.objects.get(label="similar").pair_id == pair
+
+
+def test_a_round_longer_than_a_batch_comes_first_with_the_pair_put_off(page, lead, ben):
+    lead.select(count=60)
+    lead.call("api-rounds", size=30)
+    page.reload()
+    put_off = press(page, "l")
+    judged = []
+    for _ in range(30):
+        expect(page.locator("#round")).to_be_visible()
+        judged.append(press(page, "n"))
+        expect_saved(page)
+    assert put_off in judged[10:]
+    assert set(judged) == set(Pair.objects.exclude(calibration=None).values_list("pk", flat=True))

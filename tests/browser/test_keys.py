@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Pair, Vote
 from corpora.models import Segment
-from tests.browser.screens import expect_saved, press, shown_pair
+from tests.browser.screens import expect_saved, press, shown_pair, stop_clock
 
 
 def type_key(page, key, code, shift=False):
@@ -41,3 +41,35 @@ def test_the_screen_says_which_passage_stayed(queued, ann, new_page):
     for marks in (["= Same as before", "● New"], ["● New", "= Same as before"], ["", ""]):
         press(page, "n")
         expect(page.locator(".passage .change")).to_have_text(marks)
+
+
+def test_a_key_that_ends_a_word_in_safari_stays_in_its_field(queued, ann, ben, new_page):
+    ann.judge(["similar"]), ben.judge(["not"])
+    page = new_page(ann)
+    for screen, keys, field in (
+        ("judge", "c", "#note"),
+        ("judge", "fc", "#flag-note"),
+        ("disputes", "d", "#comment"),
+    ):
+        page.goto(ann.url(screen))
+        shown_pair(page)
+        page.keyboard.type(keys)
+        for key in ("Enter", "Escape"):
+            page.locator(field).dispatch_event("keydown", {"key": key, "keyCode": 229, "isComposing": False})
+            page.keyboard.type("sn1")
+        expect(page.locator(field)).to_have_value("sn1sn1")
+
+
+def test_a_digit_meant_for_the_flag_dialog_is_no_vote(queued, ann, new_page):
+    page = new_page(ann)
+    page.goto(ann.url("judge"))
+    pair = shown_pair(page)
+    stop_clock(page)
+    page.keyboard.type("f1")
+    expect(page.locator("#last")).to_contain_text("Flagged")
+    page.keyboard.press("1")
+    expect(page.locator("#too-soon")).to_contain_text("it did nothing")
+    page.clock.run_for(1500)
+    assert press(page, "2") == pair
+    expect_saved(page)
+    assert Vote.objects.get().label == "not"

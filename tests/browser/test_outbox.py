@@ -8,8 +8,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.models import Assignment, Vote
-from tests.browser.screens import expect_saved, press, shown_pair, write_note
-from tests.support.people import PASSWORD, Person
+from tests.browser.screens import expect_saved, press, shown_pair, sign_in, write_note
+from tests.support.people import Person
 from tests.support.processes import wait_until
 
 VOTES = "**/votes/"
@@ -33,16 +33,6 @@ def expect_waiting(page, count):
 
 def kept_in_browser(page):
     return page.evaluate("Object.keys(localStorage).filter(key => key.includes(':outbox:')).length")
-
-
-def sign_in(context, name):
-    tab = context.new_page()
-    tab.goto("/accounts/login/")
-    tab.get_by_label("Username").fill(name)
-    tab.get_by_label("Password").fill(PASSWORD)
-    tab.keyboard.press("Enter")
-    expect(tab.get_by_role("heading", name="Projects")).to_be_visible()
-    return tab
 
 
 def test_five_pairs_judged_while_the_server_is_down_are_saved_once(page, server, ann):
@@ -158,6 +148,7 @@ def test_another_page_sends_late_votes_and_their_author_sees_the_surplus(page, a
     elsewhere.goto(ann.url("judge"))
     elsewhere.get_by_text("Your surplus votes: 1").click()
     expect(elsewhere.locator("#surplus tbody")).to_contain_text("Similar: zebra")
+    expect(elsewhere.locator("#surplus tbody")).to_contain_text("no longer reserved for you")
     assert ben.get("api-surplus").json()["results"] == []
 
 

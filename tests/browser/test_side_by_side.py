@@ -101,3 +101,24 @@ def test_search_propose_and_link_right_to_left_text_by_touch(project, lead, ann,
     page.get_by_role("button", name="Keep those votes and submit").tap()
     expect(page.locator("#onward")).to_be_visible()
     assert Comparison.objects.get().finish.links == {(two.first[0], two.second[0]): "similar"}
+
+
+def test_a_change_after_reopening_is_never_dropped_unannounced(project, lead, ann, ben, new_page):
+    upload_rewrites(lead)
+    two, page = Two(), new_page(ann)
+    two.submit(ann), two.submit(ben), two.call(ann, "reopen")
+    page.goto(ann.url("compare", *two.documents))
+    at_passage(page, 1)
+    with page.expect_response("**/choices/"):
+        press(page, "n")
+    expect(page.locator("#saved")).to_contain_text("Draft saved")
+    questions = []
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.accept()))
+    page.get_by_role("link", name="Results", exact=True).click()
+    assert "not submitted" in questions[0]
+    page.get_by_role("link", name="See the changes").click()
+    expect(page.locator("#too-late li")).to_have_text(
+        "Passages 1 and 1: you changed it to “Not similar”, and “Similar” stands."
+    )
+    page.locator("#onward").click()
+    expect(page.locator("#title-0")).to_contain_text("library")

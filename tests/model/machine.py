@@ -126,10 +126,12 @@ class Judging(RuleBasedStateMachine):
         for person, ends in picked(self._voted(), pick):
             self.team.vote(person, ends, label, overtaken=True)
 
-    @rule(person=people, pick=picks)
-    def put_off(self, person, pick):
+    @rule(person=people, pick=picks, undone=st.booleans())
+    def put_off(self, person, pick, undone):
         for ends in picked(self.team.fetch(person, 2), pick):
             self.team.put_off(person, ends)
+            if undone:
+                self.team.put_off(person, ends, undo=True)
 
     @rule(person=people, next_person=st.none() | people)
     def expire(self, person, next_person):

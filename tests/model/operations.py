@@ -99,9 +99,11 @@ class Team:
         if self.agree(person, reply, lambda: None, while_archived=True):
             assert (reply.status_code, reply.json()) == (200, first_reply)
 
-    def put_off(self, person, ends):
-        reply = self.site.post(person, "api-put-off", pair=self.shown[person][ends])
-        self.agree(person, reply, partial(queue.put_off, self.model.pairs[ends], person), while_archived=True)
+    def put_off(self, person, ends, undo=False):
+        reply = self.site.post(person, "api-put-off", pair=self.shown[person][ends], undo=undo)
+        self.agree(
+            person, reply, partial(queue.put_off, self.model.pairs[ends], person, undo), while_archived=True
+        )
 
     def expire(self, person):
         held = Assignment.objects.filter(annotator=self.site.annotator_ids[person], vote=None)
@@ -288,7 +290,8 @@ def check_batch(model, person, size, response):
     assert len(batch) == len(set(batch)) >= min(size, len(held + available))
     for pair in set(batch) - set(held):
         pair.reserve(person)
-    due = [pair for pair in model.held_by(person) if not pair.slots[person].put_off]
+    due = [pair for pair in model.held_by(person) if pair.in_open_round or not pair.slots[person].put_off]
     assert set(batch[: len(due)]) == set(due), "A pair that was put off comes after the others."
+    assert batch == sorted(batch, key=lambda pair: not pair.in_open_round), "A round's pairs come first."
     assert reply["progress"] == model.progress_of(person)
     assert bool(reply["empty"]) == (not batch)

@@ -27,7 +27,11 @@ def revise_guidelines(*, member: Member, text: str, based_on: int, summary: str 
     project, text = member.project, text.replace("\r\n", "\n")
     project.refresh_from_db(fields=["guidelines", "guidelines_version"])
     if text.strip() == project.guidelines.strip():
-        return project.guidelines_version
+        # A summary alone is a word to the annotators, unless this save is being sent again.
+        is_new = (
+            summary and not project.guideline_versions.filter(number__gt=based_on, summary=summary).exists()
+        )
+        return _publish(member, summary) if is_new else project.guidelines_version
     if version_of(project, based_on).text != project.guidelines:
         message = _(
             "Someone changed the guidelines while you were writing. Compare the two, then save again."

@@ -76,7 +76,10 @@ def _save(request: HttpRequest, member: Member, form: GuidelinesForm) -> HttpRes
         # The page now shows the difference from the other's version, so saving again is a choice.
         form.data = request.POST.dict() | {"based_on": member.project.guidelines_version}
         raise
-    messages.success(request, _("The guidelines are saved as version %d.") % number)
+    if number == form.cleaned_data["based_on"]:
+        messages.info(request, _("You changed nothing, so the guidelines stay at version %d.") % number)
+    else:
+        messages.success(request, _("The guidelines are saved as version %d.") % number)
     return redirect("guidelines", member.project_id)
 
 

@@ -173,6 +173,11 @@ function onFocus({ target }) {
   actions.across();
 }
 
+function askBeforeLeaving(event) {
+  const isChanged = draft.work.state === "reopened" && (draft.unsaved || draft.work.unsubmitted.length);
+  if (isChanged && event.target.closest("a") && !confirm(text("leave"))) event.preventDefault();
+}
+
 function onSaved(error) {
   if (error || work.isStuck) showProblem(error);
   work.isStuck = Boolean(error) && !error.isFinal;
@@ -190,6 +195,7 @@ async function start() {
   work = new Work(documents, draft, new Suggestions(path));
   element("work").hidden = false;
   document.addEventListener("click", onClick);
+  document.querySelector("header.top").addEventListener("click", askBeforeLeaving);
   document.addEventListener("keyup", (event) => event.key === "Tab" && onFocus(event));
   addEventListener("beforeunload", (event) => draft.unsaved && event.preventDefault());
   const asked = Number(new URLSearchParams(location.search).get("segment"));

@@ -58,6 +58,7 @@ function showStatus(work) {
   const done = all - work.undecided.length;
   for (const part of document.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(draft.work.state);
   element("surplus").hidden = !draft.work.surplus;
+  if (draft.work.state === "final") listDifferences("too-late", element("too-late"), draft.work.unsubmitted, draft);
   element("count").textContent = text("count", { done, all });
   Object.assign(element("progress"), { max: all, value: done });
   element("submit-links").classList.toggle("primary", done === all);
@@ -89,13 +90,18 @@ export function sayPartners(work) {
   say(named.join(" ") || text(work.isPending ? "nothing-suggested" : "no-links"));
 }
 
-export function showContradictions(votes, draft) {
+/** Each of `votes` beside the link that is on the screen. */
+function listDifferences(name, part, votes, draft) {
   const items = votes.map(({ a, b, label }) => {
     const [first, second] = [a, b].map((id) => passages.get(id)).sort((one, other) => one.side - other.side);
     const values = { first: first.number, second: second.number, vote: text(label), link: text(draft.partnersOf(a).get(b) ?? "not") };
-    return Object.assign(document.createElement("li"), { textContent: text("contradiction", values) });
+    return Object.assign(document.createElement("li"), { textContent: text(name, values) });
   });
-  element("contradictions").querySelector("ul").replaceChildren(...items);
-  element("contradictions").hidden = !votes.length;
+  part.querySelector("ul").replaceChildren(...items);
+  part.hidden = !votes.length;
+}
+
+export function showContradictions(votes, draft) {
+  listDifferences("contradiction", element("contradictions"), votes, draft);
   element("agreeing").hidden = Boolean(votes.length);
 }

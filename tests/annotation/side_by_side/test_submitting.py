@@ -206,6 +206,29 @@ def test_results_make_a_submission_final_once_they_cover_it(two, ann, ben, links
     assert two.call(ben, "reopen").status_code == 200
 
 
+def test_changes_that_results_overtake_are_told_of_and_hold_nobody_up(two, ann, ben):
+    def own_state():
+        return ann.get("api-comparisons").json()["results"][0]["own"]
+
+    two.submit(ann), two.submit(ben), two.call(ann, "reopen")
+    assert "Your changes" not in ann.page("comparisons")
+    two.choose(ann, {(2, 1): "similar", (2, 2): "similar", (3, 3): "similar"})
+    assert "are not submitted" in ann.page("comparisons")
+    here = ann.get("next-comparison").url
+    assert (here, own_state()) == (ann.url("compare", *two.documents), "reopened")
+
+    assert "became final before you submitted again" in ann.page("agreement")
+    assert "Your changes" not in ben.page("agreement")
+    assert (ann.get("next-comparison").url, own_state()) == (
+        ann.url("compare", *Two("library").documents),
+        "finished",
+    )
+    ann.page("compare", *two.documents)
+    assert "Your changes" not in ann.page("agreement")
+    late = {two.places(each["a"], each["b"]): each["label"] for each in two.work(ann)["unsubmitted"]}
+    assert (late, two.links(ann)) == ({(0, 0): "not", (3, 3): "similar"}, STORM_LINKS)
+
+
 def test_a_verdict_makes_both_submissions_final(two, lead, ann, ben):
     two.submit(ann, MORE), two.submit(ben)
     lead.decide(Pair.objects.disputed().get().pk, "not")

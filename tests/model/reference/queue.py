@@ -17,9 +17,9 @@ def expire(project, person):
         pair.slots[person].expired = True
 
 
-def put_off(pair, person):
+def put_off(pair, person, undo):
     if person in pair.holders:
-        pair.slots[person].put_off = True
+        pair.slots[person].put_off = not undo
 
 
 def cast(project, pair, vote):

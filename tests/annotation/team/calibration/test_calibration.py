@@ -79,3 +79,11 @@ def test_a_round_needs_people_and_pairs(queued, lead, ann):
     Person("ben", queued, "annotator")
     assert "only 30 pairs" in lead.submit("start-round", size=31)
     assert lead.call("api-rounds").json()["pairs"] == 30
+
+
+def test_a_pair_put_off_comes_back_at_the_end_of_its_round(started, ann):
+    first, *others = pairs_in(started)
+    ann.batch(2)
+    ann.call("api-put-off", pair=first)
+    assert [ann.judge(["not"])[0] for _ in range(4)] == [*others, first]
+    assert ann.get("api-round", started).json()["left"] == 0

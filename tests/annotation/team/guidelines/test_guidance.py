@@ -42,6 +42,15 @@ def test_one_leads_edit_does_not_silently_replace_anothers(project, lead):
     assert "main pieces" in lead.page("guidelines", version=1)
 
 
+def test_a_line_on_what_changed_is_saved_even_alone_and_once(project, lead, ann):
+    ann.reserve()
+    same = {"text": project.guidelines, "based_on": 1}
+    assert "You changed nothing" in lead.submit("edit-guidelines", **same)
+    for _ in range(2):
+        assert "saved as version 2" in lead.submit("edit-guidelines", **same, summary="Mind the dates")
+    assert ann.reserve()["news"]["guidelines"] == {"version": 2, "read": 1, "summaries": ["Mind the dates"]}
+
+
 def test_the_migration_keeps_existing_text_as_version_one(project):
     project.guideline_versions.all().delete()
     migration = importlib.import_module("corpora.migrations.0005_first_guideline_versions")

@@ -1,0 +1,76 @@
+"""What someone has typed is never lost."""
+
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from annotation.models import Pair, Vote
+from annotation.team.resegmenting.changes import exclude_segment
+from tests.browser.screens import expect_saved, press, shown_pair, sign_in, write_note
+
+
+def test_a_note_waits_for_its_pair_and_for_its_author(project, queued, ann, ben, new_page):
+    Pair.objects.filter(pk__in=list(queued.pairs.values_list("pk", flat=True)[2:])).delete()
+    page = new_page(ann)
+    page.goto(ann.url("judge"))
+    shown_pair(page)
+    write_note(page, "ask about the date")
+    with page.expect_response("**/put-off/"):
+        pair = press(page, "l")
+    page.reload()
+    expect(page.locator("#unsent-notes")).to_contain_text("ask about the date")
+    press(page, "n")
+    expect(page.locator("#note")).to_have_value("ask about the date")
+    assert press(page, "s") == pair
+    expect_saved(page)
+    assert list(Vote.objects.order_by("pk").values_list("note", flat=True)) == ["", "ask about the date"]
+    expect(page.locator("#unsent-notes")).to_be_hidden()
+
+    ben.judge(["unsure", "unsure"])
+    page.goto(ann.url("disputes"))
+    shown_pair(page)
+    write_note(page, "a reason")
+    press(page, "l")
+    expect(page.locator("#note")).to_have_value("")
+    press(page, "l")
+    expect(page.locator("#note")).to_have_value("a reason")
+    sign_in(page.context, "ben")
+    page.reload()
+    shown_pair(page)
+    expect(page.locator("#note")).to_have_value("")
+    expect(page.locator("#unsent-notes")).to_be_hidden()
+
+
+def test_a_note_is_finished_on_its_own_pair_when_that_is_withdrawn(queued, lead, ann, new_page):
+    page = new_page(ann)
+    page.goto(ann.url("judge"))
+    pair = shown_pair(page)
+    page.keyboard.type("cfirst half, ")
+    exclude_segment(member=lead.member, segment=Pair.objects.get(pk=pair).a)
+    page.evaluate("() => { const now = Date.now; Date.now = () => now() + 90_000; }")
+    expect(page.locator("#count")).not_to_contain_text("30 to go")
+    page.keyboard.type("second half")
+    assert press(page, "Enter") == pair
+    expect(page.locator("#problem")).to_contain_text("Your note on it is kept")
+    expect(page.locator("#note")).to_have_value("")
+    expect(page.locator("#unsent-notes q")).to_have_text("first half, second half")
+    page.get_by_role("button", name="Discard").click()
+    expect(page.locator("#unsent-notes")).to_be_hidden()
+    assert not Vote.objects.exists()
+
+
+def test_guidelines_outlast_an_outage_and_an_expired_sign_in(project, lead, new_page):
+    page = new_page(lead)
+    page.goto(lead.url("edit-guidelines"))
+    page.get_by_role("textbox", name="Guidelines").fill("An hour's work.")
+    save = page.get_by_role("button", name="Save as a new version")
+    page.context.set_offline(True)
+    save.click()
+    expect(page.get_by_role("alert")).to_contain_text("can't be reached")
+    page.context.set_offline(False)
+    Session.objects.all().delete()
+    save.click()
+    expect(page.get_by_role("alert")).to_contain_text("no longer signed in")
+    sign_in(page.context, lead.name)
+    save.click()
+    expect(page.locator(".notice.success")).to_contain_text("saved as version 2")
+    expect(page.locator(".markdown")).to_have_text("An hour's work.")
