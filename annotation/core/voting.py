@@ -58,10 +58,11 @@ def cast_vote(
         return stored, False
     slot = Assignment.objects.select_related("pair", "vote").filter(pair=pair_id, annotator=annotator).first()
     vote.pair = slot.pair if slot else pair_in(project, pair_id)
-    if _is_overtaken(vote, slot, earlier):
+    is_overtaken = _is_overtaken(vote, slot, earlier)
+    if project.archived_at and not _was_held(slot, project.archived_at):
+        _keep_while_archived(project, vote, replaces_a_vote=slot is not None and not is_overtaken)
+    elif is_overtaken:
         _keep(vote, surplus=None if slot else cause_for(vote))
-    elif project.archived_at and not _was_held(slot, project.archived_at):
-        _keep_while_archived(project, vote, slot)
     elif slot is None:
         _cast_without_reservation(vote)
     elif slot.vote:
@@ -82,9 +83,9 @@ def _was_held(slot: Assignment | None, archived_at: datetime) -> bool:
     return slot is not None and (slot.vote is None or slot.vote.created_at >= archived_at)
 
 
-def _keep_while_archived(project: Project, vote: Vote, slot: Assignment | None) -> None:
+def _keep_while_archived(project: Project, vote: Vote, *, replaces_a_vote: bool) -> None:
     """A label can be kept as surplus. An undo can't: it would read as done while the vote still counts."""
-    if slot and not vote.label:
+    if replaces_a_vote and not vote.label:
         require_not_archived(project)
     _keep(vote, surplus=SurplusCause.ARCHIVED)
 

@@ -66,7 +66,7 @@ def test_what_cannot_change_a_vote_while_archived_never_reads_as_if_it_had(queue
     (pair,) = ann.judge(["similar"])
     change(lead, archived=True)
     assert ann.send_vote(pair, None).json()["error"]["code"] == "archived"
-    assert ann.vote(pair, "not")["surplus"] is True
+    assert [ann.vote(pair, "not", **order)["surplus"] for order in ({}, {"sequence": 0})] == [True, True]
     change(lead, archived=False)
     (entry,) = ann.get("api-history").json()["results"]
     assert (entry["label"], entry["state"]) == ("similar", "revisable")
