@@ -48,7 +48,9 @@ def write_backup(file: IO[bytes]) -> archive.Manifest:
 
 def _write_table(zipped: zipfile.ZipFile, name: str, model: type[Model], *, empty: bool) -> archive.Table:
     count, checksum = archive.write_table(zipped, name, () if empty else rows.dump_rows(model))
-    return archive.Table(name, list(rows.fields_of(model)), count, checksum, rows.last_id(model))
+    return archive.Table(
+        name, list(rows.fields_of(model)), count, checksum, None if empty else rows.last_id(model)
+    )
 
 
 def save_backup(path: Path) -> archive.Manifest:
