@@ -241,6 +241,14 @@ class Judging(RuleBasedStateMachine):
     def set_aside(self, person, only_quick):
         self.team.set_aside(person, only_quick=only_quick)
 
+    @rule(person=people, pick=picks, label=st.none() | labels)
+    def set_aside_and_restore(self, person, pick, label):
+        self.team.set_aside(person)
+        if label:
+            self.all_judge([label] * 3, 1)
+        for number in picked(self.model.set_asides, pick):
+            self.team.restore(number)
+
     @rule(votes=rules, ask_again=st.booleans())
     def change_rule(self, votes, ask_again):
         self.team.change_rule(*votes, ask_again=ask_again)

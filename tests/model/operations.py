@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation import models
 from annotation.models import Assignment
 from tests.model.reference import queue, side_by_side, steering
 from tests.model.reference.pairs import Verdict, Vote
@@ -234,7 +235,17 @@ class Team:
         votes = len(steering.to_set_aside(self.model, person, only_quick))
         body = {"only_quick": only_quick, "reason": "Careless.", "votes": votes}
         reply = self.site.post(LEAD, "api-set-aside", self.site.annotator_ids[person], **body)
-        self.agree(LEAD, reply, partial(steering.set_aside, self.model, person, only_quick))
+        number = self.site.get(LEAD, "api-set-asides")["count"] - 1
+        self.agree(LEAD, reply, partial(steering.set_aside, self.model, person, only_quick, number))
+
+    def restore(self, number):
+        reply = self.site.post(
+            LEAD, "api-restore-votes", self.site.rows(LEAD, "api-set-asides")[number]["id"]
+        )
+        self.agree(LEAD, reply, partial(steering.restore, self.model, number))
+        # A verdict that comes back is a new row.
+        given = models.Verdict.objects.filter(is_undo=False).order_by("pk")
+        self.verdict_ids |= dict(given.values_list("reason", "pk"))
 
     def change_rule(self, votes, double_percent=0, *, ask_again=False):
         body = {"votes": votes, "double_percent": double_percent, "ask_again": ask_again}

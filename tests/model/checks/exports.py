@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections import Counter
-from itertools import product
 
 import openpyxl
 
@@ -80,8 +79,9 @@ def _check_votes(rows, pairs):
         for name, label in pair.imported_votes.items()
     )
     assert not set(expected) - set(exported)
-    further = {(ends, note, status) for ends, _author, _label, note, status in exported - expected}
-    assert further <= set(product([pair.ends for pair in pairs], [""], ["surplus", "imported"]))
+    for ends, author, _label, note, status in exported - expected:
+        assert ends in {pair.ends for pair in pairs}
+        assert (note, status) == ("", "superseded" if author.endswith("(imported)") else "surplus")
 
 
 def tables(team):

@@ -43,6 +43,14 @@ class Verdict:
 
 
 @dataclass(eq=False)
+class SetAside:
+    person: str
+    submissions: list
+    # By pair: the vote, the verdicts that went with it, and how many verdicts had been given.
+    lost: dict = field(default_factory=dict)
+
+
+@dataclass(eq=False)
 class Round:
     participants: set
     usual_votes: int
@@ -69,6 +77,8 @@ class Pair:
     # Who could have learnt its votes, ever; and who has fetched it since it last became complete.
     exposed: set = field(default_factory=set)
     known_to: set = field(default_factory=set)
+    # The settings aside through which it has stayed complete.
+    outlasted: set = field(default_factory=set)
     round: Round | None = None
     begun: bool = False
     audited: bool = False
@@ -147,6 +157,10 @@ class Pair:
     def keep(self, vote):
         vote.surplus = bool(vote.label)
         self.sent.append(vote)
+
+    def reopen(self):
+        self.known_to.clear()
+        self.outlasted.clear()
 
     def follow_verdicts(self):
         """After any change to them. One that was set aside never comes to light."""

@@ -43,6 +43,8 @@ class Project:
     submissions: dict = field(default_factory=dict)
     given_to: dict = field(default_factory=dict)
     round: object = None
+    # By their place in the product's list, those that have not been restored.
+    set_asides: dict = field(default_factory=dict)
     # While it is archived: who held which pair then, and the labels that counted.
     archived: bool = False
     in_hand: set = field(default_factory=set)
@@ -134,7 +136,7 @@ class Project:
         self._apply_submissions()
         for pair in self.pairs.values():
             if not pair.is_complete:
-                pair.known_to.clear()
+                pair.reopen()
 
     def close_round(self):
         for pair in self._open_in_round():

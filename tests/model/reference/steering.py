@@ -1,6 +1,8 @@
 """Verdicts, imports, and all else that a lead does to a project."""
 
-from tests.model.reference.pairs import Round
+from dataclasses import replace
+
+from tests.model.reference.pairs import Round, SetAside, Slot
 from tests.model.reference.project import refuse_if
 
 
@@ -60,23 +62,50 @@ def to_set_aside(project, person, only_quick):
     return [pair for pair in voted if pair.votes[person].quick or not only_quick]
 
 
-def set_aside(project, person, only_quick):
+def set_aside(project, person, only_quick, number):
     pairs = to_set_aside(project, person, only_quick)
     finished = [] if only_quick else [project.finishers(topic).get(person) for topic in project.documents]
     refuse_if(no_votes=not pairs and not any(finished))
-    for submission in filter(None, finished):
+    decision = project.set_asides[number] = SetAside(person, list(filter(None, finished)))
+    for submission in decision.submissions:
         submission.set_aside = True
     for pair in pairs:
         if pair.is_complete and pair.round and pair.needed > pair.round.usual_votes:
             pair.needed -= 1
-        for verdict in pair.verdicts:
-            verdict.set_aside |= (verdict.author, verdict.kind) == (person, "joint")
+        alone = [each for each in pair.verdicts if (each.author, each.kind) == (person, "joint")]
+        decision.lost[pair] = (pair.votes[person], alone, len(pair.given))
+        for verdict in alone:
+            verdict.set_aside = True
         if pair.verdicts and pair.verdicts[-1].set_aside:
             pair.follow_verdicts()
         pair.slots.pop(person).vote.set_aside = True
         pair.exposed.add(person)
+        pair.outlasted.add(decision)
         if not pair.is_complete:
-            pair.known_to.clear()
+            pair.reopen()
+
+
+def restore(project, number):
+    decision = project.set_asides.pop(number)
+    for pair, (vote, verdicts, given) in decision.lost.items():
+        for each in (vote, *verdicts):
+            each.set_aside = False
+        if pair.in_open_round and not pair.is_complete:
+            pair.needed += 1
+        if pair.retired or not (len(pair.votes) < pair.needed or decision in pair.outlasted):
+            pair.keep(replace(vote))
+            continue
+        pair.slots[vote.author] = Slot(vote)
+        pair.needed = max(pair.needed, len(pair.votes))
+        pair.release(pair.holders[pair.needed - len(pair.votes) :])
+        if len(pair.given) == given and (gone := [each for each in verdicts if each not in pair.verdicts]):
+            pair.verdicts += gone
+            pair.given += gone
+            pair.follow_verdicts()
+    for key, submission in list(project.submissions.items()):
+        if any(submission is each for each in decision.submissions):
+            submission.set_aside = False
+            project.submissions[key] = project.submissions.pop(key)
 
 
 def change_rule(project, votes, double_percent, ask_again):
@@ -87,7 +116,7 @@ def change_rule(project, votes, double_percent, ask_again):
         wanted = project.wanted_for(pair.ends)
         may_reopen = ask_again and not (pair.given or pair.round or pair.taken_as_imported)
         if not pair.in_open_round and (not pair.is_complete or (may_reopen and pair.needed < wanted)):
-            pair.known_to.clear()
+            pair.reopen()
             pair.needed = max(wanted, len(pair.votes))
             pair.release(pair.holders[pair.needed - len(pair.votes) :])
 
