@@ -9,6 +9,7 @@ import { text } from "./texts.js";
 import { newUuid } from "./uuid.js";
 
 const APART = "monalign:apart";
+const AFTER_REFUSAL_MS = 1000;
 const { query, me } = element("show").dataset;
 const isLead = "lead" in element("show").dataset;
 const filters = Object.fromEntries(new URLSearchParams(query));
@@ -150,6 +151,8 @@ async function alone(task) {
     showProblem();
   } catch (error) {
     showProblem(describe(error), " ", text("not-saved"));
+    // The next key may have been meant for the pair that a refused undo did not bring back.
+    if (error.isFinal) await new Promise((resolve) => setTimeout(resolve, AFTER_REFUSAL_MS));
   }
   isBusy = false;
 }

@@ -35,6 +35,15 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
     expect(here.locator("#empty")).to_be_visible()
     assert (Verdict.objects.last().entered_by_one, Pair.objects.get(pk=pair).outcome) == (True, "not")
 
+    there.clock.install(time=0)
+    there.clock.pause_at(3600)
+    there.keyboard.press("z")
+    expect(there.locator("#problem")).to_contain_text("replaced since")
+    with there.expect_request(lambda request: "/discussion/" not in request.url) as sent:
+        there.keyboard.press("s")
+        there.evaluate("fetch('/api/v1/projects/')")
+    assert sent.value.url.endswith("/projects/"), "A key just after a refused undo does nothing."
+
 
 def test_a_lead_restores_votes_and_undoes_an_import(queued, lead, ann, ben, new_page):
     (pair,) = ann.judge(["similar"])

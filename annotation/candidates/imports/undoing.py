@@ -31,11 +31,12 @@ class Undoable:
     taken: int
 
 
-def recorded_imports(project: Project) -> QuerySet[Upload]:
-    """The latest first, each with `stands`. The first release kept no record of its imports."""
+def recorded_imports(project: Project) -> tuple[QuerySet[Upload], QuerySet[Upload]]:
+    """Those that can be undone and those that have been, the latest first."""
     records = ImportedPair.objects.filter(upload=OuterRef("pk"))
     uploads = project.uploads.filter(Exists(records)).defer("report").order_by("-pk")
-    return uploads.annotate(stands=Exists(records.filter(undone_by=None)))
+    stands = Exists(records.filter(undone_by=None))
+    return uploads.filter(stands), uploads.filter(~stands)
 
 
 def undoable(upload: Upload) -> Undoable:

@@ -22,11 +22,7 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(start_import(project=member.project, kind=body["kind"], file=file, preview=True))
     uploads = member.project.uploads.of_earlier_work().to_show()
     working = any(upload.job and upload.job.is_active for upload in uploads)
-    recorded = recorded_imports(member.project)
-    standing, undone = (
-        recorded.filter(stands=True),
-        recorded.filter(stands=False).values_list("pk", flat=True),
-    )
+    standing, undone = recorded_imports(member.project)
     context = {"uploads": uploads, "working": working, "standing": standing, "undone": undone}
     return render(request, "candidates/imports/templates/imports.html", context)
 

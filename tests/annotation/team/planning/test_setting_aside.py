@@ -1,11 +1,13 @@
 import json
 from collections import Counter
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from annotation.candidates.pace import pace_of
-from annotation.models import Pair, Vote
+from annotation.models import Pair, Verdict, Vote
 from annotation.team.calibration.rounds import start_round
 from tests.support.judged import annotator_of, assert_slots_add_up, give, pair_of
 from tests.support.people import Person, rows_of
@@ -210,3 +212,22 @@ def test_votes_set_aside_leave_the_pace(queued, lead, ann, ben):
         give(ben, pk, "not", 200)
     set_aside(lead, ben, 30)
     assert pace_of(queued)["seconds_per_vote"] == 8
+
+
+def test_an_upgrade_mends_what_the_first_release_stored(pairs, queued, lead, ann, ben):
+    agreed, disputed, decided, _waiting = pairs
+    ann.decide(agreed, "not", "joint")
+    for person in (ann, ben):
+        person.post(disputed, label="not")
+    set_aside(lead, ben, 4)
+    Verdict._base_manager.update(confirmed=False)
+    queued.pairs.complete().update(votes_needed=1)
+    mending = import_module("annotation.migrations.0016_mend_verdicts")
+    for operation in mending.Migration.operations:
+        operation.code(apps, None)
+    assert [verdict.pair_id for verdict in Verdict.objects.filter(confirmed=True)] == [disputed]
+    assert dict(queued.pairs.complete().values_list("pk", "votes_needed")) == {
+        agreed: 2,
+        disputed: 2,
+        decided: 2,
+    }
