@@ -38,17 +38,19 @@ async function fetchMore() {
   left = after ? Math.max(left, count) : count;
   after = results.at(-1)?.id ?? after;
   pairs = results;
-  await countToConfirm();
 }
 
 async function advance() {
-  if (!pairs.length) await fetchMore();
+  const hadNone = !pairs.length;
+  if (hadNone) await fetchMore();
   // Disputes that were skipped, or that wait for the other's proposal, come round again.
   if (!pairs.length && after && filters.show === "disputed") {
     after = 0;
     await fetchMore();
   }
   render();
+  // No key waits for this.
+  if (hadNone) countToConfirm().catch(() => {});
 }
 
 function moveOn(isSettled) {
