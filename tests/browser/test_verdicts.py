@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from annotation.models import Pair, Verdict
+from annotation.models import Pair, Post, Verdict
 from tests.annotation.candidates.imports.test_imports import bring
 from tests.browser.screens import shown_pair, write_note
 from tests.support.judged import annotator_of
@@ -25,6 +25,8 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
     there.keyboard.press("s")
     expect(here.locator("#votes")).to_contain_text("confirmed by eachSimilarsame figure")
 
+    there.goto(ben.url("disputes") + "?show=all")
+    assert shown_pair(there) == pair
     here.keyboard.press("t")
     for answer in ("Escape", "y"):
         assert Verdict.objects.count() == 1
@@ -39,10 +41,13 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
     there.clock.pause_at(3600)
     there.keyboard.press("z")
     expect(there.locator("#problem")).to_contain_text("replaced since")
-    with there.expect_request(lambda request: "/discussion/" not in request.url) as sent:
-        there.keyboard.press("s")
-        there.evaluate("fetch('/api/v1/projects/')")
-    assert sent.value.url.endswith("/projects/"), "A key just after a refused undo does nothing."
+    before = Post.objects.count()
+    # A key just after a refused undo does nothing.
+    there.keyboard.press("s")
+    there.clock.run_for(1000)
+    there.keyboard.press("n")
+    expect(there.locator("#last")).to_contain_text("Proposed")
+    assert [post.label for post in Post.objects.order_by("pk")[before:]] == ["not"]
 
 
 def test_a_lead_restores_votes_and_undoes_an_import(queued, lead, ann, ben, new_page):
