@@ -147,7 +147,7 @@ async function begin() {
 /** A key pressed while a save is under way is dropped: it would fall on a pair that was not yet shown. */
 async function alone(task) {
   if (isBusy) return;
-  isBusy = true;
+  element("work").ariaBusy = isBusy = true;
   try {
     await task();
     showProblem();
@@ -156,7 +156,7 @@ async function alone(task) {
     // The next key may have been meant for the pair that a refused undo did not bring back.
     if (error.isFinal) await new Promise((resolve) => setTimeout(resolve, AFTER_REFUSAL_MS));
   }
-  isBusy = false;
+  element("work").ariaBusy = isBusy = false;
 }
 
 function toggleFilters(button) {

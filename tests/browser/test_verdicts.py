@@ -19,6 +19,7 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
     for page, key in ((here, "s"), (there, "n")):
         page.keyboard.press(key)
         expect(page.locator("#last")).to_contain_text("Proposed")
+        expect(page.locator("#work")).to_have_attribute("aria-busy", "false")
     expect(there.locator("#to-confirm")).to_have_text("1")
     expect(there.locator("#votes")).to_contain_text("ann proposes")
     assert not Verdict.objects.exists()
