@@ -78,6 +78,12 @@ def _is_among(where, patterns):
     return any(fnmatchcase(where, pattern) for pattern in patterns)
 
 
+def with_whole_round(held, round_pairs):
+    """The release left a calibration pair that was put off out of the batch. It now ends its round."""
+    first = [pair for pair in held if pair in round_pairs]
+    return first + [pair for pair in round_pairs if pair not in held] + held[len(first) :]
+
+
 def lost_rows(backup):
     """Of the release's backup, in one made today."""
     released = _tables((KEPT / "backup.zip").read_bytes())

@@ -18,7 +18,7 @@ from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.backup.saving import save_backup
 from monalign.backup.upgrading import migrate
-from tests.released.comparing import losses, lost_rows, parsed
+from tests.released.comparing import losses, lost_rows, parsed, with_whole_round
 from tests.released.kept import NOTES, Script, files_in, restore_backup
 from tests.support.people import Person
 
@@ -92,7 +92,8 @@ def test_passwords_and_invitations_still_let_people_in():
 def test_the_pairs_that_people_held_are_still_theirs_to_judge():
     for name, held in NOTES["held"].items():
         script = Script(name)
-        assert script.post("queue/", count=len(held))["held"] == held
+        in_round = Pair.objects.filter(calibration=NOTES["round"]).values_list("pk", flat=True)
+        assert script.post("queue/", count=len(held))["held"] == with_whole_round(held, list(in_round))
         for pair in held:
             script.vote(pair, "similar")
         counted = Vote.objects.filter(author__name=name, pair__in=held, assignment__isnull=False)
