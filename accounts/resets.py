@@ -40,7 +40,7 @@ def _mail(user: User) -> None:
         user.email_user(
             _("A new password for Monalign"), render_to_string("accounts/reset_mail.txt", context)
         )
-    except OSError as error:
+    except (OSError, UnicodeError) as error:
         logger.error("The password link for %s could not be mailed: %s", user.username, error)
 
 

@@ -96,3 +96,14 @@ def test_a_link_goes_over_tls_and_only_to_a_server_that_proves_its_name(
     client, path = Client(), re.search(rf"{server.url}(\S+)", mail.get_content())[1]
     client.post(client.get(path).url, dict.fromkeys(["new_password1", "new_password2"], "a new long phrase"))
     assert User.objects.get(username="zoe").check_password("a new long phrase")
+
+
+def test_a_password_that_smtp_cannot_carry_is_logged_and_betrays_no_account(db, client, settings, caplog):
+    User.objects.create_user("zoe", "zoe@example.org", "forgotten")
+    settings.RESET_BY_MAIL, settings.PUBLIC_URL = True, "https://corpus.example.org"
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "post", "größer"
+    with mail_server(settings.EMAIL_PORT, "smtp", None):
+        assert client.post(reverse("forgot-password"), {"email": "zoe@example.org"}).status_code == 302
+    assert "The password link for zoe could not be mailed" in caplog.text
