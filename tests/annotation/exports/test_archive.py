@@ -73,7 +73,7 @@ def test_users_text_stays_text_in_pages_headers_and_exports(project, lead, ann, 
 def test_a_votes_time_is_in_utc_and_its_tags_are_listed(rewrites, lead, settings):
     settings.TIME_ZONE = "Asia/Tokyo"
     Vote.objects.create(
-        pair=rewrites.pairs.earliest("position"),
+        pair=rewrites.pairs.aligned().earliest("pk"),
         author=Annotator.objects.of(lead.member),
         sequence=1,
         label="similar",
