@@ -7,6 +7,7 @@ from annotation.exports import background, evidence, tables, unlinked
 from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
+from annotation.models import SetAside
 from annotation.reports.recall.estimates import latest_audit
 from common.lines import json_line, tsv_lines
 from common.zipping import zipped
@@ -35,6 +36,8 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "left_out.tsv", tsv_lines(evidence.left_out_rows(contents))
     elif contents.submitted_documents:
         yield "unlinked.tsv", tsv_lines(unlinked.run_rows(contents))
+    if decisions := SetAside.objects.filter(annotator__project=contents.project).order_by("pk"):
+        yield "set_aside.tsv", tsv_lines(evidence.set_aside_rows(contents, decisions))
     if audit := latest_audit(contents.project, contents.results):
         yield "audit.tsv", tsv_lines(evidence.audit_rows(contents, audit.audit))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))

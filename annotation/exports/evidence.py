@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
 from annotation.exports.contents import Contents
 from annotation.exports.tables import Rows
 from annotation.exports.unlinked import UNLINKED
 from annotation.labels import NOT, POSITIVE, read_summary
-from annotation.models import Audit, Vote
+from annotation.models import Audit, Pair, SetAside, SettledBy, Vote
 from annotation.reports.recall.estimates import alignments_covered
 from annotation.side_by_side.outcomes import implied_summaries
 from common.lines import json_cell
+
+FATES = ("judged_again", "kept_their_verdict")
 
 
 def left_out_rows(contents: Contents) -> Rows:
@@ -33,6 +35,27 @@ def left_out_rows(contents: Contents) -> Rows:
     for summary, count in implied_summaries(contents.submitted_documents).items():
         alike[NOT, UNLINKED, "", "", cell(read_summary(summary)), "{}"] += count
     yield from ((*kind, count) for kind, count in sorted(alike.items()))
+
+
+def pairs_set_aside(contents: Contents, decision: SetAside) -> QuerySet:
+    """The complete pairs that lost a vote by this decision, retired ones too, each with its `fate`."""
+    fate = Case(
+        When(completed_at__gt=decision.created_at, then=Value(FATES[0])),
+        When(~Q(settled_by__in=("", SettledBy.VOTES)), then=Value(FATES[1])),
+        default=Value(""),
+    )
+    shown = Q(retired=True) | Q(Exists(contents.results.filter(pk=OuterRef("pk"))))
+    return (
+        Pair.with_retired.filter(shown, pk__in=decision.votes.values("pair")).complete().annotate(fate=fate)
+    )
+
+
+def set_aside_rows(contents: Contents, decisions: Iterable[SetAside]) -> Rows:
+    yield ("decision", "a", "b", "fate")
+    for number, decision in enumerate(decisions, 1):
+        pairs = pairs_set_aside(contents, decision)
+        chosen = pairs if contents.options.pairs == "judged" else pairs.filter(outcome__in=POSITIVE)
+        yield from ((number, a, b, *rest) for a, b, _withheld, rest in contents.named(chosen, ["fate"]))
 
 
 def audit_rows(contents: Contents, audit: Audit) -> Rows:

@@ -3,14 +3,15 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from annotation.core.rule import Rule
 from annotation.exports.contents import Contents
+from annotation.exports.evidence import FATES, pairs_set_aside
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import read_summary
-from annotation.models import SetAside, SettledBy
+from annotation.models import SetAside
 
 
 def votes_per_pair(contents: Contents) -> Section:
@@ -56,17 +57,13 @@ def set_aside(contents: Contents) -> Section:
 
 
 def _record(contents: Contents, decision: SetAside) -> dict[str, Any]:
-    since = Q(pair__completed_at__gt=decision.created_at)
-    kept = Q(pair__completed_at__lte=decision.created_at) & ~Q(pair__settled_by__in=("", SettledBy.VOTES))
-    counts = decision.votes.aggregate(
-        judged_again=Count("pk", filter=since), kept_their_verdict=Count("pk", filter=kept)
-    )
+    pairs = pairs_set_aside(contents, decision)
     return {
         "annotator": contents.names.by_id[decision.annotator_id],
         "date": decision.created_at.date().isoformat(),
         "only_too_quick": decision.only_quick,
         "reason": contents.names.within(decision.reason),
-        **counts,
+        **{fate: pairs.filter(fate=fate).count() for fate in FATES},
         "votes": decision.vote_count,
         "verdicts": decision.verdicts.count(),
         "restored": decision.restored_at and decision.restored_at.date().isoformat(),

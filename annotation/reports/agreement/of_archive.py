@@ -51,7 +51,6 @@ class ArchiveVotes:
         for row in votes.rows:
             if self._covers(row.cell("status"), row.cell("calibration_round")):
                 pair = row.cell("a"), row.cell("b")
-                # Of someone's imported votes on a pair, the last counts.
                 by_pair[pair][row.cell("annotator")] = fold_label(row.cell("label"))
                 sizes[pair] = int(row.cell("pairs") or 1)
         for pair, labels in by_pair.items():
@@ -66,7 +65,7 @@ class ArchiveVotes:
 
     def _covers(self, status: str, calibration_round: str) -> bool:
         if self._imported:
-            return status in ("imported", "retraction")
+            return status == "imported"
         if self._round:
             return status == "calibration" and calibration_round == self._round
         return status in ("counted", "unlinked")

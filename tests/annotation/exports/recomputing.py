@@ -44,6 +44,7 @@ def recompute(files):
         for each in stated["calibration"]
     ]
     team = _by_pair(row for row in votes if row["status"] == "counted") + _unlinked_votes(tables, unlinked)
+    fates = _count(tables["set_aside"], "fate")
     return {
         "counts": {
             "topics": len(_count(documents, "topic")),
@@ -80,6 +81,8 @@ def recompute(files):
             for number, rows in enumerate(rounds, 1)
         ],
         "alignments_settled_by": _count(tables["alignments"], "settled_by"),
+        "joint_verdicts": _joint_verdicts(tables),
+        "set_aside": [{fate: fates[fate] for fate in ("judged_again", "kept_their_verdict")}],
         "yield": _yield(tables, stated["yield"]["pairs_in_scope"]),
         "estimated_recall": _recall(tables["audit"], stated["estimated_recall"]["strata"]),
     }
@@ -178,15 +181,20 @@ def _standard_error(table):
     return float(np.sqrt(table.ravel() @ slopes**2))
 
 
+def _joint_verdicts(tables):
+    last = {(row["a"], row["b"]): row for row in tables["verdicts"]}
+    by_one = _count(last.values(), "entered_by_one")
+    return {"confirmed_by_each": by_one["0"], "entered_by_one": by_one["1"]}
+
+
 def _yield(tables, pairs_in_scope):
     """For two votes a pair, and no timed vote on an open pair."""
     judged = sorted(
         (row for row in tables["judged"] if row["votes"] != "0"), key=lambda row: int(row["proposed"])
     )
     hits = [row["outcome"] in POSITIVE for row in judged if row["origin"] in ("ranked", "imported")]
-    times = [
-        int(row["milliseconds"]) for row in tables["votes"] + tables["retired_votes"] if row["milliseconds"]
-    ]
+    votes = [row for row in tables["votes"] + tables["retired_votes"] if row["status"] != "set-aside"]
+    times = [int(row["milliseconds"]) for row in votes if row["milliseconds"]]
     pace = 2 * np.mean(times) / 1000
     return {
         "judged": len(hits),

@@ -31,7 +31,7 @@ ON_RECORD = (
         "*.strata.*.start",
     ),
     *("counts.queued", "counts.open", "queued_by_origin.*", "*.waiting"),
-    "set_aside.*",
+    *("set_aside.*.votes", "set_aside.*.verdicts", "set_aside.*.restored_as_surplus"),
 )
 FLOOD = tuple(
     [f"The flood {verb} bridge {n} on day {n * n}." for n in range(7)] for verb in ("reached", "hit")
@@ -81,6 +81,8 @@ def worked(project, lead, ann, ben, cat):
     lead.rank(scope="cross-side")
     lead.submit("audit", size=10)
     judge_the_queue(ann, ben)
+    first = Pair.objects.disputed().filter(calibration=None, votes_needed=2).earliest("serial")
+    assert ann.decide(first.pk, "similar", "joint").status_code == 201
     for pair in Pair.objects.disputed():
         lead.decide(pair.pk, "partial")
     judge([ann, ben], {"flood-original-0 flood-original-1": ("similar", "unsure")})
@@ -106,8 +108,10 @@ def test_every_figure_follows_from_the_other_files(worked, lead, command, tmp_pa
     wanted = {path: n for path, n in stated.items() if not any(fnmatchcase(path, each) for each in ON_RECORD)}
     again = numbers_in(recompute(files))
     assert {path: again.get(path) for path in wanted} == pytest.approx(wanted, abs=1e-5)
-    for path in ("side_by_side.unlinked", "imported_agreement.items", "retired.pairs", "agreement.waiting"):
-        assert stated[path]
+    exercised = ("side_by_side.unlinked", "imported_agreement.items", "retired.pairs", "agreement.waiting")
+    assert all(
+        stated[path] for path in (*exercised, "set_aside.0.judged_again", "joint_verdicts.entered_by_one")
+    )
 
     for options in ({}, {"pairs": "aligned"}, {"names": "pseudonyms", "text": "none"}):
         archive = lead.download("archive", **options)
