@@ -21,7 +21,15 @@ let after = 0;
 let left = 0;
 let isBusy = false;
 
-function render() {
+/** What is being typed is finished on its own pair. */
+async function typingEnded() {
+  while (document.activeElement.matches("#note, #comment") && document.activeElement.value) {
+    await new Promise((resolve) => document.activeElement.addEventListener("blur", resolve, { once: true }));
+  }
+}
+
+async function render() {
+  await typingEnded();
   showPair(pairs[0], pairs);
   showDiscussion(pairs[0]);
   element("count").textContent = text("count", { left });
@@ -48,7 +56,7 @@ async function advance() {
     after = 0;
     await fetchMore();
   }
-  render();
+  await render();
   // No key waits for this.
   if (hadNone) countToConfirm().catch(() => {});
 }
@@ -61,9 +69,9 @@ function moveOn(isSettled) {
 const sendProposal = (pair, label, words = "") =>
   update(pair, post(`pairs/${pair.id}/proposal/`, { uuid: newUuid(), label, text: words }));
 
-async function propose(pair, label) {
-  const { proposals, verdicts } = await sendProposal(pair, label, note.value);
-  clearNote();
+async function propose(pair, label, reason) {
+  const { proposals, verdicts } = await sendProposal(pair, label, reason);
+  clearNote(reason);
   // Proposals lapse when they become the verdict.
   const isAgreed = !Object.hasOwn(proposals, me);
   history.push({ id: pair.id, label, verdict: isAgreed && verdicts.at(-1).id });
@@ -82,7 +90,7 @@ function mayReplace(pair, verdict, label) {
 }
 
 async function decide(label) {
-  const [pair] = pairs;
+  const [pair, reason] = [pairs[0], note.value];
   const { verdicts, proposals } = await update(pair, get(`pairs/${pair.id}/discussion/`));
   const standing = verdicts.at(-1);
   const others = pair.votes.filter((vote) => vote.annotator !== me);
@@ -93,10 +101,10 @@ async function decide(label) {
   // The others may have confirmed it while it waited here.
   if (isProposal && standing?.entered_by_one === false && standing.label === label && !Object.keys(proposals).length) return moveOn(true);
   if ((!isProposal || isAgreed) && !(await mayReplace(pair, standing, label))) return;
-  if (isProposal) return propose(pair, label);
+  if (isProposal) return propose(pair, label, reason);
   const kind = together.checked ? "joint" : "adjudicated";
-  const verdict = await post("verdicts/", { pair: pair.id, label, kind, reason: note.value, seen: standing?.id ?? 0 });
-  clearNote();
+  const verdict = await post("verdicts/", { pair: pair.id, label, kind, reason, seen: standing?.id ?? 0 });
+  clearNote(reason);
   history.push({ id: pair.id, label, verdict: verdict.id });
   showLast(`✓ ${text("last", { label: text(label) })}`, true);
   await moveOn(true);
@@ -128,12 +136,13 @@ async function undo() {
   if (!pair) showLast(text("asked-again", { label }), history.length);
   else if (deed.verdict || filters.show !== "disputed") left += 1;
   pairs = [pair, ...pairs.filter(({ id }) => id !== deed.id)].filter(Boolean);
-  render();
+  await render();
 }
 
 async function pin() {
-  await post("guidelines/examples/", { pair: pairs[0].id, explanation: note.value });
-  clearNote();
+  const explanation = note.value;
+  await post("guidelines/examples/", { pair: pairs[0].id, explanation });
+  clearNote(explanation);
   showLast(`✓ ${text("pinned")}`, history.length);
 }
 

@@ -42,9 +42,9 @@ export function showNote(next) {
   if (left || waiting) listOthers();
 }
 
-/** The field's text has gone with a vote, a verdict or an example. */
-export function clearNote() {
-  if (!note.value) return;
+/** This text has gone with a vote, a verdict or an example. If more was typed meanwhile, the note stays. */
+export function clearNote(sent = note.value) {
+  if (!sent || note.value !== sent) return;
   note.value = "";
   keep();
 }

@@ -8,10 +8,12 @@ let isChecking = false;
 let checked = null;
 
 async function findObstacle() {
+  const { check, user, project } = notices.dataset;
   try {
-    return (await call(notices.dataset.check)).id === Number(notices.dataset.user) ? null : "signed-out";
+    if ((await call(check)).id !== Number(user)) return "signed-out";
+    return project && (await call(project)).archived_at ? "archived" : null;
   } catch (error) {
-    return error.status === 401 ? "signed-out" : "unreachable";
+    return { 401: "signed-out", 404: "gone" }[error.status] ?? "unreachable";
   }
 }
 

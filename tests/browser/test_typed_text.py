@@ -3,8 +3,9 @@
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotation.models import Pair, Vote
+from annotation.models import Pair, Verdict, Vote
 from annotation.team.resegmenting.changes import exclude_segment
+from corpora.archiving import set_archived
 from tests.browser.screens import expect_saved, press, shown_pair, sign_in, write_note
 
 
@@ -58,7 +59,26 @@ def test_a_note_is_finished_on_its_own_pair_when_that_is_withdrawn(queued, lead,
     assert not Vote.objects.exists()
 
 
-def test_guidelines_outlast_an_outage_and_an_expired_sign_in(project, lead, new_page):
+def test_a_reason_typed_during_a_save_stays_with_its_pair(queued, lead, ann, ben, new_page):
+    ann.judge(["similar", "similar"])
+    ben.judge(["not", "not"])
+    page, held = new_page(lead), []
+    page.goto(lead.url("disputes"))
+    pair = shown_pair(page)
+    page.route("**/verdicts/", lambda route: held.append(route))
+    with page.expect_request("**/verdicts/"):
+        page.keyboard.press("s")
+    page.keyboard.type("cfirst half, ")
+    held[0].continue_()
+    expect(page.locator("#last")).to_contain_text("Similar")
+    page.keyboard.type("second half")
+    assert press(page, "Enter") == pair
+    expect(page.locator("#note")).to_have_value("")
+    expect(page.locator("#unsent-notes q")).to_have_text("first half, second half")
+    assert list(Verdict.objects.values_list("pair", "reason")) == [(pair, "")]
+
+
+def test_guidelines_outlast_an_outage_an_expired_sign_in_and_archiving(project, lead, new_page):
     page = new_page(lead)
     page.goto(lead.url("edit-guidelines"))
     page.get_by_role("textbox", name="Guidelines").fill("An hour's work.")
@@ -71,6 +91,10 @@ def test_guidelines_outlast_an_outage_and_an_expired_sign_in(project, lead, new_
     save.click()
     expect(page.get_by_role("alert")).to_contain_text("no longer signed in")
     sign_in(page.context, lead.name)
+    set_archived(project=project, archived=True)
+    save.click()
+    expect(page.get_by_role("alert")).to_contain_text("has been archived")
+    set_archived(project=project, archived=False)
     save.click()
     expect(page.locator(".notice.success")).to_contain_text("saved as version 2")
     expect(page.locator(".markdown")).to_have_text("An hour's work.")
