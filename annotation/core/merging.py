@@ -6,7 +6,8 @@ from annotation.core.eligibility import new_to
 from annotation.core.exposure import covered_by, given_away_to, same_documents
 from annotation.core.settling import settle
 from annotation.core.submissions import store_links
-from annotation.models import Annotator, Assignment, Finish, Pair, VoteStatus
+from annotation.labels import read_summary, write_summary
+from annotation.models import Annotator, Assignment, Finish, ImportedPair, Pair, VoteStatus
 
 
 def count_repeats(later: Annotator, earlier: Annotator) -> dict[str, int]:
@@ -26,6 +27,7 @@ def merge(later: Annotator, earlier: Annotator) -> None:
     _repeated_votes(later, earlier).delete()
     later.assignments.reserved().delete()
     _merge_comparisons(later, earlier)
+    _rename_in_imports(later, earlier)
     for relation in Annotator._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel):
             _hand_over(relation.field, later, earlier)
@@ -55,6 +57,16 @@ def _merge_comparisons(later: Annotator, earlier: Annotator) -> None:
         Finish._base_manager.filter(comparison=going).update(comparison=staying)
         staying.seen_by.add(*going.seen_by.all())
         going.delete()
+
+
+def _rename_in_imports(later: Annotator, earlier: Annotator) -> None:
+    """An import's record names its authors outside a foreign key."""
+    for record in ImportedPair.objects.filter(pair__in=later.votes.values("pair")):
+        labels = dict(read_summary(record.labels))
+        if later.pk in labels:
+            labels[earlier.pk] = labels.pop(later.pk)
+            record.labels = write_summary(labels.items())
+            record.save(update_fields=["labels"])
 
 
 def _hand_over(key: Field, later: Annotator, earlier: Annotator) -> None:

@@ -1,6 +1,7 @@
 """A lead who judges moves the project, and people act before they say who they are."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.labels import read_summary
 from annotation.models import Finish, Pair, Vote
@@ -119,3 +120,16 @@ def test_documents_submitted_twice_count_once_and_ones_own_draft_goes_on(boss, a
     library.submit(boss, {(0, 0): "similar"})
     assert Pair.objects.between(*library.documents).get().assignments.voted().count() == 1
     assert "is here" in bring_in(boss, take(boss, confirmed="on"))
+
+
+def test_an_import_can_be_undone_after_its_author_has_become_another(queued, lead, ann):
+    one, other = (pair.a.name + "," + pair.b.name for pair in queued.pairs.all()[:2])
+    table = SimpleUploadedFile("votes.csv", f"a,b,annotator,label\n{one},A,not\n{other},B,not\n".encode())
+    lead.submit("imports", kind="votes", file=table)
+    upload = queued.uploads.get(kind="votes")
+    lead.submit("confirm-upload", upload.pk)
+    for name in ("A (imported)", "B (imported)"):
+        assert lead.call("api-earlier-annotators", annotator=name, member="ann").status_code == 204
+    assert Vote.objects.imported().filter(author__user=ann.user).count() == 2
+    assert lead.call("api-undo-import", upload.pk).status_code < 300
+    assert not Vote.objects.imported().exists()
