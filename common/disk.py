@@ -44,7 +44,7 @@ def require_room(size: int = 0) -> None:
 def make_room(*, to_delete: bool = False) -> None:
     """For one transaction on a full disk. The last half of the spare file is for deleting alone."""
     size, kept = (_SPARE_BYTES // 2, 0) if to_delete else (_SMALL_WRITE, _SPARE_BYTES // 2)
-    if connection.vendor != "sqlite" or _free_bytes() >= size:
+    if connection.vendor != "sqlite" or not _folder().is_dir() or _free_bytes() >= size:
         return
     # Temporary files may lie on the same disk.
     _between_transactions("temp_store = MEMORY")

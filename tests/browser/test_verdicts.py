@@ -45,7 +45,7 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
     before = Post.objects.count()
     # A key just after a refused undo does nothing.
     there.keyboard.press("s")
-    there.clock.run_for(1000)
+    there.clock.run_for(2100)
     there.keyboard.press("n")
     expect(there.locator("#last")).to_contain_text("Proposed")
     assert [post.label for post in Post.objects.order_by("pk")[before:]] == ["not"]
