@@ -39,7 +39,7 @@ class FileReport:
 
 
 def listing(items: Sequence[object], most: int = 5) -> str:
-    shown = ", ".join(str(item)[:80] for item in items[:most])
+    shown = ", ".join(each if len(each) <= 200 else f"{each[:199]}…" for each in map(str, items[:most]))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 

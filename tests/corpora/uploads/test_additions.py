@@ -144,3 +144,9 @@ def test_later_files_follow_the_projects_topics(project, lead):
         *("fire", "fire", "floods/2009", "fire", "fire", "quake", "floods/2009", "quake")
     ]
     assert "1 document will have nothing to pair with" in lead.preview({"lost.txt": "Fog."})
+
+
+def test_a_copy_with_a_long_name_is_named_in_full(lead):
+    name = "2009-02-03_gm-chrysler-offer-buyouts-and-early-retirement"
+    send(lead, {f"{name}.txt": A})
+    assert f"{name} (1) = {name}." in str(send(lead, {f"{name} (1).txt": A}))
