@@ -12,7 +12,10 @@ def change(person, **body):
 def test_an_archived_project_is_read_only_and_out_of_the_way_until_restored(queued, lead, ann, ben):
     (pair,) = ann.judge(["similar"])
     ben.judge(["not"])
+    outlook = ("Estimated end", "Who is waiting on whom")
+    assert all(heading in lead.page("project") for heading in outlook)
     assert "Archived on" in lead.submit("archive-project", archived="yes")
+    assert not any(heading in lead.page("project") for heading in outlook)
     listed = ann.client.get(reverse("projects")).text
     assert "Storm" not in listed and "1 archived project" in listed
     assert "Storm" in ann.client.get(reverse("projects"), {"archived": ""}).text
