@@ -138,7 +138,8 @@ def keys_needing(annotator: Annotator) -> Iterator[Key]:
     needed, comparisons = Rule.of(project).people, _open_to(annotator)
     own = comparisons.filter(annotator=annotator)
     rows = comparisons.values_list("a", "b").annotate(
-        done=Count("pk", filter=SUBMITTED), held=Count("pk", filter=SUBMITTED | Q(touched_at__gt=since))
+        done=Count("pk", filter=SUBMITTED),
+        held=Count("pk", filter=SUBMITTED | Q(finished_at=None, touched_at__gt=since)),
     )
     counts = {(a, b): (done, held) for a, b, done, held in rows.order_by("-done", "a", "b")}
     for draft in own.filter(Q(finished_at=None) | Q(reopened=True)).order_by("-touched_at"):

@@ -53,8 +53,10 @@ def compare(request: HttpRequest, member: Member, document_id: int, other_id: in
     shows_results = request.GET.get("show") == "results" or not member.annotates
     if not shows_results:
         close_if_final(annotator=judging_annotator(member), document_pair=two)
+    own = two.comparisons.filter(annotator__user=member.user_id)
     context = {
         "document_pair": two,
+        "is_set_aside": own.filter(finish__set_asides__isnull=False).exists(),
         "given_away": member.annotates and is_given_away(comparison_of(judging_annotator(member), two)),
         "shows_results": shows_results,
     }

@@ -1,5 +1,6 @@
 """How the pairs came to be put before people."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
@@ -9,7 +10,7 @@ from django.db.models import Count, Min
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.models import PARTNERS_KEPT, RESEGMENTED, Origin, Ranking, Selection
+from annotation.models import LINKED, PARTNERS_KEPT, RESEGMENTED, Origin, Ranking, Selection
 from corpora.models import Project, Scope
 
 _METHODS = {
@@ -34,6 +35,7 @@ _ORIGINS: dict[str, str] = {
     Origin.IMPORTED: "imported",
     Origin.AUDIT: "drawn at random for an audit",
 }
+_BY_HAND = {LINKED: "came from links made side by side", RESEGMENTED: "followed from resegmenting a passage"}
 
 
 def selections(contents: Contents) -> Section:
@@ -57,23 +59,27 @@ def other_origins(contents: Contents) -> Section:
         for pairs in (contents.results, contents.project.pairs)
     )
     waiting = {origin: count - complete.get(origin, 0) for origin, count in queued.items()}
-    sentences = _by_origin("the complete pairs", complete)
-    if again := contents.results.filter(method=RESEGMENTED).count():
-        sentences.append(f"Of those added by hand, {again:,} followed from resegmenting a passage.")
+    done, made = (
+        Counter(dict(pairs.filter(origin=Origin.MANUAL).values_list("method").annotate(Count("pk"))))
+        for pairs in (contents.results, contents.project.pairs)
+    )
+    sentences = _by_origin("the complete pairs", complete, done)
     return Section(
-        blocks=sentences + _by_origin("the pairs without all their votes", waiting),
+        blocks=sentences + _by_origin("the pairs without all their votes", waiting, made - done),
         data={"complete_by_origin": complete, "queued_by_origin": queued},
         sentences=sentences,
     )
 
 
-def _by_origin(which: str, counts: dict[str, int]) -> list[str]:
+def _by_origin(which: str, counts: dict[str, int], by_hand: Counter[str]) -> list[str]:
     parts = [
         f"{counts[origin]:,} {'was' if counts[origin] == 1 else 'were'} {how}"
         for origin, how in _ORIGINS.items()
         if counts.get(origin)
     ]
-    return [f"Of {which}, {in_words(parts)}."] if parts else []
+    ways = [f"{by_hand[method]:,} {how}" for method, how in _BY_HAND.items() if by_hand[method]]
+    groups = {which: parts, "those added by hand": ways}
+    return [f"Of {group}, {in_words(said)}." for group, said in groups.items() if said]
 
 
 def _selections(project: Project) -> Iterator[dict[str, Any]]:

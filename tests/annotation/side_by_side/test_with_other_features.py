@@ -55,3 +55,16 @@ def test_a_third_submissions_links_count_once_another_is_set_aside(two, lead, an
     two.submit(ann), two.submit(ben), two.submit(cat, STORM_LINKS | {(3, 3): "similar"})
     assert lead.call("api-set-aside", annotator_of(ben).pk, votes=3, reason="A trial").status_code == 201
     assert outcomes(two) == STORM_LINKS | {(3, 3): "disputed"}
+
+
+def test_a_submission_set_aside_says_so_and_keeps_nobody_away(two, lead, ann, ben, cat):
+    two.submit(ann), two.submit(ben)
+    assert lead.call("api-set-aside", annotator_of(ben).pk, votes=3, reason="A trial").status_code == 201
+    assert cat.get("next-comparison").url == cat.url("compare", *two.documents)
+    told = ["set your submission aside" in person.page("compare", *two.documents) for person in (ann, ben)]
+    assert told == [False, True]
+
+
+def test_the_datasheet_tells_links_from_other_pairs_added_by_hand(two, lead, ann, ben):
+    two.submit(ann), two.submit(ben)
+    assert b"Of those added by hand, 3 came from links made side by side." in lead.archive()["DATASHEET.md"]
