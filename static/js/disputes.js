@@ -58,7 +58,7 @@ async function advance() {
   }
   await render();
   // No key waits for this.
-  if (hadNone) countToConfirm().catch(() => {});
+  if (hadNone || element("to-confirm").textContent) countToConfirm().catch(() => {});
 }
 
 function moveOn(isSettled) {

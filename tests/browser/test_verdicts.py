@@ -25,6 +25,7 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
     assert not Verdict.objects.exists()
     there.keyboard.press("s")
     expect(here.locator("#votes")).to_contain_text("confirmed by eachSimilarsame figure")
+    expect(there.locator("#to-confirm")).to_have_text("")
 
     there.goto(ben.url("disputes") + "?show=all")
     assert shown_pair(there) == pair
