@@ -7,11 +7,8 @@ import sentencex
 from corpora.text.paragraphs import paragraph_spans
 
 _LINE_ENDS_AS_SPACES = str.maketrans("\r\n", "  ")
-# sentencex takes the French "M." and a German ordinal, as in "im 19. Jahrhundert", for the end of a sentence.
-_NO_END = {
-    "fr": re.compile(r"(?<![\w.])MM?\.$"),
-    "de": re.compile(r"\b(d(e[mnrs]|as|ie)|[ai]m|vom|zu[mr])\s\d\d?\.$", re.IGNORECASE),
-}
+# sentencex takes the French "M." for the end of a sentence.
+_MONSIEUR = re.compile(r"(?<![\w.])MM?\.$")
 
 
 def sentence_spans(text: str, language: str, rule: str = "auto") -> list[tuple[int, int]]:
@@ -33,6 +30,6 @@ def _sentences(paragraph: str, language: str) -> list[tuple[int, int]]:
             first = start + len(piece) - len(piece.lstrip())
             is_stray_mark = bool(spans) and not any(map(str.isalnum, sentence))
             spans.append((spans.pop()[0] if runs_on or is_stray_mark else first, first + len(sentence)))
-            runs_on = language in _NO_END and bool(_NO_END[language].search(sentence[-8:]))
+            runs_on = language == "fr" and bool(_MONSIEUR.search(sentence[-4:]))
         start = end
     return spans

@@ -33,8 +33,6 @@ def test_an_abbreviation_ends_no_sentence():
     text = "Dr. Lee left. She was tired."
     assert (paragraphs(text), sentences(text)) == ([text], ["Dr. Lee left.", "She was tired."])
     assert sentences("M. Dupont est parti. Il dort.", "fr") == ["M. Dupont est parti.", "Il dort."]
-    german = ["Es beginnt in der Mitte des 19. Jahrhunderts.", "Sie war 19.", "Er kam später."]
-    assert sentences(" ".join(german), "de") == german
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
