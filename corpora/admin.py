@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from common.read_only_admin import ReadOnlyAdmin
@@ -32,5 +32,5 @@ class DocumentAdmin(ReadOnlyAdmin):
     search_fields = ["name", "title"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
-        whole = Project.objects.filter(deleting__isnull=True)
-        return Document.objects.published().filter(project__in=whole).defer("text", "extra")
+        going = Project.with_deleted.filter(Q(deleted=True) | Q(deleting__isnull=False))
+        return Document.objects.published().exclude(project__in=going).defer("text", "extra")

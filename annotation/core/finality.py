@@ -43,7 +43,9 @@ def is_given_away(comparison: Comparison) -> bool:
 
 def require_not_given_away(comparison: Comparison) -> None:
     if is_given_away(comparison):
-        message = _("You have seen another's links between these two documents, in a project file.")
+        message = _(
+            "You have seen another's links between these two documents, in the results or a project file."
+        )
         raise Refused(message, "links_seen")
 
 

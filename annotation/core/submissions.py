@@ -11,7 +11,7 @@ from annotation.core.pairs import add_pairs
 from annotation.core.rule import Rule
 from annotation.core.settling import settle
 from annotation.core.slots import apply_submission, store_votes_of
-from annotation.models import LINKED, Comparison, Finish, Origin, Pair, PairQuerySet, VoteStatus
+from annotation.models import LINKED, Annotator, Comparison, Finish, Origin, Pair, PairQuerySet, VoteStatus
 from annotation.models.comparisons import COUNTS_SINCE, ComparisonQuerySet
 from common.transactions import batches
 from corpora.models import Project
@@ -47,6 +47,17 @@ def store_links(project: Project, among: ComparisonQuerySet) -> None:
         linked = sorted({(a, b) for each in submissions for a, b in each.links if b <= covered})
         pairs = [Pair(a_id=a, b_id=b, position=0, method=LINKED, **shared) for a, b in linked]
         add_pairs(project, pairs, votes_needed=len(submissions))
+
+
+def keep_links_seen(author: Annotator) -> None:
+    """Their submissions are about to stop counting, so note who has seen those documents in the results."""
+    project = author.project
+    for comparisons in counted_submissions(project, project.comparisons.all()):
+        if author.pk in {each.annotator_id for each in comparisons}:
+            last = comparisons[-1]
+            own = project.comparisons.filter(a=last.a_id, b=last.b_id).exclude(finished_at=None)
+            readers = project.annotators.filter(results_seen_at__gte=last.finished_at)
+            last.seen_by.add(*readers.exclude(comparisons__in=own))
 
 
 def _keep_surplus(submission: Finish, pairs: PairQuerySet) -> None:

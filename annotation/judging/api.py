@@ -14,12 +14,7 @@ from annotation.candidates.ranking.refits import refit_when_due
 from annotation.core import queue
 from annotation.core.eligibility import judging_annotator
 from annotation.core.voting import cast_vote, surplus_votes
-from annotation.display.api import (
-    OwnRequest,
-    as_own,
-    note_field,
-    version_field,
-)
+from annotation.display.api import OwnRequest, as_own, note_field, version_field
 from annotation.display.passages import shown_pair
 from annotation.display.search import SearchQuery
 from annotation.judging import replies

@@ -4,10 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal, TypedDict
 from uuid import UUID
 
-from annotation.display.api import (
-    Label,
-    ShownPair,
-)
+from annotation.display.api import Label, ShownPair
 
 
 class DealtPair(ShownPair):

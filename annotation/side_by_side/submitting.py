@@ -10,13 +10,7 @@ from django.utils.translation import ngettext
 from annotation.core.finality import final_for, is_submission_final, require_not_given_away
 from annotation.core.submissions import count_submission
 from annotation.labels import NOT, POSITIVE
-from annotation.models import (
-    Annotator,
-    Assignment,
-    Comparison,
-    Finish,
-    Links,
-)
+from annotation.models import Annotator, Assignment, Comparison, Finish, Links
 from annotation.side_by_side.document_pairs import DocumentPair
 from annotation.side_by_side.drafts import comparison_of, current_links
 from common.errors import Refused

@@ -40,7 +40,7 @@ def as_lines(agreement: Agreement) -> list[str]:
         f"Pairs: {agreement.items:,}, judged by {len(agreement.annotators):,} annotators; "
         f"{agreement.positive_items:,} have a positive vote",
         f"Left out: {agreement.waiting:,} waiting for a vote, {agreement.unsure:,} unsure"
-        + (f", {agreement.single:,} that needed only one vote" if agreement.single else ""),
+        + (f", {agreement.single:,} with only one vote" if agreement.single else ""),
         *_figure_lines(agreement),
     ]
     if agreement.aligned_or_not:

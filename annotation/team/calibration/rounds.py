@@ -8,11 +8,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from annotation.core.eligibility import askable, judges_of
-from annotation.core.rounds import (
-    keep_up,
-    open_round,
-    present_in,
-)
+from annotation.core.rounds import keep_up, open_round, present_in
 from annotation.models import Annotator, Assignment, CalibrationRound
 from common.errors import Refused
 from corpora.models import Project

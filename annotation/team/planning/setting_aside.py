@@ -13,17 +13,9 @@ from annotation.core.reservations import release
 from annotation.core.restoring import count_again
 from annotation.core.rounds import keep_up
 from annotation.core.settling import settle
-from annotation.core.submissions import store_links
+from annotation.core.submissions import keep_links_seen, store_links
 from annotation.core.verdicts import give_again, take_back, verdicts_in_force
-from annotation.models import (
-    Annotator,
-    Assignment,
-    Finish,
-    Pair,
-    SetAside,
-    Verdict,
-    VerdictKind,
-)
+from annotation.models import Annotator, Assignment, Finish, Pair, SetAside, Verdict, VerdictKind
 from annotation.reports.statistics.quick_votes import too_quick
 from common.columns import as_subquery
 from common.errors import Refused
@@ -104,6 +96,8 @@ def set_votes_aside(
     decision = annotator.set_asides.create(
         decided_by=Annotator.objects.of(lead), only_quick=only_quick, reason=reason
     )
+    if submissions:
+        keep_links_seen(annotator)
     decision.finishes.add(*submissions)
     for batch in batches(slots):
         decision.votes.add(*(slot.vote_id for slot in batch if slot.vote_id))

@@ -10,6 +10,7 @@ from annotation.models import Pair
 from corpora.models import Segment
 from jobs.running import run_ready_jobs
 from tests.support.judged import annotator_of
+from tests.support.people import Person
 from tests.support.rewrites import STORM_LINKS
 
 
@@ -68,3 +69,11 @@ def test_a_submission_set_aside_says_so_and_keeps_nobody_away(two, lead, ann, be
 def test_the_datasheet_tells_links_from_other_pairs_added_by_hand(two, lead, ann, ben):
     two.submit(ann), two.submit(ben)
     assert b"Of those added by hand, 3 came from links made side by side." in lead.archive()["DATASHEET.md"]
+
+
+def test_whoever_saw_two_documents_in_the_results_cannot_replace_a_submission(two, lead, ann, ben, cat):
+    two.submit(ann), two.submit(ben), cat.agreement()
+    lead.call("api-set-aside", annotator_of(ben).pk, votes=3, reason="A trial")
+    assert two.choose(cat, STORM_LINKS).json()["error"]["code"] == "links_seen"
+    assert cat.get("next-comparison").url != cat.url("compare", *two.documents)
+    assert two.submit(Person("dan", lead.project, "annotator"))["surplus"] is False

@@ -25,6 +25,8 @@ class Submission:
     set_aside: bool = False
     # How many had finished when its author last opened the results.
     finishers_seen: int = 0
+    # Who has opened the results since it was made.
+    readers: set = field(default_factory=set)
 
 
 @dataclass
@@ -41,6 +43,8 @@ class Project:
     # By topic and person. Submissions are in the order of their first finish.
     drafts: dict = field(default_factory=dict)
     submissions: dict = field(default_factory=dict)
+    # Each topic and person who saw its links in the results, before a submission was set aside.
+    saw_links: set = field(default_factory=set)
     given_to: dict = field(default_factory=dict)
     round: object = None
     # By their place in the product's list, those that have not been restored.
@@ -73,6 +77,7 @@ class Project:
         if ends not in self.pairs:
             (topic,) = (name for name in self.documents if ends in self.every_ends(name))
             self.pairs[ends] = Pair(ends, topic, origin, needed or self.wanted_for(ends))
+            self.pairs[ends].exposed |= {person for name, person in self.saw_links if name == topic}
         return self.pairs[ends]
 
     def is_barred(self, person, pair):
@@ -114,6 +119,7 @@ class Project:
             pair.known_to.add(person)
         finishers = Counter(topic for topic, _person in self.submissions)
         for (topic, author), submission in self.submissions.items():
+            submission.readers.add(person)
             if author == person:
                 submission.finishers_seen = finishers[topic]
 

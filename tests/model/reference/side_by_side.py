@@ -46,7 +46,7 @@ def links_of(project, person, topic):
 def choose(project, person, topic, choices):
     """`choices` has, for segments of the first document, the label of each partner."""
     draft = draft_of(project, person, topic)
-    refuse_if(finished=not draft.is_open)
+    refuse_if(finished=not draft.is_open, links_seen=(topic, person) in project.saw_links)
     draft.links = {ends: label for ends, label in draft.links.items() if ends[0] not in choices}
     draft.links |= {(one, other): label for one in choices for other, label in choices[one].items()}
     draft.decided |= set(choices)
@@ -63,6 +63,7 @@ def finish(project, person, topic, change_votes):
     }
     refuse_if(
         finish_is_final=state_of(project, person, topic) == "final",
+        links_seen=(topic, person) in project.saw_links,
         undecided=not draft.decided.issuperset(project.documents[topic][0]),
         vote_is_final=any(pair.is_final_for(person) for pair in differing["queue"]),
         contradicts_votes=differing["queue"] and not change_votes,
@@ -78,7 +79,10 @@ def finish(project, person, topic, change_votes):
 
 
 def reopen(project, person, topic):
-    refuse_if(finish_is_final=state_of(project, person, topic) == "final")
+    refuse_if(
+        finish_is_final=state_of(project, person, topic) == "final",
+        links_seen=(topic, person) in project.saw_links,
+    )
     draft = draft_of(project, person, topic)
     if not draft.is_open:
         draft.links, draft.is_open = links_of(project, person, topic), True

@@ -67,6 +67,10 @@ def set_aside(project, person, only_quick, number):
     finished = [] if only_quick else [project.finishers(topic).get(person) for topic in project.documents]
     refuse_if(no_votes=not pairs and not any(finished))
     decision = project.set_asides[number] = SetAside(person, list(filter(None, finished)))
+    for topic in [] if only_quick else project.documents:
+        if person in (first := project.first_finishers(topic)):
+            readers = {(topic, reader) for reader in list(first.values())[-1].readers}
+            project.saw_links |= readers - set(project.submissions)
     for submission in decision.submissions:
         submission.set_aside = True
     for pair in pairs:
@@ -104,7 +108,7 @@ def restore(project, number):
             pair.follow_verdicts()
     for key, submission in list(project.submissions.items()):
         if any(submission is each for each in decision.submissions):
-            submission.set_aside = False
+            submission.set_aside, submission.readers = False, set()
             project.submissions[key] = project.submissions.pop(key)
 
 
