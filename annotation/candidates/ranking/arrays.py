@@ -86,13 +86,15 @@ def candidates_by_topic(
         candidates = load_candidates(stored)
         if len(retired):
             candidates = candidates[~(np.isin(candidates["a"], retired) | np.isin(candidates["b"], retired))]
-        paired = np.array(pairs.filter(topic=stored.topic_id).values_list("a", "b"), np.int64).reshape(-1, 2)
+        # As a list: given the queryset, numpy would turn a database outage into a TypeError.
+        ends = list(pairs.filter(topic=stored.topic_id).values_list("a", "b"))
+        paired = np.array(ends, np.int64).reshape(-1, 2)
         yield stored.topic_id, candidates, np.isin(_keys(candidates["a"], candidates["b"]), _keys(*paired.T))
 
 
 def retired_ids(project: Project) -> np.ndarray:
     """Stored candidates and pools keep these segments until the project is ranked again."""
-    return np.array(project.segments.filter(retired=True).values_list("pk", flat=True), np.int64)
+    return np.fromiter(project.segments.filter(retired=True).values_list("pk", flat=True), np.int64)
 
 
 def _keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:

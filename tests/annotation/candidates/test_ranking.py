@@ -1,6 +1,8 @@
 import pytest
+from django.db import OperationalError, connection
 
 from annotation.candidates.ranking import topics
+from annotation.candidates.ranking.arrays import candidates_by_topic
 from annotation.models import Pair, TopicCandidates, Vote
 from corpora.models import Segment
 from jobs.claims import Claim
@@ -170,3 +172,14 @@ def test_an_interrupted_filling_adds_the_number_asked_for_and_no_more(sample, le
     lead.client.post(lead.url("retry-job", Job.objects.get(state="failed").pk))
     run_ready_jobs()
     assert sample.pairs.count() == sample.rankings.current().curve["queued"][0] == 20
+
+
+@pytest.mark.parametrize("table", ["annotation_pair", "corpora_segment"])
+def test_an_outage_while_candidates_are_read_stays_an_outage(queued, table):
+    def go_away(execute, sql, *rest):
+        if f'FROM "{table}"' in sql:
+            raise OperationalError("server closed the connection unexpectedly")
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(go_away), pytest.raises(OperationalError):
+        list(candidates_by_topic(queued.rankings.current()))
