@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from annotation.core.rule import Rule
-from annotation.models import Vote
+from annotation.models import SetAside, Vote
 from corpora.models import Project
 
 # The SVSM paper's annotators took about 21 seconds a pair between the two of them.
@@ -17,12 +17,10 @@ LONGEST_JUDGMENT_MS = 120_000
 def pace_of(project: Project) -> dict[str, Any]:
     """Seconds of work for a pair, all its votes together: the team's own of late, or else the paper's."""
     timed = Vote.objects.filter(author__in=project.annotators.all(), duration_ms__lte=LONGEST_JUDGMENT_MS)
-    recent = list(
-        timed.filter(set_asides=None)
-        .exclude(label="")
-        .order_by("-pk")
-        .values_list("duration_ms", flat=True)[:1000]
-    )
+    # As a join, this would make PostgreSQL read every vote.
+    aside = SetAside.votes.through.objects.filter(setaside__annotator__project=project).values("vote")
+    counted = timed.exclude(label="").exclude(pk__in=aside)
+    recent = list(counted.order_by("-pk").values_list("duration_ms", flat=True)[:1000])
     measured = len(recent) >= _VOTES_FOR_A_PACE
     per_vote = max(fmean(ms or 0 for ms in recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
     per_pair = per_vote * Rule.of(project).mean

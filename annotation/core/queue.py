@@ -1,6 +1,7 @@
 """Which pairs a person judges next."""
 
 from datetime import timedelta
+from random import randrange
 from typing import NamedTuple
 
 from django.db import transaction
@@ -19,6 +20,7 @@ from corpora.projects import lock_project
 
 MAX_BATCH = 200
 PUT_OFF_FOR = timedelta(minutes=30)
+_SHARES = 16
 
 
 class Batch(NamedTuple):
@@ -97,5 +99,9 @@ def _first(pairs: PairQuerySet, count: int) -> list[int]:
 
 def _at_random(pairs: PairQuerySet, count: int) -> list[int]:
     """A ranking that learns orders its pairs by the votes so far, which the next voter must not see."""
-    drawn = list(pairs.order_by("?").values_list("pk", "a", "b")[:count])
+    shuffled = pairs.order_by("?").values_list("pk", "a", "b")
+    # Ids are as good as random, so where there are enough, shuffling a share of them will do.
+    drawn = list(shuffled.alias(share=F("pk") % _SHARES).filter(share=randrange(_SHARES))[:count])
+    if len(drawn) < count:
+        drawn = list(shuffled[:count])
     return [drawn[index][0] for index in reading_order([row[1] for row in drawn], [row[2] for row in drawn])]

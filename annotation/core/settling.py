@@ -121,7 +121,7 @@ class _Facts:
 
     def _result(self, pk: int) -> tuple[str, str]:
         """The team's verdict, or else its votes. Only where it was not asked: gold, or imported votes."""
-        if verdict := self._verdicts.get((pk, False)):
+        if pk in self._ever_decided and (verdict := self._verdicts.get((pk, False))):
             return verdict
         if votes := self._votes[pk]:
             return _by_votes([label for _annotator, label in votes], SettledBy.VOTES)
