@@ -106,7 +106,7 @@ class _Facts:
         votes, reservations = self._votes[pk], sorted(self._reservations[pk])
         needed = max(self._wanted.get(pk, before.votes_needed), min(len(votes), before.votes_needed))
         # While a verdict stands, the votes that the pair has lost are not asked for again.
-        missing = 0 if pk in self._ever_decided and (pk, False) in self._verdicts else needed - len(votes)
+        missing = 0 if self._team_verdict(pk) else needed - len(votes)
         room = 0 if before.retired else missing
         self.spare_reservations += reservations[room:]
         state = before._replace(
@@ -119,9 +119,12 @@ class _Facts:
         outcome, settled_by = self._result(pk)
         return state._replace(outcome=outcome, settled_by=settled_by, ballot=write_summary(votes))
 
+    def _team_verdict(self, pk: int) -> tuple[str, str] | None:
+        return self._verdicts.get((pk, False)) if pk in self._ever_decided else None
+
     def _result(self, pk: int) -> tuple[str, str]:
         """The team's verdict, or else its votes. Only where it was not asked: gold, or imported votes."""
-        if pk in self._ever_decided and (verdict := self._verdicts.get((pk, False))):
+        if verdict := self._team_verdict(pk):
             return verdict
         if votes := self._votes[pk]:
             return _by_votes([label for _annotator, label in votes], SettledBy.VOTES)
