@@ -97,6 +97,7 @@ def test_a_split_passage_comes_back_and_an_archived_project_takes_no_key(project
     page.goto(lead.url("recut", segment.pk))
     page.get_by_label("This segment").fill(segment.text.replace(", ", ",\n\n"))
     page.get_by_role("button", name="Split").click()
+    expect(page.locator(".notice.success")).to_contain_text("New segments")
     page.get_by_role("link", name="Overview").click()
     expect(page.locator("#forecast")).to_contain_text("16 votes to go")
 

@@ -98,3 +98,17 @@ def test_guidelines_outlast_an_outage_an_expired_sign_in_and_archiving(project, 
     save.click()
     expect(page.locator(".notice.success")).to_contain_text("saved as version 2")
     expect(page.locator(".markdown")).to_have_text("An hour's work.")
+
+
+def test_a_link_clicked_right_after_saving_does_not_lose_the_text(project, lead, new_page):
+    page, held = new_page(lead), []
+    page.goto(lead.url("edit-guidelines"))
+    page.get_by_role("textbox", name="Guidelines").fill("An hour's work.")
+    link = page.get_by_role("link", name="Overview").bounding_box()
+    page.route("**/api/v1/me/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/v1/me/"):
+        page.get_by_role("button", name="Save as a new version").click()
+    page.evaluate("scrollTo(0, 0)")
+    page.mouse.click(link["x"] + 5, link["y"] + 5)
+    held[0].continue_()
+    expect(page.locator(".markdown")).to_have_text("An hour's work.")

@@ -44,6 +44,7 @@ def test_guidelines_change_in_mid_work_and_a_round_comes_first(queued, lead, ann
     leading.get_by_role("textbox", name="Guidelines").fill(queued.guidelines + "\n\n**Dates** must match.")
     leading.get_by_label("What changed").fill("On dates")
     leading.get_by_role("button", name="Save as a new version").click()
+    expect(leading.locator(".notice.success")).to_contain_text("saved as version 2")
     leading.get_by_role("link", name="Calibration").click()
     leading.get_by_label("Pairs").fill("3")
     leading.get_by_role("button", name="Start a round").click()
