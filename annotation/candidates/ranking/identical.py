@@ -1,12 +1,12 @@
 """Accepting passages that are the same word for word, without votes. They stay out of agreement."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, product
 
 from django.utils.translation import gettext as _
 
+from aligner.identical import plain_form
 from aligner.scope import UNPAIRED, count_group_pairs, pairing_groups
 from annotation.candidates.ranking.arrays import load_topic
 from annotation.core.pairs import add_pairs, check_room
@@ -33,7 +33,7 @@ def _identical(ranking: Ranking, topic_id: int) -> Iterator[tuple[int, int]]:
     copies = defaultdict(list)
     for index, text in enumerate(topic.texts):
         if groups[index] != UNPAIRED:
-            copies[" ".join(unicodedata.normalize("NFC", text).split())].append(index)
+            copies[plain_form(text)].append(index)
     repeated = [indexes for indexes in copies.values() if len(indexes) > 1]
     check_room(ranking.project, sum(count_group_pairs(groups[indexes]) for indexes in repeated))
     for indexes in repeated:

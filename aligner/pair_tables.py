@@ -1,0 +1,114 @@
+"""Tables that list pairs of segments by name, each with a label or a score."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from aligner.gold import _A, _B, _LABEL, _kind, _place
+from aligner.pools import Labels, Pairs, Ranking
+from common.errors import InputError
+from corpora.readers.files import SourceFile
+from corpora.readers.rows import Row, Table
+from corpora.readers.tables import read_table
+
+Value = TypeVar("Value")
+Listed = TypeVar("Listed", bound=Pairs)
+# For each topic, its segments' names in order.
+Names = Sequence[Sequence[str]]
+
+SCORE_COLUMNS = ("score", "probability", "similarity")
+
+
+@dataclass(frozen=True)
+class PairTable(Generic[Listed]):
+    pairs: Listed
+    # What the user should know, though the table can be used.
+    notices: list[str]
+
+
+def read_labels(file: SourceFile, names: Names) -> PairTable[Labels]:
+    """From `a`, `b` and `label`. Pairs labelled unsure are left out."""
+    return _read(file, _LABEL, lambda table: labels_of(table, names))
+
+
+def read_scores(file: SourceFile, names: Names) -> PairTable[Ranking]:
+    """From `a`, `b` and `score`, in the file's order."""
+    return _read(file, SCORE_COLUMNS, lambda table: scores_of(table, names))
+
+
+def labels_of(table: Table, names: Names) -> PairTable[Labels]:
+    kinds, notices = _values(table, names, _LABEL, _kind)
+    sure = {pair: float(kind == "aligned") for pair, kind in kinds.items() if kind != "unsure"}
+    pairs, values = Pairs.of(list(sure)), np.array(list(sure.values()))
+    if len(set(sure.values())) == 1:
+        notices.append(
+            f"Every label says {'aligned' if values[0] else 'not aligned'}. With one class only, the model "
+            "can't learn where to draw the line; label some pairs of the other class too."
+        )
+    return PairTable(Labels(pairs.topic, pairs.a, pairs.b, values), notices)
+
+
+def scores_of(table: Table, names: Names) -> PairTable[Ranking]:
+    scores, notices = _values(table, names, SCORE_COLUMNS, _score)
+    if not scores:
+        raise InputError("No pair within a topic has a score.")
+    if len(set(scores.values())) == 1:
+        notices.append("Every score is the same, so the scores tell no pair from another.")
+    pairs = Pairs.of(list(scores))
+    return PairTable(Ranking(pairs.topic, pairs.a, pairs.b, np.array(list(scores.values()))), notices)
+
+
+def _read(
+    file: SourceFile, columns: tuple[str, ...], parse: Callable[[Table], PairTable[Listed]]
+) -> PairTable[Listed]:
+    table = read_table(file, _A + _B + columns)
+    try:
+        parsed = parse(table)
+    except InputError as error:
+        raise InputError(f"{file.path}: {error}") from error
+    return PairTable(parsed.pairs, [f"{file.path}: {notice}" for notice in parsed.notices])
+
+
+def _values(
+    table: Table, names: Names, columns: tuple[str, ...], parse: Callable[[str, str], Value]
+) -> tuple[dict[tuple[int, int, int], Value], list[str]]:
+    """Each pair within a topic once, with its value; and notices."""
+    column, seen = table.require(*columns), dict[tuple, tuple[Value, Row]]()
+    for row, ends in _named_pairs(table, names):
+        value = parse(row.cell(column), table.where(row))
+        first_value, first_row = seen.setdefault(ends, (value, row))
+        if value != first_value:
+            raise InputError(
+                f"One pair has different {columns[0]}s on {table.where(first_row)} and {table.where(row)}."
+            )
+    values = {(*one, other[1]): value for (one, other), (value, _) in seen.items() if one[0] == other[0]}
+    across = len(seen) - len(values)
+    return values, [f"Pairs that join two topics are left out: {across:,}."] if across else []
+
+
+def _named_pairs(table: Table, names: Names) -> Iterator[tuple[Row, tuple]]:
+    columns = table.require(*_A), table.require(*_B)
+    places: dict[str, list[tuple[int, int]]] = {}
+    for number, topic in enumerate(names):
+        for index, name in enumerate(topic):
+            places.setdefault(name, []).append((number, index))
+    for row in table.rows:
+        one, other = sorted(_place(places, row.cell(column), table.where(row)) for column in columns)
+        if one == other:
+            raise InputError(f"On {table.where(row)}, a segment is paired with itself.")
+        yield row, (one, other)
+
+
+def _score(cell: str, where: str) -> float:
+    try:
+        score = float(cell.replace(",", "."))
+    except ValueError:
+        score = math.nan
+    if not math.isfinite(score):
+        raise InputError(
+            f"On {where}, the score {cell!r} is not a finite number. Leave out the pairs that have no score."
+        )
+    return score
