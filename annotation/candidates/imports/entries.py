@@ -1,10 +1,11 @@
 """A table of earlier work, read row by row. A row that can't be used is noted, and the rest go on."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -14,13 +15,18 @@ from annotation.candidates.imports.vote_tables import Layout, drop_summary_rows,
 from annotation.core.voting import MAX_NOTE_CHARACTERS
 from annotation.labels import PARTIAL, SIMILAR, SPELLINGS, UNSURE, fold_label
 from common.errors import InputError
-from corpora.models import UploadKind
+from corpora.models import Upload, UploadKind
+from corpora.readers import Limits
 from corpora.readers.reports import listing
 from corpora.readers.rows import Row, Table
+from corpora.readers.tables import read_table
+from corpora.uploads.lifecycle import source_files, without_command_options
 
 _LONGEST_NAME = 180
 _PROSE_WORDS = 4
 _SAMPLE_ROWS = 200
+_MOST_PROBLEMS = 1000
+_MOST_LABELS = 30
 
 
 class Judgment(NamedTuple):
@@ -66,6 +72,42 @@ class Sheet:
     def notice(self, message: str, lines: list[int]) -> None:
         if lines:
             self.table.notices.append(f"{message} {self.table.place} {listing(lines)}.")
+
+    def read(self, upload: Upload, more_names: Iterable[str] = ()) -> list[Entry]:
+        """`more_names` are of columns, and help to find the header."""
+        expected = [*(name for names in ROLES.values() for name in names), *more_names]
+        expected += filter(None, [*self.options.columns.values(), *self.options.annotators])
+        (file,) = source_files(upload)
+        self.table = read_table(file, expected, self.options.encoding, Limits.from_environment())
+        return self.entries()
+
+    def why_not(self, *, has_pairs: bool) -> str:
+        """Why the rows can't be imported; empty if they can."""
+        problems, place = self.problems, self.table.place
+        if problems and not (self.options.skip_bad_rows and has_pairs):
+            named = [f"{place.capitalize()} {line}: {problems[line]}" for line in sorted(problems)[:3]]
+            message = _("Rows that can't be used: %s. Mend them, or leave them out (--skip-bad-rows).")
+            return " ".join([message % f"{len(problems):,}", *named])
+        return "" if has_pairs else " ".join([_("The table holds nothing to import."), *self.table.notices])
+
+    def report(self) -> dict[str, Any]:
+        table = self.table
+        return {
+            "rows": len(table.rows),
+            "format": table.format,
+            "encoding": table.encoding,
+            "place": table.place,
+            "columns": self.columns,
+            "columns_found": table.columns,
+            "annotator_columns": list(self.layout.annotators),
+            "labels": dict(sorted(islice(self.labels.items(), _MOST_LABELS))),
+            "bad_rows": len(self.problems),
+            "problems": [
+                {"line": line, "cause": without_command_options(self.problems[line])}
+                for line in sorted(self.problems)[:_MOST_PROBLEMS]
+            ],
+            "notices": table.notices,
+        }
 
     def entries(self) -> list[Entry]:
         _check_size(len(self.table.rows))
@@ -178,7 +220,7 @@ class Sheet:
             row.cell(self.columns.get(role))
             for role in ("a", "b", "text_a", "text_b", "item", "topic", "score")
         )
-        return Entry(row.line, (a, b), (text_a, text_b), item, topic, _score(score), self._judgments(row))
+        return Entry(row.line, (a, b), (text_a, text_b), item, topic, read_score(score), self._judgments(row))
 
     def _judgments(self, row: Row) -> list[Judgment]:
         if self.kind == UploadKind.PAIRS:
@@ -219,7 +261,7 @@ def _annotator(name: str) -> str:
     return name
 
 
-def _score(written: str) -> float | None:
+def read_score(written: str) -> float | None:
     if not fold_label(written):
         return None
     try:

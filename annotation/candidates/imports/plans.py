@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -11,17 +12,14 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.entries import Entry, Judgment, Sheet
 from annotation.candidates.imports.matching import Ends, Matcher, Passage
-from annotation.candidates.imports.options import AS_THEY_ARE, ROLES, WorkOptions
+from annotation.candidates.imports.options import AS_THEY_ARE, WorkOptions
 from annotation.core.pair_ids import ids_of
 from annotation.labels import fold_name
 from annotation.models import Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
 from corpora.models import Upload, UploadKind
-from corpora.readers import Limits
 from corpora.readers.files import split_extension
 from corpora.readers.rows import Table
-from corpora.readers.tables import read_table
-from corpora.uploads.lifecycle import source_files, without_command_options
 
 # No account's name has a space or brackets, so an imported annotator is never taken for a member.
 _MARK = " (imported)"
@@ -30,8 +28,6 @@ _COUNTS = (
     *("new_pairs", "known_pairs", "unqueued"),
     *("new_labels", "known_labels", "changed_labels"),
 )
-_MOST_PROBLEMS = 1000
-_MOST_LABELS = 30
 _SAMPLE_PAIRS = 5
 _SAMPLE_CHARACTERS = 400
 
@@ -80,11 +76,7 @@ class Plan:
 
     def _read(self) -> None:
         options, sheet = self.options, self._sheet
-        expected = [name for names in ROLES.values() for name in names]
-        expected += filter(None, [*options.columns.values(), *options.annotators])
-        (file,) = source_files(self.upload)
-        sheet.table = read_table(file, expected, options.encoding, Limits.from_environment())
-        entries = sheet.entries()
+        entries = sheet.read(self.upload)
         matcher = Matcher(self.project, entries, options.topic or self.name)
         pairs: dict[frozenset[Passage], PlannedPair] = {}
         for entry in entries:
@@ -152,15 +144,8 @@ class Plan:
 
     def obstacle(self) -> str:
         """Why nothing can be imported; empty if something can."""
-        problems, place = self._sheet.problems, self._sheet.table.place
-        if self._failure:
-            return self._failure
-        if problems and not (self.options.skip_bad_rows and self.pairs):
-            named = [f"{place.capitalize()} {line}: {problems[line]}" for line in sorted(problems)[:3]]
-            message = _("Rows that can't be used: %s. Mend them, or leave them out (--skip-bad-rows).")
-            return " ".join([message % f"{len(problems):,}", *named])
-        if not self.pairs:
-            return " ".join([_("The table holds nothing to import."), *self._sheet.table.notices])
+        if obstacle := self._failure or self._sheet.why_not(has_pairs=bool(self.pairs)):
+            return obstacle
         if self.project.pairs.count() + sum(not pair.id for pair in self.pairs) > settings.MAX_QUEUE_PAIRS:
             message = _(
                 "The project would hold more than %s pairs, the limit set by MONALIGN_MAX_QUEUE_PAIRS."
@@ -170,28 +155,18 @@ class Plan:
 
     def report(self, new_segments: int) -> dict[str, Any]:
         """With no pair's label and no count by label, as the lead may be among those who judge afresh."""
-        sheet, table = self._sheet, self._sheet.table
         taken = sum(pair.is_taken for pair in self.pairs)
         return {
             "taken": taken,
             "for_the_team": len(self.pairs) - taken,
             **{name: self.counts[name] for name in _COUNTS},
-            "rows": len(table.rows),
             "new_segments": new_segments,
-            "format": table.format,
-            "encoding": table.encoding,
-            "place": table.place,
-            "columns": sheet.columns,
-            "columns_found": table.columns,
-            "annotator_columns": list(sheet.layout.annotators),
-            "labels": dict(sorted(islice(sheet.labels.items(), _MOST_LABELS))),
-            "bad_rows": len(sheet.problems),
-            "problems": [
-                {"line": line, "cause": without_command_options(sheet.problems[line])}
-                for line in sorted(sheet.problems)[:_MOST_PROBLEMS]
-            ],
-            "notices": table.notices,
+            **self._sheet.report(),
         }
 
     def samples(self) -> list[list[str]]:
-        return [[end.text[:_SAMPLE_CHARACTERS] for end in pair.ends] for pair in self.pairs[:_SAMPLE_PAIRS]]
+        return sample_texts(pair.ends for pair in self.pairs)
+
+
+def sample_texts(pairs: Iterable[Ends]) -> list[list[str]]:
+    return [[end.text[:_SAMPLE_CHARACTERS] for end in ends] for ends in islice(pairs, _SAMPLE_PAIRS)]
