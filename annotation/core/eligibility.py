@@ -61,6 +61,11 @@ def barred_from(annotator: Annotator) -> QuerySet:
     return assigned.exclude(topic__in=annotator.allotments.values("topic")).values("topic")
 
 
+def opened_topics(annotator: Annotator) -> QuerySet:
+    """The ids of the topics in which they may have seen single predictions, as a subquery."""
+    return annotator.opened_predictions.values("topic")
+
+
 def open_rounds(project_id: int) -> QuerySet[CalibrationRound]:
     return CalibrationRound.objects.filter(project=project_id, closed_at=None)
 

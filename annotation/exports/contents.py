@@ -9,11 +9,11 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum, TextFiel
 from django.db.models.functions import Greatest, Least
 
 from annotation.candidates.pace import LONGEST_JUDGMENT_MS
+from annotation.core.submitted import Submitted, submitted_documents
 from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, Pair, PairQuerySet
-from annotation.side_by_side.outcomes import Submitted, submitted_documents
 from corpora.models import Document, Project, Segment
 
 

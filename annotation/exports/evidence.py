@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
+from annotation.core.submitted import implied_summaries
 from annotation.exports.contents import Contents
 from annotation.exports.tables import Rows
 from annotation.exports.unlinked import UNLINKED
 from annotation.labels import NOT, POSITIVE, read_summary
 from annotation.models import Audit, Pair, SetAside, SettledBy, Vote
 from annotation.reports.recall.estimates import alignments_covered
-from annotation.side_by_side.outcomes import implied_summaries
 from common.lines import json_cell
 
 FATES = ("judged_again", "kept_their_verdict")

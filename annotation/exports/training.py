@@ -8,13 +8,13 @@ from itertools import chain
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
+from annotation.core.submitted import Submitted
 from annotation.exports import unlinked
 from annotation.exports.contents import Contents, Link
 from annotation.exports.markup import plain
 from annotation.exports.tables import Rows
 from annotation.labels import POSITIVE
 from annotation.models import PairQuerySet
-from annotation.side_by_side.outcomes import Submitted
 from common.errors import Refused
 from common.lines import json_line, tsv_lines
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import Any
 
+from annotation.core.submitted import Submitted
 from annotation.exports.contents import Contents, Link, Source
 from annotation.labels import NOT
-from annotation.side_by_side.outcomes import Submitted
 from common.lines import json_cell
 
 UNLINKED = "unlinked"

@@ -1,9 +1,17 @@
+from annotation.models.automatic import (
+    LEAST_PROBABILITY,
+    PREDICTION,
+    AutomaticRun,
+    AutomaticVersion,
+    OpenedPredictions,
+    TopicPredictions,
+)
 from annotation.models.calibration import CalibrationRound
 from annotation.models.comparisons import Comparison, Finish, Links, Proposal
 from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
 from annotation.models.imports import ImportedPair
-from annotation.models.pairs import LINKED, RESEGMENTED, Origin, Pair, PairQuerySet, SettledBy
+from annotation.models.pairs import LINKED, RESEGMENTED, SENT, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.rankings import (
     PARTNERS_KEPT,
@@ -27,14 +35,19 @@ from annotation.models.votes import (
 )
 
 __all__ = [
+    "LEAST_PROBABILITY",
     "LINKED",
     "PARTNERS_KEPT",
+    "PREDICTION",
     "RESEGMENTED",
+    "SENT",
     "Allotment",
     "Annotator",
     "Assignment",
     "Audit",
     "AuditPair",
+    "AutomaticRun",
+    "AutomaticVersion",
     "CalibrationRound",
     "CandidateChunk",
     "Comparison",
@@ -43,6 +56,7 @@ __all__ = [
     "Flag",
     "ImportedPair",
     "Links",
+    "OpenedPredictions",
     "Origin",
     "Pair",
     "PairQuerySet",
@@ -60,6 +74,7 @@ __all__ = [
     "SurplusCause",
     "Tag",
     "TopicCandidates",
+    "TopicPredictions",
     "Verdict",
     "VerdictKind",
     "Vote",

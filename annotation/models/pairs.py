@@ -11,6 +11,8 @@ from corpora.models import Project, Segment, Topic
 LINKED = "side-by-side"
 # That of a pair which puts a new segment beside a partner of the one that it replaced.
 RESEGMENTED = "resegmented"
+# That of an automatic link which a lead sent to people.
+SENT = "automatic"
 # As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 

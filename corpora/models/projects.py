@@ -30,6 +30,11 @@ class Scope(models.TextChoices):
     ALL = "all", _("All pairs, also within a document")
 
 
+class Goal(models.TextChoices):
+    VERIFIED = "verified", _("Every alignment verified")
+    LARGE = "large", _("A large corpus of measured quality")
+
+
 class Role(models.TextChoices):
     ANNOTATOR = "annotator", _("Annotator")
     LEAD = "lead", _("Lead")
@@ -59,6 +64,9 @@ class Project(models.Model):
     double_percent = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Whether the queue offers all of one topic before the next, or the best pairs of all topics first.
     topics_in_turn = models.BooleanField(default=False, db_default=False)
+    # Empty until a lead has said what they want, and how many hours the team has for it.
+    goal = models.CharField(max_length=10, choices=Goal, blank=True, default="", db_default="")
+    goal_hours = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
     # While `workspace.deletion` removes rows in batches, nobody can open the project. It is deleted

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.core.exposure import exposed_to, given_away_to, note_links_seen, same_documents
+from annotation.core.predictions import note_predictions_seen
 from annotation.core.reservations import expose
 from annotation.core.results import open_results
 from annotation.core.rule import Rule
@@ -36,6 +37,8 @@ def note_votes_seen(member: Member) -> None:
     with transaction.atomic():
         lock_project(member.project_id)
         note_links_seen(reader)
+        if member.project.automatic_versions.exists():
+            note_predictions_seen(reader)
     seen = Pair.with_retired.filter(_HAS_VOTES | given_away_to(reader), project=member.project)
     expose_in_batches(reader, seen)
 

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from operator import index
 from typing import Any
 
+import numpy as np
 from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from aligner.audit import Stratum
 from annotation.core.pair_ids import give_ids
 from annotation.labels import POSITIVE, read_summary, write_summary
-from annotation.models import Assignment
+from annotation.models import PREDICTION, Assignment
 from summarizer.methods import Settings, Summary
 
 # From an id on one side of the transfer to the id on the other. None where the row is not in the file.
@@ -60,6 +61,14 @@ def _links(links: list, translate: Translate) -> list:
         raise ValueError
     translated = ([translate(a), translate(b), label] for a, b, label in links)
     return [link for link in translated if None not in link]
+
+
+def _predictions(data: bytes, translate: Translate) -> bytes:
+    stored = np.frombuffer(data, PREDICTION).tolist()
+    if not all(a < b and 0 <= probability <= 1 for a, b, probability in stored):
+        raise ValueError
+    translated = ((translate(a), translate(b), probability) for a, b, probability in stored)
+    return np.array([each for each in translated if None not in each], PREDICTION).tobytes()
 
 
 def _those_left(ids: list[int], translate: Translate) -> list[int]:
@@ -135,6 +144,12 @@ CARRIED: dict[str, Rule] = {
     "annotation.SetAside": Rule(mentions=("reason",)),
     "annotation.Audit": Rule(only=Q(drawn_at__isnull=False), shapes={"strata": [_stratum]}),
     "annotation.AuditPair": Rule(only=Q(audit__drawn_at__isnull=False)),
+    "annotation.AutomaticRun": Rule(only=Q(published_at__isnull=False)),
+    "annotation.TopicPredictions": Rule(
+        only=Q(run__published_at__isnull=False), ids={"data": Ids("corpora.Segment", _predictions)}
+    ),
+    "annotation.AutomaticVersion": Rule(),
+    "annotation.OpenedPredictions": Rule(),
     "summarizer.SummaryJob": Rule(
         ids={"document_ids": Ids("corpora.Document", _those_left)}, shapes={"options": Settings.from_json}
     ),

@@ -64,6 +64,8 @@ def _writer(table: Table, field: models.Field, ids: _Numbers, names: Names) -> C
         return ids[target_of(field)].get
     if held := table.rule.ids.get(field.name):
         translate = partial(bisect_right, list(ids[held.model])) if held.as_limit else ids[held.model].get
+        if isinstance(field, models.BinaryField):
+            return lambda data: _as_text(held.rewrite(data, translate))
         return lambda value: held.rewrite(value, translate)
     if table.label == "annotation.Annotator" and field.name == "name":
         return names.of
@@ -72,8 +74,12 @@ def _writer(table: Table, field: models.Field, ids: _Numbers, names: Names) -> C
     if isinstance(field, models.DateField | models.TimeField):
         return lambda time: time.isoformat()
     if isinstance(field, models.BinaryField):
-        return lambda data: base64.b64encode(data).decode()
+        return _as_text
     if isinstance(field, models.JSONField):
         # PostgreSQL keeps an object's keys in an order of its own.
         return lambda value: json.loads(json.dumps(value, sort_keys=True)) if value else value
     return str if isinstance(field, models.UUIDField | models.DecimalField) else None
+
+
+def _as_text(data: bytes) -> str:
+    return base64.b64encode(data).decode()

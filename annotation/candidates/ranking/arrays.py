@@ -89,7 +89,11 @@ def candidates_by_topic(
         # As a list: given the queryset, numpy would turn a database outage into a TypeError.
         ends = list(pairs.filter(topic=stored.topic_id).values_list("a", "b"))
         paired = np.array(ends, np.int64).reshape(-1, 2)
-        yield stored.topic_id, candidates, np.isin(_keys(candidates["a"], candidates["b"]), _keys(*paired.T))
+        yield (
+            stored.topic_id,
+            candidates,
+            np.isin(pair_keys(candidates["a"], candidates["b"]), pair_keys(*paired.T)),
+        )
 
 
 def retired_ids(project: Project) -> np.ndarray:
@@ -97,5 +101,5 @@ def retired_ids(project: Project) -> np.ndarray:
     return np.fromiter(project.segments.filter(retired=True).values_list("pk", flat=True), np.int64)
 
 
-def _keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def pair_keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a.astype(np.uint64) << np.uint64(32) ^ b.astype(np.uint64)

@@ -4,10 +4,10 @@ from collections import Counter
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
+from annotation.core.submitted import implied_summaries, submitted_documents
 from annotation.labels import POSITIVE, VoteSummary, decisive_labels, read_summary
 from annotation.models import Assignment, CalibrationRound, PairQuerySet, Vote
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
-from annotation.side_by_side.outcomes import implied_summaries, submitted_documents
 from corpora.models import Project
 
 

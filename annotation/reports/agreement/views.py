@@ -5,10 +5,10 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from annotation.core.results import count_outcomes, open_results
+from annotation.core.submitted import submitted_documents
 from annotation.reports.agreement.of_project import agreement_of, imported_agreement
 from annotation.reports.agreement.report import Agreement
 from annotation.reports.agreement.wording import WHY_UNDEFINED, strength
-from annotation.side_by_side.outcomes import submitted_documents
 from corpora.access import member_view
 from corpora.models import Member
 

@@ -8,8 +8,10 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 from annotation.core.submissions import counted_submissions
 from annotation.labels import DISPUTED, NOT, write_summary
 from annotation.models import LINKED, Comparison, Pair, PairQuerySet
-from annotation.side_by_side.document_pairs import Key
 from corpora.models import Project, Segment
+
+# Two documents' ids, the lower first.
+Key = tuple[int, int]
 
 
 @dataclass(frozen=True)
