@@ -11,6 +11,7 @@ from annotation.models.comparisons import Comparison, Finish, Links, Proposal
 from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
 from annotation.models.imports import ImportedPair
+from annotation.models.own_models import OwnModel, OwnPredictions, PredictionKind
 from annotation.models.pairs import LINKED, RESEGMENTED, SENT, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.rankings import (
@@ -58,11 +59,14 @@ __all__ = [
     "Links",
     "OpenedPredictions",
     "Origin",
+    "OwnModel",
+    "OwnPredictions",
     "Pair",
     "PairQuerySet",
     "Pilot",
     "PoolChunk",
     "Post",
+    "PredictionKind",
     "Proposal",
     "Ranking",
     "Recut",

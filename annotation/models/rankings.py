@@ -46,6 +46,7 @@ class RankingQuerySet(models.QuerySet["Ranking"]):
 
 class Ranking(models.Model):
     LEARNING_METHOD = "adaptive"
+    OWN_MODEL_METHOD = "predictions"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rankings")
     method = models.CharField(max_length=20)
@@ -53,6 +54,8 @@ class Ranking(models.Model):
     min_words = models.PositiveSmallIntegerField()
     # The model of sentence embeddings, where they are the score or one of its features.
     semantic_model = models.TextField(blank=True, default="")
+    # The name of the lead's own model, where its predictions are the scores. It outlives the model.
+    own_model = models.TextField(blank=True, default="")
     accepts_identical = models.BooleanField(default=False)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

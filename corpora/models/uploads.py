@@ -13,6 +13,15 @@ class UploadKind(models.TextChoices):
     PAIRS = "pairs", _("Pairs to judge")
     VOTES = "votes", _("Earlier votes")
     GOLD = "gold", _("Gold")
+    PREDICTIONS = "predictions", _("Predictions")
+
+
+# The routes of an upload's preview, and of the page that lists it.
+_IMPORT_PAGES = ("import-preview", "imports")
+_PAGES: dict[str, tuple[str, str]] = {
+    UploadKind.DOCUMENTS: ("preview", "documents"),
+    UploadKind.PREDICTIONS: ("predictions-preview", "predictions"),
+}
 
 
 class UploadQuerySet(models.QuerySet["Upload"]):
@@ -24,7 +33,10 @@ class UploadQuerySet(models.QuerySet["Upload"]):
         return self.started().filter(kind=UploadKind.DOCUMENTS)
 
     def of_earlier_work(self) -> "UploadQuerySet":
-        return self.started().exclude(kind=UploadKind.DOCUMENTS)
+        return self.started().exclude(kind__in=(UploadKind.DOCUMENTS, UploadKind.PREDICTIONS))
+
+    def of_predictions(self) -> "UploadQuerySet":
+        return self.started().filter(kind=UploadKind.PREDICTIONS)
 
     def to_show(self) -> list["Upload"]:
         """All that wait for something, then the latest of the rest."""
@@ -33,7 +45,7 @@ class UploadQuerySet(models.QuerySet["Upload"]):
 
 class Upload(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
-    kind = models.CharField(max_length=10, choices=UploadKind, default=UploadKind.DOCUMENTS)
+    kind = models.CharField(max_length=12, choices=UploadKind, default=UploadKind.DOCUMENTS)
     # The path and size of each file. Their bytes follow one another in the chunks.
     files = models.JSONField(default=list)
     # For documents, fields of `corpora.readers.ReadOptions`.
@@ -55,8 +67,10 @@ class Upload(models.Model):
         return _("%(name)s and %(count)s more") % {"name": first, "count": f"{more:,}"} if more > 0 else first
 
     def get_absolute_url(self) -> str:
-        page = "preview" if self.kind == UploadKind.DOCUMENTS else "import-preview"
-        return reverse(page, args=[self.project_id, self.pk])
+        return reverse(_PAGES.get(self.kind, _IMPORT_PAGES)[0], args=[self.project_id, self.pk])
+
+    def get_list_url(self) -> str:
+        return reverse(_PAGES.get(self.kind, _IMPORT_PAGES)[1], args=[self.project_id])
 
     @property
     def state(self) -> str:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid
 from corpora.access import lead_view
-from corpora.models import Member, Upload, UploadKind
+from corpora.models import Member, Upload
 from corpora.readers import DATE_ORDERS, RULES, Limits
 from corpora.uploads import lifecycle
 from corpora.uploads.forms import FileForm, PasteForm, PreviewForm, UploadForm
@@ -117,7 +117,7 @@ def confirm(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
     found = get_object_or_404(member.project.uploads.started(), pk=upload_id)
     with errors_as_messages(request):
         lifecycle.confirm_upload(upload=found, preview_id=number_in(request, "preview"))
-    return redirect(found) if found.state == "previewed" else _to_list(found)
+    return redirect(found if found.state == "previewed" else found.get_list_url())
 
 
 @lead_view
@@ -128,7 +128,7 @@ def discard(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         lifecycle.discard_upload(upload=found)
         message = _("“%s” has been discarded. Nothing more of it will be stored.")
         messages.success(request, message % found)
-    return _to_list(found)
+    return redirect(found.get_list_url())
 
 
 def preview_context(found: Upload) -> dict[str, Any]:
@@ -140,10 +140,6 @@ def preview_context(found: Upload) -> dict[str, Any]:
         "kept_days": settings.PREVIEW_LIFETIME.days,
         "date_orders": DATE_ORDERS,
     }
-
-
-def _to_list(found: Upload) -> HttpResponse:
-    return redirect("documents" if found.kind == UploadKind.DOCUMENTS else "imports", found.project_id)
 
 
 def _described(file: dict[str, Any]) -> dict[str, Any]:

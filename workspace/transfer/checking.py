@@ -6,9 +6,10 @@ from itertools import groupby
 from django.db.models import Count, F, Q
 from django.utils.translation import gettext as _
 
+from annotation.candidates.predictions.arrays import is_sound
 from annotation.core.rule import Rule
 from annotation.labels import DISPUTED, NOT, POSITIVE, UNSURE, outcome_of, read_summary
-from annotation.models import Assignment, Comparison, Pair, SettledBy, Verdict, Vote
+from annotation.models import Assignment, Comparison, OwnPredictions, Pair, SettledBy, Verdict, Vote
 from common.errors import InputError
 from corpora.models import Project
 from corpora.storing import checksum
@@ -19,7 +20,7 @@ _LABELS = ("", *POSITIVE, NOT)
 
 
 def check_project(project: Project) -> None:
-    for faults in (_in_settings, _in_texts, _in_work, _in_outcomes):
+    for faults in (_in_settings, _in_texts, _in_work, _in_outcomes, _in_own_models):
         if fault := next(faults(project), None):
             raise damaged(fault)
 
@@ -97,3 +98,8 @@ def _in_outcomes(project: Project) -> Iterator[str]:
             or (settled_by == SettledBy.VOTES and outcome != outcome_of(label for _author, label in votes))
         ):
             yield _("a pair's outcome doesn't follow from its votes")
+
+
+def _in_own_models(project: Project) -> Iterator[str]:
+    if not all(map(is_sound, OwnPredictions.objects.filter(model__project=project).iterator(20))):
+        yield _("a model's predictions can't be read")

@@ -108,6 +108,8 @@ CARRIED: dict[str, Rule] = {
     # The record of how pairs were chosen. Without its candidates, a ranking is no longer the current one.
     "annotation.Ranking": Rule(without=("published_at", "curve", "refit_after_vote", "refit_labels")),
     "annotation.Selection": Rule(),
+    "annotation.OwnModel": Rule(),
+    "annotation.OwnPredictions": Rule(ids={"segments": Ids("corpora.Segment", _in_place)}),
     "annotation.Pair": Rule(
         order=("serial", "pk"),
         without=("serial",),
