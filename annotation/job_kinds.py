@@ -3,6 +3,7 @@
 from annotation.candidates.imports import importing
 from annotation.candidates.imports.options import KINDS
 from annotation.candidates.ranking import filling, learning, leftovers, scoring
+from annotation.reports.precision import checks
 from annotation.reports.recall import audits, method_comparisons
 from common.errors import InputError
 from corpora.uploads.lifecycle import JOBS_BY_UPLOAD_KIND
@@ -16,5 +17,6 @@ JOBS_BY_UPLOAD_KIND.update(dict.fromkeys(KINDS, ("preview-earlier-work", "earlie
 register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
 register("audit", audits.draw, explained=(InputError,), replaces=True)
+register(checks.JOB_KIND, checks.draw, explained=(InputError,), replaces=True)
 register("pilot", method_comparisons.compare_methods, explained=(InputError,), replaces=True)
 CHORES.append(leftovers.clear_unused_candidates)

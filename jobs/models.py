@@ -25,6 +25,11 @@ class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> "JobQuerySet":
         return self.filter(state__in=ACTIVE)
 
+    def to_watch(self, kind: str) -> "Job | None":
+        """The latest of this kind, while it runs or can be tried again."""
+        job = self.filter(kind=kind).order_by("pk").last()
+        return job if job and (job.is_active or job.can_be_retried) else None
+
     def ready(self) -> "JobQuerySet":
         """Queued, and not behind another job with its serial key."""
         ahead = Job.objects.filter(

@@ -25,8 +25,10 @@ def noted_for(annotator: Annotator) -> Q:
 
 
 def note_exposure(annotator_id: int, pair_ids: Iterable[int]) -> None:
-    rows = [Sighting(pair_id=pk, annotator_id=annotator_id) for pk in pair_ids]
-    Sighting.objects.bulk_create(rows, ignore_conflicts=True)
+    rows = [Sighting(pair_id=pk, annotator_id=annotator_id) for pk in set(pair_ids)]
+    Sighting.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["pair", "annotator"], update_fields=["of_predictions"]
+    )
 
 
 def keep_exposure(project_id: int, reopening: PairQuerySet) -> None:

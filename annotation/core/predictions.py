@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.core.blind_checks import bar_from_checks
 from annotation.core.eligibility import opened_topics
 from annotation.core.results import open_results
 from annotation.models import Annotator, OpenedPredictions, PairQuerySet
@@ -48,6 +49,7 @@ def note_predictions_seen(annotator: Annotator, topic_ids: Collection[int] | Non
     OpenedPredictions.objects.bulk_create(
         OpenedPredictions(annotator=annotator, topic_id=pk) for pk in unopened
     )
+    bar_from_checks(annotator)
 
 
 def _unopened(annotator: Annotator, topic_ids: Collection[int] | None) -> QuerySet[Topic]:

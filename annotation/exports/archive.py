@@ -8,6 +8,7 @@ from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
 from annotation.models import SetAside
+from annotation.reports.precision.findings import finished_checks
 from annotation.reports.recall.estimates import latest_audit
 from common.lines import json_line, tsv_lines
 from common.zipping import zipped
@@ -40,5 +41,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "set_aside.tsv", tsv_lines(evidence.set_aside_rows(contents, decisions))
     if audit := latest_audit(contents.project, contents.results):
         yield "audit.tsv", tsv_lines(evidence.audit_rows(contents, audit.audit))
+    if finished := finished_checks(contents.project, contents.results):
+        yield "precision_checks.tsv", tsv_lines(evidence.check_rows(contents, finished))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))
     yield from datasheet_files(contents).items()

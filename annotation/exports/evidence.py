@@ -10,7 +10,8 @@ from annotation.exports.contents import Contents
 from annotation.exports.tables import Rows
 from annotation.exports.unlinked import UNLINKED
 from annotation.labels import NOT, POSITIVE, read_summary
-from annotation.models import Audit, Pair, SetAside, SettledBy, Vote
+from annotation.models import Audit, Pair, PrecisionCheck, SetAside, SettledBy, Vote
+from annotation.reports.precision.findings import marks_of, sampled_links
 from annotation.reports.recall.estimates import alignments_covered
 from common.lines import json_cell
 
@@ -69,3 +70,15 @@ def audit_rows(contents: Contents, audit: Audit) -> Rows:
             yield (a, b, outcome, "sample", strata[pk] + 1)
         elif pk in today:
             yield (a, b, outcome, "before" if pk in before else "since", None)
+
+
+def check_rows(contents: Contents, checks: Iterable[PrecisionCheck]) -> Rows:
+    """The sampled links of the finished checks of precision. An archive of alignments names only those."""
+    yield ("check", "a", "b", "counted_as")
+    for number, check in enumerate(checks, 1):
+        marks, links = marks_of(check, contents.results), sampled_links(check)
+        for a, b, _withheld, (pk,) in contents.named(
+            contents.chosen.filter(pk__in=links.values("pk")), ["pk"]
+        ):
+            yield (number, a, b, marks.pop(pk))
+        yield from ((number, None, None, mark) for mark in sorted(marks.values()))

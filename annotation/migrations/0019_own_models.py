@@ -6,49 +6,83 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0018_automatic_alignment'),
-        ('corpora', '0011_own_models'),
+        ("annotation", "0018_automatic_alignment"),
+        ("corpora", "0011_own_models"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='ranking',
-            name='own_model',
-            field=models.TextField(blank=True, default=''),
+            model_name="ranking",
+            name="own_model",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.CreateModel(
-            name='OwnModel',
+            name="OwnModel",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80)),
-                ('kind', models.CharField(choices=[('scores', 'Scores'), ('labels', 'Labels')], max_length=6)),
-                ('cutoff', models.FloatField(null=True)),
-                ('feeds_aligner', models.BooleanField(default=True)),
-                ('changed_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='own_models', to='corpora.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "kind",
+                    models.CharField(choices=[("scores", "Scores"), ("labels", "Labels")], max_length=6),
+                ),
+                ("cutoff", models.FloatField(null=True)),
+                ("feeds_aligner", models.BooleanField(default=True)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="own_models",
+                        to="corpora.project",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='OwnPredictions',
+            name="OwnPredictions",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('count', models.PositiveIntegerField()),
-                ('lowest', models.FloatField()),
-                ('highest', models.FloatField()),
-                ('segments', models.JSONField(default=list)),
-                ('data', models.BinaryField()),
-                ('model', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='topics', to='annotation.ownmodel')),
-                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.topic')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("count", models.PositiveIntegerField()),
+                ("lowest", models.FloatField()),
+                ("highest", models.FloatField()),
+                ("segments", models.JSONField(default=list)),
+                ("data", models.BinaryField()),
+                (
+                    "model",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="topics",
+                        to="annotation.ownmodel",
+                    ),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpora.topic"
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='ownmodel',
-            constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_own_model_of_a_name'),
+            model_name="ownmodel",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_own_model_of_a_name"),
         ),
         migrations.AddConstraint(
-            model_name='ownpredictions',
-            constraint=models.UniqueConstraint(fields=('model', 'topic'), name='own_predictions_once_a_topic'),
+            model_name="ownpredictions",
+            constraint=models.UniqueConstraint(
+                fields=("model", "topic"), name="own_predictions_once_a_topic"
+            ),
         ),
     ]

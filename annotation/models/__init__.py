@@ -14,6 +14,7 @@ from annotation.models.imports import ImportedPair
 from annotation.models.own_models import OwnModel, OwnPredictions, PredictionKind
 from annotation.models.pairs import LINKED, RESEGMENTED, SENT, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
+from annotation.models.precision import CheckedPair, PrecisionCheck
 from annotation.models.rankings import (
     PARTNERS_KEPT,
     CandidateChunk,
@@ -51,6 +52,7 @@ __all__ = [
     "AutomaticVersion",
     "CalibrationRound",
     "CandidateChunk",
+    "CheckedPair",
     "Comparison",
     "Example",
     "Finish",
@@ -66,6 +68,7 @@ __all__ = [
     "Pilot",
     "PoolChunk",
     "Post",
+    "PrecisionCheck",
     "PredictionKind",
     "Proposal",
     "Ranking",

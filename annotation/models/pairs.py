@@ -20,6 +20,7 @@ IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 class Origin(models.TextChoices):
     RANKED = "ranked", _("Ranked")
     AUDIT = "audit", _("Audit")
+    CHECK = "check", _("Check of precision")
     MANUAL = "manual", _("Manual")
     IMPORTED = "imported", _("Imported")
 
@@ -65,10 +66,14 @@ class PairQuerySet(models.QuerySet["Pair"]):
         return self.aggregate(last=models.Max("position", default=0))["last"]
 
     def withdrawable(self) -> "PairQuerySet":
-        """Only a ranking wants these judged, and nobody has been shown them."""
+        """Only a ranking or an abandoned check wanted these judged, and nobody has been shown them."""
         # Only where the joined column is the one that is null does PostgreSQL see that no rows need joining.
-        unwanted = {f"{rows}__pair": None for rows in ("votes", "verdicts", "audits", "proposals")}
-        return self.open().filter(begun=False, origin=Origin.RANKED, calibration=None, **unwanted)
+        unshown = self.open().filter(begun=False, calibration=None, votes__pair=None, verdicts__pair=None)
+        return unshown.filter(origin__in=(Origin.RANKED, Origin.CHECK)).not_requested()
+
+    def not_requested(self) -> "PairQuerySet":
+        """In no sample, and proposed by nobody."""
+        return self.filter(audits__pair=None, checks__pair=None, proposals__pair=None)
 
     def disputed(self) -> "PairQuerySet":
         return self.filter(outcome=DISPUTED)

@@ -222,6 +222,8 @@ class Sighting(models.Model):
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="sightings", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="sightings")
+    # They have seen only the model's predictions, which bars them for as long as the pair is in a check.
+    of_predictions = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pair", "annotator"], name="one_sighting")]

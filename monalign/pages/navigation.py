@@ -71,7 +71,7 @@ TABS = [
         _("Results"),
         [
             Page("agreement", _("Agreement")),
-            Page("recall", _("Recall"), "leads", "pilot"),
+            Page("recall", _("Recall"), "leads", "pilot precision"),
             Page("export", _("Export"), "leads", "restricted project-file"),
         ],
     ),

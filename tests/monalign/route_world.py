@@ -16,6 +16,7 @@ from corpora.models import Project
 from corpora.projects import invite
 from jobs.running import run_ready_jobs
 from tests.summarizer.asking import ask, latest
+from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.people import Person
 from workspace.models import Arrival
@@ -40,6 +41,7 @@ def arguments_in(project, lead, ann, ben):
     table = ("pairs.csv", io.BytesIO(b"text_a,text_b\nOne.,Two.\n"))
     earlier_work = start_import(project=project, kind="pairs", file=table, preview=True)
     run_ready_jobs()
+    version = make_version(project, dict.fromkeys(project.pairs.open().values_list("a", "b")[:3], 0.9))
     return {
         **{
             f"{name} upload_id": earlier_work.pk
@@ -72,6 +74,7 @@ def arguments_in(project, lead, ann, ben):
         "ranking_id": ranking.pk,
         "selection_id": ranking.selections.earliest("pk").pk,
         "audit_id": project.audits.create(ranking=ranking, size=2, seed=1).pk,
+        "check_id": project.precision_checks.create(version=version, size=2, seed=1).pk,
         "pilot_id": project.pilots.create().pk,
         "join token": invitation.token,
         "setup token": issue_setup_token(),

@@ -88,6 +88,9 @@ def _stratum(fields: dict[str, Any]) -> Stratum:
     return stratum
 
 
+_LAST_SEGMENT = {
+    "last_segment": Ids("corpora.Segment", lambda last, translate: translate(last) or 0, as_limit=True)
+}
 _LINKS = {"stored_links": Ids("corpora.Segment", _links)}
 _RESERVED = (
     Assignment.objects.reserved().filter(pair=OuterRef("pk")).values("pair").annotate(count=Count("pk"))
@@ -125,14 +128,7 @@ CARRIED: dict[str, Rule] = {
     "annotation.Sighting": Rule(),
     "annotation.CalibrationRound": Rule(),
     "annotation.Comparison": Rule(ids=_LINKS | {"decided": Ids("corpora.Segment", _those_left)}),
-    "annotation.Finish": Rule(
-        ids=_LINKS
-        | {
-            "last_segment": Ids(
-                "corpora.Segment", lambda last, translate: translate(last) or 0, as_limit=True
-            )
-        }
-    ),
+    "annotation.Finish": Rule(ids=_LINKS | _LAST_SEGMENT),
     "annotation.Proposal": Rule(),
     "annotation.ImportedPair": Rule(
         only=Q(upload__published_at__isnull=False), ids={"labels": Ids("annotation.Annotator", _vote_summary)}
@@ -152,6 +148,8 @@ CARRIED: dict[str, Rule] = {
     ),
     "annotation.AutomaticVersion": Rule(),
     "annotation.OpenedPredictions": Rule(),
+    "annotation.PrecisionCheck": Rule(only=Q(drawn_at__isnull=False), ids=_LAST_SEGMENT),
+    "annotation.CheckedPair": Rule(only=Q(precision_check__drawn_at__isnull=False)),
     "summarizer.SummaryJob": Rule(
         ids={"document_ids": Ids("corpora.Document", _those_left)}, shapes={"options": Settings.from_json}
     ),

@@ -117,8 +117,7 @@ class Plan:
         stored = {row[0]: row for row in known.values_list("pk", "begun", "votes_needed", "calibration")}
         earlier = self._earlier_labels(ids)
         # These were meant for the team's own eyes.
-        asked_for = set(known.filter(audits__isnull=False).values_list("pk", flat=True))
-        asked_for.update(known.filter(proposals__isnull=False).values_list("pk", flat=True))
+        asked_for = stored.keys() - set(known.not_requested().values_list("pk", flat=True))
         for pair in pairs:
             pair.id, begun, needed, calibration = stored.get(pair.id, (0, False, 1, None))
             is_teams = begun or calibration is not None or pair.id in asked_for

@@ -108,7 +108,7 @@ def _requeue(project: Project, records: dict[int, list[ImportedPair]]) -> None:
     for pk, a, b, number in pairs.values_list("pk", "a", "b", "votes_needed"):
         stays_taken = records[pk][0].was_taken or any(each.took for each in standing[pk])
         needed[pk] = number if number or stays_taken else rule.for_pair(a, b)
-    unwanted = pairs.filter(~HAS_VERDICT, origin=Origin.IMPORTED, begun=False, audits=None, proposals=None)
+    unwanted = pairs.filter(~HAS_VERDICT, origin=Origin.IMPORTED, begun=False).not_requested()
     gone = [
         pk
         for pk in unwanted.values_list("pk", flat=True)

@@ -34,6 +34,7 @@ _ORIGINS: dict[str, str] = {
     Origin.MANUAL: "added by hand",
     Origin.IMPORTED: "imported",
     Origin.AUDIT: "drawn at random for an audit",
+    Origin.CHECK: "drawn at random for a check of precision",
 }
 _BY_HAND = {LINKED: "came from links made side by side", RESEGMENTED: "followed from resegmenting a passage"}
 

@@ -15,8 +15,9 @@ from aligner.pools import Pairs, Pools
 from annotation.candidates.ranking.arrays import candidates_by_topic
 from annotation.candidates.ranking.changes import has_changed
 from annotation.candidates.ranking.pools import Numbering, load_pools
-from annotation.core.pairs import add_pairs, check_room, reorder
-from annotation.models import Audit, AuditPair, Origin, Pair, PairQuerySet, Ranking
+from annotation.core.pairs import check_room
+from annotation.models import Audit, AuditPair, Origin, PairQuerySet, Ranking
+from annotation.reports.mixing import mix_in
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.reach import Reach
 from common.errors import Refused
@@ -30,8 +31,6 @@ from jobs.models import JobQuerySet
 MAX_AUDIT_PAIRS = 20_000
 # Those whose cost is stated unasked.
 AUDIT_SIZES = [100, 200, 400, 1000, 2500]
-# The sample is spread over this many times its own length of the queue.
-_DILUTION = 2
 
 
 @dataclass(frozen=True)
@@ -133,37 +132,11 @@ def _ranked(
 
 
 def _mix_in(audit: Audit, samples: list[list[tuple[int, int, int]]]) -> None:
-    project = audit.project
-    lock_project(project.pk)
-    drawn = [(stratum, *pair) for stratum, sample in enumerate(samples) for pair in sample]
-    random = np.random.default_rng([audit.seed, 1])
-    # Or pairs with the same position would follow the strata, and so their chances.
-    drawn = [drawn[index] for index in random.permutation(len(drawn))]
-    positions = _positions(project, len(drawn), random)
-    for batch in batches(zip(drawn, positions, strict=True), 400):
-        new = [
-            Pair(project=project, topic_id=topic_id, a_id=a, b_id=b, origin=Origin.AUDIT, position=position)
-            for (_stratum, topic_id, a, b), position in batch
-        ]
-        ids = add_pairs(project, new)
-        stored = [
-            (ids[a, b], stratum, position) for (stratum, _topic, a, b), position in batch if (a, b) in ids
-        ]
-        AuditPair.objects.bulk_create(
-            AuditPair(audit=audit, pair_id=pk, stratum=stratum) for pk, stratum, _at in stored
-        )
-        places = {pk: position for pk, _stratum, position in stored}
-        waiting = list(Pair.objects.unbegun().filter(pk__in=places))
-        for pair in waiting:
-            pair.position = places[pair.pk]
-        reorder(waiting)
-
-
-def _positions(project: Project, count: int, random: np.random.Generator) -> list[int]:
-    """Random places among the next pairs of the queue, and behind them where there are too few."""
-    waiting = project.pairs.open().unbegun().order_by("position").values_list("position", flat=True)
-    places = list(waiting[: _DILUTION * count])
-    if len(places) < count // _DILUTION + 1:
-        last = project.pairs.last_position()
-        places += range(last + 1, last + 1 + count)
-    return random.choice(places, count, replace=len(places) < count).tolist()
+    lock_project(audit.project_id)
+    strata = {pair: stratum for stratum, sample in enumerate(samples) for pair in sample}
+    ids = mix_in(audit.project, list(strata), Origin.AUDIT, np.random.default_rng([audit.seed, 1]))
+    AuditPair.objects.bulk_create(
+        AuditPair(audit=audit, pair_id=ids[a, b], stratum=stratum)
+        for (_topic, a, b), stratum in strata.items()
+        if (a, b) in ids
+    )

@@ -16,17 +16,11 @@ from annotation.reports.recall.yields import yield_of
 from common.pages import as_the_api_takes, errors_as_messages, number_in
 from corpora.access import lead_view
 from corpora.models import Member
-from jobs.models import Job
-
-
-def _to_watch(member: Member, kind: str) -> Job | None:
-    job = member.project.jobs.filter(kind=kind).order_by("pk").last()
-    return job if job and (job.is_active or job.can_be_retried) else None
 
 
 @lead_view
 def recall(request: HttpRequest, member: Member) -> HttpResponse:
-    project, job = member.project, _to_watch(member, "audit")
+    project, job = member.project, member.project.jobs.to_watch("audit")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
     own_size = min(max(number_in(request, "size") or AUDIT_SIZES[0], 2), MAX_AUDIT_PAIRS)
@@ -58,7 +52,7 @@ def method_comparison(request: HttpRequest, member: Member) -> HttpResponse:
         with errors_as_messages(request):
             start_comparison(member=member)
         return redirect("pilot", member.project_id)
-    job = _to_watch(member, "pilot")
+    job = member.project.jobs.to_watch("pilot")
     # The figures come from other people's votes, whoever asked for them.
     open_results(member)
     latest = member.project.pilots.exclude(evaluations=[]).order_by("pk").last()

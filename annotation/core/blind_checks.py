@@ -1,0 +1,81 @@
+"""Whoever has opened a topic's predictions is not asked the pairs that check them."""
+
+from collections import defaultdict
+
+from django.db.models import Exists, OuterRef
+
+from annotation.core.eligibility import judges_of, meant_for, new_to, opened_topics, people_by_topic
+from annotation.core.reservations import release
+from annotation.core.rule import Rule
+from annotation.core.settling import settle
+from annotation.models import (
+    Annotator,
+    Assignment,
+    CheckedPair,
+    Finish,
+    OpenedPredictions,
+    PairQuerySet,
+    PrecisionCheck,
+    Sighting,
+)
+from corpora.models import Project
+
+
+def bar_from_checks(annotator: Annotator) -> None:
+    """They give up those that they hold, and their votes on the others stay. Call with the project's lock."""
+    checked = CheckedPair.objects.filter(
+        precision_check__project=annotator.project_id, pair__topic__in=opened_topics(annotator)
+    ).values_list("pair", flat=True)
+    bars = [Sighting(pair_id=pk, annotator=annotator, of_predictions=True) for pk in checked]
+    if bars:
+        Sighting.objects.bulk_create(bars, ignore_conflicts=True)
+        release(annotator.project_id, annotator.assignments.reserved().filter(pair__in=checked))
+
+
+def lift_bars(check: PrecisionCheck) -> None:
+    """Or what an abandoned check leaves in the queue could wait for ever. Call with the project's lock."""
+    pair_ids = check.pairs.values_list("pair", flat=True)
+    Sighting.objects.filter(pair__in=pair_ids, of_predictions=True).delete()
+    settle(check.project_id, list(pair_ids))
+
+
+def topics_not_blind(project: Project) -> set[int]:
+    """Where too few are left to judge a check, or where a judgment made after opening could come to count."""
+    opened = OpenedPredictions.objects.filter(annotator__project=project)
+    openers = defaultdict(set)
+    for topic_id, annotator_id in opened.values_list("topic", "annotator"):
+        openers[topic_id].add(annotator_id)
+    judges, given = {judge.pk for judge in judges_of(project)}, people_by_topic(project)
+    needed, short_handed = Rule.of(project).people, set[int]()
+    for topic_id, barred in openers.items():
+        people = judges & given.get(topic_id, judges)
+        if people & barred and len(people - barred) < needed:
+            short_handed.add(topic_id)
+    return short_handed | _judged_since_opening(project) if openers else set()
+
+
+def _judged_since_opening(project: Project) -> set[int]:
+    def opened_before(annotator: str, topic: str, time: str) -> Exists:
+        same = OpenedPredictions.objects.filter(annotator=OuterRef(annotator), topic=OuterRef(topic))
+        return Exists(same.filter(created_at__lte=OuterRef(time)))
+
+    votes = Assignment.objects.voted().filter(
+        opened_before("annotator", "pair__topic", "vote__created_at"), pair__in=project.pairs.open().begun()
+    )
+    submissions = Finish.objects.filter(
+        opened_before("comparison__annotator", "comparison__a__topic", "created_at"),
+        pk__in=project.comparisons.submitted().values("finish"),
+    )
+    return {
+        *votes.values_list("pair__topic", flat=True),
+        *submissions.values_list("comparison__a__topic", flat=True),
+    }
+
+
+def count_stranded(project: Project, pairs: PairQuerySet) -> int:
+    """How many of these need more votes than the present judges may still give."""
+    free = dict(pairs.with_room().values_list("pk", "free_slots"))
+    for judge in judges_of(project):
+        for pk in pairs.with_room().filter(new_to(judge), meant_for(judge)).values_list("pk", flat=True):
+            free[pk] = free.get(pk, 0) - 1
+    return sum(left > 0 for left in free.values())
