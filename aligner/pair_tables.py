@@ -43,22 +43,36 @@ def labels_of(table: Table, names: Names) -> PairTable[Labels]:
     kinds, notices = _values(table, names, _LABEL, _kind)
     sure = {pair: float(kind == "aligned") for pair, kind in kinds.items() if kind != "unsure"}
     pairs, values = Pairs.of(list(sure)), np.array(list(sure.values()))
-    if len(set(sure.values())) == 1:
-        notices.append(
-            f"Every label says {'aligned' if values[0] else 'not aligned'}. With one class only, the model "
-            "can't learn where to draw the line; label some pairs of the other class too."
-        )
+    notices += one_class(values)
     return PairTable(Labels(pairs.topic, pairs.a, pairs.b, values), notices)
 
 
 def scores_of(table: Table, names: Names) -> PairTable[Ranking]:
-    scores, notices = _values(table, names, SCORE_COLUMNS, _score)
+    scores, notices = _values(table, names, SCORE_COLUMNS, parse_score)
     if not scores:
         raise InputError("No pair within a topic has a score.")
-    if len(set(scores.values())) == 1:
-        notices.append("Every score is the same, so the scores tell no pair from another.")
-    pairs = Pairs.of(list(scores))
-    return PairTable(Ranking(pairs.topic, pairs.a, pairs.b, np.array(list(scores.values()))), notices)
+    pairs, values = Pairs.of(list(scores)), np.array(list(scores.values()))
+    return PairTable(Ranking(pairs.topic, pairs.a, pairs.b, values), notices + one_score(values))
+
+
+def one_class(labels: np.ndarray) -> list[str]:
+    """A notice, if all are alike."""
+    if len(np.unique(labels)) != 1:
+        return []
+    return [
+        f"Every label says {'aligned' if labels[0] else 'not aligned'}. With one class only, nothing shows "
+        "where to draw the line; label some pairs of the other class too."
+    ]
+
+
+def one_score(scores: np.ndarray) -> list[str]:
+    """A notice, if all are alike."""
+    notice = "Every score is the same, so the scores tell no pair from another."
+    return [notice] if len(np.unique(scores)) == 1 else []
+
+
+def contradiction(noun: str, first: str, second: str) -> InputError:
+    return InputError(f"One pair has different {noun}s on {first} and {second}.")
 
 
 def _read(
@@ -81,9 +95,7 @@ def _values(
         value = parse(row.cell(column), table.where(row))
         first_value, first_row = seen.setdefault(ends, (value, row))
         if value != first_value:
-            raise InputError(
-                f"One pair has different {columns[0]}s on {table.where(first_row)} and {table.where(row)}."
-            )
+            raise contradiction(columns[0], table.where(first_row), table.where(row))
     values = {(*one, other[1]): value for (one, other), (value, _) in seen.items() if one[0] == other[0]}
     across = len(seen) - len(values)
     return values, [f"Pairs that join two topics are left out: {across:,}."] if across else []
@@ -102,13 +114,14 @@ def _named_pairs(table: Table, names: Names) -> Iterator[tuple[Row, tuple]]:
         yield row, (one, other)
 
 
-def _score(cell: str, where: str) -> float:
+def parse_score(cell: str, where: str) -> float:
     try:
-        score = float(cell.replace(",", "."))
+        score = float(cell.removesuffix("%").replace(",", ".").replace("−", "-"))
     except ValueError:
         score = math.nan
     if not math.isfinite(score):
         raise InputError(
-            f"On {where}, the score {cell!r} is not a finite number. Leave out the pairs that have no score."
+            f"On {where}, the score {cell[:40]!r} is not a finite number. "
+            "Leave out the pairs that have no score."
         )
-    return score
+    return score / 100 if cell.endswith("%") else score

@@ -73,13 +73,12 @@ class Sheet:
         if lines:
             self.table.notices.append(f"{message} {self.table.place} {listing(lines)}.")
 
-    def read(self, upload: Upload, more_names: Iterable[str] = ()) -> list[Entry]:
+    def load(self, upload: Upload, more_names: Iterable[str] = ()) -> None:
         """`more_names` are of columns, and help to find the header."""
         expected = [*(name for names in ROLES.values() for name in names), *more_names]
         expected += filter(None, [*self.options.columns.values(), *self.options.annotators])
         (file,) = source_files(upload)
         self.table = read_table(file, expected, self.options.encoding, Limits.from_environment())
-        return self.entries()
 
     def why_not(self, *, has_pairs: bool) -> str:
         """Why the rows can't be imported; empty if they can."""

@@ -76,7 +76,8 @@ class Plan:
 
     def _read(self) -> None:
         options, sheet = self.options, self._sheet
-        entries = sheet.read(self.upload)
+        sheet.load(self.upload)
+        entries = sheet.entries()
         matcher = Matcher(self.project, entries, options.topic or self.name)
         pairs: dict[frozenset[Passage], PlannedPair] = {}
         for entry in entries:

@@ -105,11 +105,11 @@ def rank_project(
         ranking.topics.set(_scored(ranking, fingerprints).values())
     if author_id is not None:
         accept_identical(claim, ranking, author_id)
-    _summarise(ranking, sum(sizes.values()))
+    summarise(ranking, sum(sizes.values()))
     with claim.publishing():
         ranking.published_at = timezone.now()
         ranking.save()
-        _forget_superseded(ranking)
+        forget_superseded(ranking)
         if ranking.learns and learning_places(ranking.project).exists():
             start_refit(ranking.project, ranking)
         if then_queue_above is not None and ranking.curve["above"] != ranking.curve["queued"]:
@@ -168,7 +168,7 @@ def _scored(ranking: Ranking, fingerprints: dict[int, str]) -> dict[int, int]:
     return {topic_id: pk for topic_id, fingerprint, pk in rows if fingerprints.get(topic_id) == fingerprint}
 
 
-def _summarise(ranking: Ranking, segments: int) -> None:
+def summarise(ranking: Ranking, segments: int) -> None:
     # An interrupted attempt may have measured other candidates.
     ranking.curve = {}
     curve = curve_of(ranking)
@@ -181,7 +181,7 @@ def _summarise(ranking: Ranking, segments: int) -> None:
         ranking.why_empty = why_no_candidates(topics, criteria_of(ranking))
 
 
-def _forget_superseded(ranking: Ranking) -> None:
+def forget_superseded(ranking: Ranking) -> None:
     """Earlier rankings keep their description, for the datasheet, but not their arrays."""
     used = Ranking.topics.through.objects.filter(ranking=ranking, topiccandidates=OuterRef("pk"))
     TopicCandidates.objects.filter(~Exists(used), topic__project=ranking.project_id).delete()
