@@ -21,7 +21,9 @@ WORDS = ["apples", "bridges", "candles", "drums", "eagles", "forests", "gardens"
 def links(project, lead):
     """Two topics with 42 pairs each, half of them automatic links. The queue is empty."""
     files = {
-        f"{topic}/{topic}-{name}.txt": "\n\n".join(f"On {word} in {topic}, by {name}." for word in WORDS[:count])
+        f"{topic}/{topic}-{name}.txt": "\n\n".join(
+            f"On {word} in {topic}, by {name}." for word in WORDS[:count]
+        )
         for topic in ("north", "south")
         for name, count in (("one", 6), ("two", 7))
     }
