@@ -1,5 +1,6 @@
 """The labels that votes and verdicts carry."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -13,10 +14,14 @@ POSITIVE = (SIMILAR, PARTIAL)
 # What the labels in other people's tables mean, unless the user says otherwise.
 SPELLINGS = {
     **dict.fromkeys((SIMILAR, "yes", "y", "true", "1", "aligned", "match", "paraphrase"), SIMILAR),
-    **dict.fromkeys((PARTIAL, "partly", "partially aligned"), PARTIAL),
+    **dict.fromkeys(
+        (PARTIAL, "partly", "partially aligned", "partial aligned", "partially similar"), PARTIAL
+    ),
     **dict.fromkeys((NOT, "no", "n", "false", "0", "not aligned", "not similar", "no match"), NOT),
+    **dict.fromkeys(("dissimilar", "unaligned", "not paraphrase"), NOT),
     **dict.fromkeys((UNSURE, "?", "not sure", "maybe", "disputed"), UNSURE),
 }
+_BY_LETTERS = {written.replace(" ", ""): label for written, label in SPELLINGS.items()}
 _NO_VOTE = frozenset({"na", "n/a", "#n/a", "nan", "null", "<na>", "-", "–", "—", "."})
 
 
@@ -53,6 +58,11 @@ def fold_label(written: str) -> str:
     if whole.lstrip("-").isdecimal() and not fraction.strip("0"):
         return whole
     return "" if label in _NO_VOTE else label
+
+
+def meaning_of(label: str) -> str:
+    """Ours for a folded label, or nothing. `not_aligned` and `notAligned` mean `not aligned`."""
+    return _BY_LETTERS.get(re.sub(r"(?<=\w)[ _-]+(?=[a-z])", "", label), "")
 
 
 # One item's votes, as (annotator, label) in the order of the names.

@@ -31,7 +31,7 @@ def json_table(text: str, limits: Limits) -> Table:
         for record in _records(value, f"{table.place} {line}"):
             # Nearly every cell is printable text, which needs no work.
             cells = {
-                name_of(k): v if type(v) is str and v.isprintable() else _cell(v) for k, v in record.items()
+                name_of(k): v if type(v) is str and v.isprintable() else as_cell(v) for k, v in record.items()
             }
             if any(cells.values()):
                 table.rows.append(Row(line, cells))
@@ -75,6 +75,9 @@ def _items(value: Any) -> list[Any] | None:
         return value
     if not isinstance(value, dict) or {"text", "documents"} & set(map(column_key, value)):
         return None
+    # A single task of Label Studio's, whose array is its annotations.
+    if isinstance(value.get("data"), dict):
+        return None
     arrays = [
         item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)
     ]
@@ -97,7 +100,7 @@ def _records(value: Any, where: str) -> list[dict[str, Any]]:
     return [inherited | document | {"topic": topic} for document in documents]
 
 
-def _cell(value: Any) -> str:
+def as_cell(value: Any) -> str:
     if type(value) is str:
         return storable(value)
     if value is None:

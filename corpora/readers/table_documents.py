@@ -7,6 +7,7 @@ from typing import Any
 from common.errors import InputError
 from corpora.readers.dates import order_taken, parse_dates
 from corpora.readers.drafts import Draft
+from corpora.readers.label_studio import tasks_in
 from corpora.readers.options import ROLES
 from corpora.readers.reports import Undecided, listing
 from corpora.readers.rows import Row, Table
@@ -16,7 +17,7 @@ _PROSE_WORDS = 8
 
 
 def add_rows(draft: Draft, table: Table) -> None:
-    report = draft.report
+    report, table = draft.report, tasks_in(table)
     report.format, report.encoding, report.columns_found = table.format, table.encoding, table.columns
     draft.notices += table.notices
     if not table.columns:

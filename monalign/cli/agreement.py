@@ -5,25 +5,46 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from annotation.candidates.imports.vote_tables import is_archives, read_votes, summaries_in
-from annotation.labels import POSITIVE, UNSURE, VoteSummary, fold_label
+from annotation.candidates.imports.tool_exports import export_columns, read_work
+from annotation.candidates.imports.vote_tables import ANNOTATOR, ITEM, LABEL, ROLES, is_archives, summaries_in
+from annotation.labels import POSITIVE, UNSURE, VoteSummary, fold_label, meaning_of
 from annotation.reports.agreement.of_archive import ArchiveVotes, archive_files, reading_an_archive
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
 from annotation.reports.agreement.wording import as_lines
-from common.errors import InputError
+from common.errors import InputError, check_choice
 from corpora.readers import SourceFile
 from corpora.readers.rows import Table
+from corpora.readers.tables import read_table
+from monalign.cli.inputs import role_and_column, written_and_label
 from monalign.cli.output import add_output_argument, open_output, warn
-
-_DEFAULT_POSITIVE = (*POSITIVE, "yes", "1")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file",
+        "files",
+        nargs="+",
         type=Path,
         metavar="FILE",
-        help="a corpus archive, or a table of item, annotator and label, or with a column for each annotator",
+        help="a corpus archive; a table of item, annotator and label, or with a column for each annotator; "
+        "an export of Label Studio's or doccano's; or a table of id and label for each annotator",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        type=role_and_column,
+        default=[],
+        dest="columns",
+        metavar="ROLE=NAME",
+        help=f"the column that holds one of: {', '.join(ROLES)}",
+    )
+    parser.add_argument(
+        "--label",
+        action="append",
+        type=written_and_label,
+        default=[],
+        dest="labels",
+        metavar="WRITTEN=LABEL",
+        help="count one label as another, or with nothing after the = as no vote",
     )
     parser.add_argument(
         "--annotators",
@@ -38,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         metavar="LABEL",
-        help=f"the labels that mean aligned (default: {', '.join(_DEFAULT_POSITIVE)})",
+        help="the labels that mean aligned (default: similar and partial, also spelled yes, 1 and so on)",
     )
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--round", type=int, metavar="N", help="of an archive: this calibration round's votes")
@@ -49,18 +70,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    files = archive_files(arguments.file)
+    paths = arguments.files
+    for role, _name in arguments.columns:
+        check_choice("column role", role, ROLES)
+    files = archive_files(paths[0]) if len(paths) == 1 else {}
     if "votes.tsv" in files:
-        file, encoding = SourceFile("votes.tsv", files["votes.tsv"]), arguments.encoding or "utf-8"
+        sources, encoding = [SourceFile("votes.tsv", files["votes.tsv"])], arguments.encoding or "utf-8"
     else:
-        file, encoding = SourceFile(arguments.file.name, arguments.file.read_bytes()), arguments.encoding
-    table = read_votes(file, encoding, arguments.annotators)
+        sources = [
+            SourceFile(path.as_posix() if paths[1:] else path.name, path.read_bytes()) for path in paths
+        ]
+        encoding = arguments.encoding
+    named = [*arguments.annotators, *(name for _role, name in arguments.columns if name)]
+    table = read_work(sources, lambda file: read_table(file, (*ITEM, *ANNOTATOR, *LABEL, *named), encoding))
     try:
         agreement = (
             _of_archive(table, files, arguments) if is_archives(table) else _of_table(table, arguments)
         )
     except InputError as error:
-        raise InputError(f"{file.path}: {error}") from None
+        raise InputError(f"{', '.join(file.path for file in sources)}: {error}") from None
     with open_output(arguments.output) as output:
         if arguments.json:
             print(json.dumps(asdict(agreement), ensure_ascii=False), file=output)
@@ -69,17 +97,19 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _of_table(table: Table, arguments: argparse.Namespace) -> Agreement:
-    summaries = summaries_in(table, arguments.annotators)
+    columns = export_columns(table, dict(arguments.columns))
+    summaries, counts_as = summaries_in(table, arguments.annotators, columns, dict(arguments.labels))
     for notice in table.notices:
         warn(notice)
     if arguments.round or arguments.imported:
         warn("The options --round and --imported have an effect only on a corpus archive.")
-    return _measured(summaries, arguments.positive)
+    positive = [counts_as.get(label, label) for label in map(fold_label, arguments.positive or ())]
+    return _measured(summaries, positive)
 
 
 def _of_archive(table: Table, files: dict[str, bytes], arguments: argparse.Namespace) -> Agreement:
-    if arguments.annotators:
-        warn("The option --annotators has no effect on a corpus archive.")
+    if arguments.annotators or arguments.columns or arguments.labels:
+        warn("The options --annotators, --column and --label have no effect on a corpus archive.")
     votes = ArchiveVotes(arguments.round, imported=arguments.imported)
     with reading_an_archive():
         summaries, stated = votes.summaries(table, files), votes.stated(files) if files else None
@@ -100,9 +130,8 @@ def _measured(
     summaries: Counter[VoteSummary], named: list[str] | None, known: Sequence[str] = ()
 ) -> Agreement:
     used = {*known, *(label for summary in summaries for _, label in summary)} - {UNSURE}
-    positive = [
-        label for label in dict.fromkeys(map(fold_label, named or _DEFAULT_POSITIVE)) if label in used
-    ]
+    usual = [label for ours in POSITIVE for label in sorted(used) if meaning_of(label) == ours]
+    positive = [label for label in dict.fromkeys(map(fold_label, named or usual)) if label in used]
     if used and not positive:
         warn(f"None of the labels ({', '.join(sorted(used))}) is positive; name one with --positive.")
     return measure(summaries, [*positive, *sorted(used - set(positive))], positive)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpora.readers import DATE_ORDERS, RULES
 from corpora.readers.options import COPIES, FOLDERS, UNITS
-from monalign.cli.inputs import role_and_column
+from monalign.cli.inputs import role_and_column, written_and_label
 from monalign.cli.installation import add_data_dir_argument, open_installation, set_up_django
 
 _TABLES = {
@@ -93,20 +93,13 @@ def _add_table_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
     add(
         "--label",
         action="append",
-        type=_written_and_label,
+        type=written_and_label,
         dest="labels",
         metavar="WRITTEN=LABEL",
         help="what a label in the table means: similar, partial, not or unsure",
     )
     if kind == "votes":
         add("--annotators", nargs="+", action="extend", metavar="NAME", help="the columns of a wide sheet")
-
-
-def _written_and_label(argument: str) -> tuple[str, str]:
-    written, equals, label = argument.rpartition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"write it as WRITTEN=LABEL, such as {argument}=similar")
-    return written, label.strip().lower()
 
 
 def run(arguments: argparse.Namespace) -> None:

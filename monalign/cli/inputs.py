@@ -73,3 +73,10 @@ def role_and_column(argument: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError(f"write it as ROLE=NAME, such as text={argument}")
     return role.strip().lower(), name
+
+
+def written_and_label(argument: str) -> tuple[str, str]:
+    written, equals, label = argument.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write it as WRITTEN=LABEL, such as {argument}=similar")
+    return written, label.strip().lower()

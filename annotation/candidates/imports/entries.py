@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from annotation.candidates.imports import spellings, tool_exports
 from annotation.candidates.imports.options import ROLES, WorkOptions
 from annotation.candidates.imports.vote_tables import Layout, drop_summary_rows, find_layout
 from annotation.core.voting import MAX_NOTE_CHARACTERS
-from annotation.labels import PARTIAL, SIMILAR, SPELLINGS, UNSURE, fold_label
+from annotation.labels import PARTIAL, SIMILAR, SPELLINGS, UNSURE, fold_label, meaning_of
 from common.errors import InputError
 from corpora.models import Upload, UploadKind
 from corpora.readers import Limits
@@ -77,8 +78,18 @@ class Sheet:
         """`more_names` are of columns, and help to find the header."""
         expected = [*(name for names in ROLES.values() for name in names), *more_names]
         expected += filter(None, [*self.options.columns.values(), *self.options.annotators])
-        (file,) = source_files(upload)
-        self.table = read_table(file, expected, self.options.encoding, Limits.from_environment())
+        limits = Limits.from_environment()
+        self.table = tool_exports.read_work(
+            list(source_files(upload)),
+            lambda file: read_table(file, expected, self.options.encoding, limits),
+            limits,
+        )
+        columns = self.options.columns
+        if self.kind == UploadKind.PAIRS:
+            columns = tool_exports.without_answers(self.table, columns)
+        else:
+            columns = tool_exports.export_columns(self.table, columns, gold=self.kind != UploadKind.VOTES)
+        self.options = replace(self.options, columns=columns)
 
     def why_not(self, *, has_pairs: bool) -> str:
         """Why the rows can't be imported; empty if they can."""
@@ -114,6 +125,7 @@ class Sheet:
         self._find_columns()
         self._note_ignored_options()
         self._chosen = {fold_label(written): label for written, label in self.options.labels.items()}
+        self._find_gaps()
         entries = []
         for row in self.table.rows:
             with self.noting(row.line):
@@ -122,9 +134,20 @@ class Sheet:
         _fill_in_from_items(entries)
         if self.kind == UploadKind.PAIRS:
             return entries
+        names = (judgment.annotator for entry in entries for judgment in entry.judgments)
+        self.table.notices += spellings.annotator_notices(names)
         unlabelled = [entry.line for entry in entries if not entry.judgments]
         self.notice(_("Left out for having no label that counts:"), unlabelled)
         return [entry for entry in entries if entry.judgments]
+
+    def _find_gaps(self) -> None:
+        layout = self.layout if self.kind == UploadKind.VOTES else Layout(label=self.columns.get("label"))
+        self._gaps = {""}
+        if spellings.NONE not in self._chosen and layout.none_is_a_gap(self.table):
+            self._gaps.add(spellings.NONE)
+            # So that the preview offers it a meaning.
+            self.labels[spellings.NONE] = ""
+            self.table.notices.append(without_command_options(spellings.none_notice(is_a_gap=True)))
 
     def _note_ignored_options(self) -> None:
         options = self.options
@@ -229,15 +252,16 @@ class Sheet:
             raise InputError(_("The note is longer than %d characters.") % MAX_NOTE_CHARACTERS)
         if self.kind == UploadKind.GOLD:
             written = fold_label(row.cell(self.columns["label"])) if "label" in self.columns else SIMILAR
-            label = self._label(written) if written else UNSURE
+            label = UNSURE if written in self._gaps else self._label(written)
             return [] if label == UNSURE else [Judgment("", label, note)]
-        votes = list(self.layout.votes(row, ("counted", "calibration", "imported")))
+        given = self.layout.votes(row, ("counted", "calibration", "imported"))
+        votes = [(name, written) for name, written in given if written not in self._gaps]
         for _name, written in votes:
             self._meaning(written)
         return [Judgment(_annotator(name), self._label(written), note) for name, written in votes]
 
     def _meaning(self, written: str) -> str:
-        return self.labels.setdefault(written, self._chosen.get(written) or SPELLINGS.get(written, ""))
+        return self.labels.setdefault(written, self._chosen.get(written) or meaning_of(written))
 
     def _label(self, written: str) -> str:
         label = self._meaning(written)

@@ -2,22 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
+from annotation.candidates.imports import spellings
 from annotation.candidates.imports.wide_sheets import annotator_columns
 from annotation.labels import VoteSummary, fold_label, fold_name
 from common.errors import InputError
-from corpora.readers import SourceFile
 from corpora.readers.reports import listing
 from corpora.readers.rows import Row, Table
-from corpora.readers.tables import read_table
 
 ITEM = ("item", "item id", "pair", "pair id", "id")
 ANNOTATOR = ("annotator", "annotator id", "rater", "coder", "judge", "worker", "worker id", "user")
 LABEL = ("label", "vote", "judgment", "judgement", "answer")
 _SUMMARY = re.compile(r"(grand |sub)?totals?\b|(sum|count|mean|average|kappa|agreement)\W*$", re.IGNORECASE)
+# What `monalign agreement --column` can name. An item is one column, or two that name its passages.
+ROLES = ("item", "annotator", "label", "a", "b", "text_a", "text_b")
+_ITEMS = (("item",), ("a", "b"), ("text_a", "text_b"))
 # Every two labels are a cell in a table for every two annotators.
 MAX_LABELS = 100
 
@@ -40,6 +42,12 @@ class Layout:
         for name, written in given or [(row.cell(self.annotator), row.cell(self.label))]:
             if label := fold_label(written):
                 yield " ".join(name.split()), label
+
+    def none_is_a_gap(self, table: Table) -> bool | None:
+        """Whether a cell with None holds no vote; None where there is no such cell."""
+        written = {row.cell(name) for row in table.rows for name in self.annotators or [self.label]}
+        labels = set(filter(None, map(fold_label, written)))
+        return spellings.none_is_a_gap(written, labels) if spellings.NONE in labels else None
 
 
 def find_layout(
@@ -73,23 +81,62 @@ def drop_summary_rows(table: Table) -> None:
         table.notices.append(f"Left out as a summary: {table.place} {listing(lines[::-1])}.")
 
 
-def read_votes(file: SourceFile, encoding: str | None = None, annotators: Sequence[str] = ()) -> Table:
-    return read_table(file, (*ITEM, *ANNOTATOR, *LABEL, *annotators), encoding)
+def summaries_in(
+    table: Table, annotators: Sequence[str], columns: Mapping[str, str], labels: Mapping[str, str]
+) -> tuple[Counter[VoteSummary], dict[str, str]]:
+    """How many items have each pattern of votes, and what each label counts as.
 
-
-def summaries_in(table: Table, annotators: Sequence[str] = ()) -> Counter[VoteSummary]:
-    """How many items have each pattern of votes. The table gets notices on how it was read."""
+    `columns` are names by role, and `labels` the user's meanings. The table gets notices on how it was read.
+    """
     drop_summary_rows(table)
-    votes = _votes_by_item(table, *_items_and_layout(table, annotators))
-    return Counter(tuple(sorted(given.items())) for given in votes.values())
+    items, layout = _items_and_layout(table, annotators, columns)
+    counts_as = _read_labels(table, layout, {fold_label(one): fold_label(as_) for one, as_ in labels.items()})
+    votes = _votes_by_item(table, items, layout, counts_as)
+    return Counter(tuple(sorted(given.items())) for given in votes.values()), counts_as
 
 
-def _items_and_layout(table: Table, annotators: Sequence[str]) -> tuple[list[str], Layout]:
-    item = table.column(*ITEM)
-    layout = find_layout(table, table.column(*ANNOTATOR), table.column(*LABEL), annotators, [item])
+def _read_labels(table: Table, layout: Layout, chosen: dict[str, str]) -> dict[str, str]:
+    votes = [vote for row in table.rows for vote in layout.votes(row)]
+    used = Counter(label for _name, label in votes)
+    if unused := [label for label in chosen if label not in used]:
+        table.notices.append(f"No vote has the label {listing(unused)}, which --label names.")
+    if spellings.NONE in used and spellings.NONE not in chosen:
+        is_a_gap = bool(layout.none_is_a_gap(table))
+        table.notices.append(spellings.none_notice(is_a_gap=is_a_gap))
+        chosen |= {spellings.NONE: ""} if is_a_gap else {}
+    counts_as = spellings.unified(used, chosen, table.notices)
+    _check_labels(set(filter(None, counts_as.values())))
+    table.notices += spellings.near_misses("labels", counts_as.values())
+    table.notices += spellings.annotator_notices(name for name, _label in votes)
+    return counts_as
+
+
+def _items_and_layout(
+    table: Table, annotators: Sequence[str], columns: Mapping[str, str]
+) -> tuple[list[str], Layout]:
+    asked = {role: table.require(name) for role, name in columns.items() if name}
+
+    def found(role: str, *names: str) -> str | None:
+        name = table.column(*names)
+        return asked.get(role) if role in columns or name in asked.values() else name
+
+    items = next(([asked[role] for role in roles] for roles in _ITEMS if asked.keys() >= set(roles)), [])
+    if not items and asked.keys() - {"annotator", "label"}:
+        raise InputError("Name both columns of a pair: a and b, or text_a and text_b.")
+    items = items or list(filter(None, [found("item", *ITEM)]))
+    annotator, label = found("annotator", *ANNOTATOR), found("label", *LABEL)
+    if "label" in asked and not annotator and not annotators:
+        raise _missing(table, "annotator")
+    if annotator and not label and not annotators:
+        raise _missing(table, "label")
+    layout = find_layout(table, annotator, label, annotators, items)
     if not layout.annotators:
-        ends = [table.column(end) for end in "ab"]
-        return ([*filter(None, ends)] if all(ends) and not item else [table.require(*ITEM)]), layout
+        for ends in (("a", "b"), ("text a", "text b"), ("text 1", "text 2"), ("sentence 1", "sentence 2")):
+            if not items and all(map(table.column, ends)):
+                items = [table.require(end) for end in ends]
+        if not items:
+            raise _missing(table, "item")
+        return items, layout
     if len(layout.annotators) < 2:
         raise InputError(
             f"Only {layout.annotators[0]!r} holds labels, and there is no column named 'annotator'. "
@@ -99,24 +146,36 @@ def _items_and_layout(table: Table, annotators: Sequence[str]) -> tuple[list[str
     if not annotators:
         rest = f" Not taken for annotators: {listing(others, 30)}." if others else ""
         table.notices.append(f"The annotators are the columns {listing(layout.annotators, 30)}.{rest}")
-    return [item] if item else [], layout
+    return items, layout
 
 
-def _votes_by_item(table: Table, items: list[str], layout: Layout) -> dict[tuple[str, ...], dict[str, str]]:
+def _missing(table: Table, role: str) -> InputError:
+    advice = f"choose one (--column {role}=NAME)"
+    return InputError(f"There is no column named {role!r}: {advice}. {table.columns_found()}")
+
+
+def _votes_by_item(
+    table: Table, items: list[str], layout: Layout, counts_as: Mapping[str, str]
+) -> dict[tuple[str, ...], dict[str, str]]:
     votes: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     first_rows: dict[tuple[tuple[str, ...], str], Row] = {}
-    spellings: dict[str, str] = {}
+    names: dict[str, str] = {}
     for row in table.rows:
         item = tuple(normalize("NFKC", row.cell(column)) for column in items) or (table.where(row),)
-        for name, label in layout.votes(row):
+        for name, written in layout.votes(row):
+            if not (label := counts_as[written]):
+                continue
             if not (all(item) and name):
                 raise InputError(f"The vote on {table.where(row)} has no {'item' if name else 'annotator'}.")
-            name = spellings.setdefault(fold_name(name), name)
+            name = names.setdefault(fold_name(name), name)
             first = first_rows.setdefault((item, name), row)
             if votes[item].setdefault(name, label) != label:
                 places = f"{table.where(first)} and {table.where(row)}"
                 raise InputError(f"{name} has two different labels for {' and '.join(item)}, on {places}.")
-    _check_labels({label for given in votes.values() for label in given.values()})
+    if len(items) == 1:
+        # Two spellings of an item leave each short of votes.
+        short = (item for (item,), given in votes.items() if len(given) < len(names))
+        table.notices += spellings.near_misses("items", short)
     return votes
 
 

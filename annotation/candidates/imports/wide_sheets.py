@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from annotation.labels import SPELLINGS, fold_label
+from annotation.candidates.imports.spellings import NONE
+from annotation.labels import SPELLINGS, fold_label, meaning_of
 from common.errors import InputError
 from corpora.readers.reports import listing
 from corpora.readers.rows import Table, column_key
@@ -34,7 +35,7 @@ def annotator_columns(table: Table, taken: Collection[str | None]) -> list[str]:
     counted = {
         name: Counter(filter(None, (fold_label(row.cell(name)) for row in table.rows))) for name in named
     }
-    labels = {name: counts for name, counts in counted.items() if _holds_labels(counts)}
+    labels = {name: counts for name, counts in counted.items() if holds_labels(counts)}
     groups = _sharing_labels(labels)
     known = [group for group in groups if any(_share(labels[name], SPELLINGS) >= 0.5 for name in group)]
     likely = known or [group for group in groups if len(group) > 1]
@@ -55,11 +56,11 @@ def _may_be_a_person(name: str) -> bool:
     return _NO_ANNOTATOR_WORDS.isdisjoint(words) and column_key(name) not in _NO_ANNOTATOR_NAMES
 
 
-def _holds_labels(counts: Counter[str]) -> bool:
+def holds_labels(counts: Counter[str]) -> bool:
     """A few short values, repeated. Ids and texts are all different, or long."""
     if not counts:
         return False
-    if _share(counts, SPELLINGS) >= 0.8:
+    if _share(counts, list(filter(meaning_of, counts))) >= 0.8:
         return True
     common = [
         label
@@ -87,7 +88,7 @@ def _sharing_labels(labels: dict[str, Counter[str]]) -> list[list[str]]:
 
 def _check_alike(labels: dict[str, Counter[str]]) -> None:
     uses = Counter(label for counts in labels.values() for label in counts)
-    usual = {label for label, columns in uses.items() if columns > 1} | SPELLINGS.keys()
+    usual = {label for label, columns in uses.items() if columns > 1} | SPELLINGS.keys() | {NONE}
     for name, counts in labels.items():
         if column_key(name) in ("label", "vote"):
             raise InputError(

@@ -60,7 +60,63 @@ def test_accents_and_letter_width_make_no_new_label_or_annotator(run):
 def test_positive_names_the_labels_that_count(run):
     found = json.loads(run(table(ROWS), "--positive", "No", "--json")[1])
     assert found["positive_agreement"] == pytest.approx(100 / 130)
-    assert "--positive" in run(table([("p", "A", "x"), ("p", "B", "y")]))[2]
+    assert "--positive" in run(table([("p", "A", "x"), ("p", "B", "z")]))[2]
+
+
+def figures(run, content, *options, **name):
+    status, output, notices = run(content, "--json", *options, **name)
+    assert status == 0, notices
+    return json.loads(output), notices
+
+
+@pytest.mark.parametrize(("yes", "no"), [("y", "n"), ("TRUE", "0.0"), ("aligned", "notAligned")])
+def test_two_spellings_of_a_label_are_one_label(run, yes, no):
+    rows = [
+        (item, name, {"yes": yes, "no": no}[label] if name == "B" else label) for item, name, label in ROWS
+    ]
+    found, notices = figures(run, table([*rows, ("p", "A", "?"), ("p", "B", no)]))
+    assert (found["table"], found["unsure"]) == ([[20, 20], [10, 50]], 1)
+    assert "read as in imports" in notices
+    assert figures(run, table(rows), "--positive", no)[0]["positive_agreement"] == pytest.approx(100 / 130)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "options", "items"),
+    [
+        ("3", "4", [], 2),
+        ("Yes", "No", [], 2),
+        ("cat", "dog", [], 2),
+        ("full", "partial", [], 3),
+        ("Cat", "Dog", [], 3),
+        ("Cat", "Dog", ["--label", "None="], 2),
+        ("yes", "no", ["--label", "None=no"], 3),
+    ],
+)
+def test_none_is_no_vote_unless_it_belongs_to_the_scale(run, one, other, options, items):
+    sheet = f"item,A,B\n1,{one},{one}\n2,{other},{other}\n3,{one},None\n"
+    found, notices = figures(run, sheet, "--annotators", "A", "B", *options)
+    assert (found["items"], "None" in notices.replace("None of", "")) == (items, not options)
+
+
+def test_columns_can_be_named(run):
+    own = table([(f"{item}.", item, *vote) for item, *vote in ROWS], header=("x", "y", "who", "said"))
+    named = ["--column", "annotator=Who", "--column", "label=said"]
+    assert "--column item=NAME" in run(own, *named)[2]
+    for items in (["--column", "item=x"], ["--column", "a=x", "--column", "b=y"]):
+        assert figures(run, own, *named, *items)[0] == figures(run, table(ROWS))[0]
+
+
+def test_names_that_nearly_match_are_pointed_out(run):
+    rows = [
+        ("p-1", "j.doe", "off topic"),
+        ("P1", "J_Doe", "off-topic"),
+        ("1-12", "Al", "1"),
+        ("11-2", "AL", "-1"),
+    ]
+    found, notices = figures(run, table(rows))
+    pairs = ["'j.doe' and 'J_Doe'", "'Al' and 'AL'", "'off topic' and 'off-topic'", "'p-1' and 'P1'"]
+    assert [pair in notices for pair in pairs] == [True] * 4
+    assert (notices.count("' and '"), found["waiting"]) == (4, 4)
 
 
 def test_more_than_two_annotators_get_pairwise_kappas(run):
