@@ -1,5 +1,6 @@
 """The jobs that this app runs."""
 
+from annotation.candidates.automatic import aligning, goal
 from annotation.candidates.imports import importing
 from annotation.candidates.imports.options import KINDS
 from annotation.candidates.ranking import filling, learning, leftovers, scoring
@@ -16,6 +17,9 @@ register("earlier-work", importing.import_work, explained=(InputError,))
 JOBS_BY_UPLOAD_KIND.update(dict.fromkeys(KINDS, ("preview-earlier-work", "earlier-work")))
 register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
+register("goal", goal.plan_queue, explained=(InputError,), urgency=Urgency.HIGH, replaces=True)
+register("align", aligning.align_project, explained=(InputError,), replaces=True)
+register("align-topics", aligning.align_topics, explained=(InputError,))
 register("audit", audits.draw, explained=(InputError,), replaces=True)
 register(checks.JOB_KIND, checks.draw, explained=(InputError,), replaces=True)
 register("pilot", method_comparisons.compare_methods, explained=(InputError,), replaces=True)

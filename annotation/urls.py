@@ -2,6 +2,7 @@
 
 from django.urls import include, path
 
+from annotation.candidates.automatic import urls as goal
 from annotation.candidates.imports import urls as imports
 from annotation.candidates.ranking import urls as ranking
 from annotation.disputes import urls as disputes
@@ -9,6 +10,7 @@ from annotation.exports import urls as exports
 from annotation.judging import urls as judging
 from annotation.reports.agreement import urls as agreement
 from annotation.reports.precision import urls as precision
+from annotation.reports.automatic import urls as automatic
 from annotation.reports.recall import urls as recall
 from annotation.reports.statistics import urls as statistics
 from annotation.side_by_side import urls as side_by_side
@@ -23,6 +25,8 @@ _FEATURES = (
     side_by_side,
     disputes,
     ranking,
+    goal,
+    automatic,
     imports,
     agreement,
     recall,

@@ -74,11 +74,15 @@ def _content(verdict: Verdict) -> dict[str, Any]:
 
 def accept_as_identical(pairs: PairQuerySet, author_id: int) -> None:
     """Without votes. A pair that somebody has begun, or wants judged, is left to its votes."""
-    for pair in pairs.withdrawable():
-        pair.method, pair.score, pair.rank, pair.selection = VerdictKind.IDENTICAL, None, None, None
-        pair.save(update_fields=["method", "score", "rank", "selection"])
-        pair.verdicts.create(author_id=author_id, label=SIMILAR, kind=VerdictKind.IDENTICAL)
-        settle(pair.project_id, [pair.pk], {pair.pk: 0})
+    free = list(pairs.withdrawable().order_by("a", "b").values_list("project", "pk"))
+    if not free:
+        return
+    ids, kind = [pk for _project, pk in free], VerdictKind.IDENTICAL
+    Pair.objects.filter(pk__in=ids).update(method=kind, score=None, rank=None, selection=None)
+    Verdict.objects.bulk_create(
+        Verdict(pair_id=pk, author_id=author_id, label=SIMILAR, kind=kind) for pk in ids
+    )
+    settle(free[0][0], ids, dict.fromkeys(ids, 0))
 
 
 def require_not_adjudicated(pair: Pair) -> None:

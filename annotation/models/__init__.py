@@ -12,7 +12,7 @@ from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
 from annotation.models.imports import ImportedPair
 from annotation.models.own_models import OwnModel, OwnPredictions, PredictionKind
-from annotation.models.pairs import LINKED, RESEGMENTED, SENT, Origin, Pair, PairQuerySet, SettledBy
+from annotation.models.pairs import LINKED, RESEGMENTED, SENT, TEACHING, Origin, Pair, PairQuerySet, SettledBy
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.precision import CheckedPair, PrecisionCheck
 from annotation.models.rankings import (
@@ -43,6 +43,7 @@ __all__ = [
     "PREDICTION",
     "RESEGMENTED",
     "SENT",
+    "TEACHING",
     "Allotment",
     "Annotator",
     "Assignment",

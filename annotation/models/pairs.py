@@ -13,6 +13,8 @@ LINKED = "side-by-side"
 RESEGMENTED = "resegmented"
 # That of an automatic link which a lead sent to people.
 SENT = "automatic"
+# That of a pair which was chosen to teach the aligner begins so, and ends with the number of labels.
+TEACHING = "align-"
 # As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from common.chunks import Chunk
-from corpora.models import Project, Scope, Topic
+from corpora.models import Goal, Project, Scope, Topic
 from jobs.models import Job
 
 # For each segment of a topic whose candidates are bounded.
@@ -82,6 +82,11 @@ class Ranking(models.Model):
     @property
     def learns(self) -> bool:
         return self.method == self.LEARNING_METHOD
+
+    @property
+    def teaches(self) -> bool:
+        """Whether its queue asks what teaches the aligner most, and not what is likeliest."""
+        return self.learns and self.project.goal == Goal.LARGE
 
     @property
     def scored_at(self) -> datetime:

@@ -72,6 +72,8 @@ TABS = [
         [
             Page("agreement", _("Agreement")),
             Page("recall", _("Recall"), "leads", "pilot precision"),
+            Page("automatic", _("Automatic alignment"), "leads", "automatic-*"),
+            Page("recall", _("Recall"), "leads", "pilot"),
             Page("export", _("Export"), "leads", "restricted project-file"),
         ],
     ),

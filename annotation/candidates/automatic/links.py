@@ -7,7 +7,7 @@ import numpy as np
 
 from annotation.candidates.ranking.arrays import pair_keys
 from annotation.core.submitted import submitted_documents
-from annotation.models import LEAST_PROBABILITY, PREDICTION, AutomaticVersion, PairQuerySet
+from annotation.models import LEAST_PROBABILITY, PREDICTION, AutomaticRun, AutomaticVersion, PairQuerySet
 from common.columns import MISSING, as_subquery, columns, looked_up
 from common.transactions import batches
 from corpora.models import Segment
@@ -56,6 +56,11 @@ def predictions(
         ends = np.cumsum([len(array) for array in arrays.values()], dtype=np.int64)
         for (topic_id, array), chosen in zip(arrays.items(), np.split(kept, ends), strict=False):
             yield topic_id, array[chosen]
+
+
+def learnt_from(run: AutomaticRun) -> PairQuerySet:
+    """The pairs that were complete when it learnt."""
+    return run.project.pairs.filter(completed_at__lte=run.learnt_until or run.created_at)
 
 
 def is_at_least(predicted: np.ndarray, threshold: float) -> np.ndarray:

@@ -1,20 +1,31 @@
 """The versions of a project's automatic alignment: the current one, and those that were frozen."""
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.candidates.automatic.links import automatic_links
+from annotation.candidates.automatic.links import automatic_links, learnt_from
 from annotation.models import LEAST_PROBABILITY, AutomaticRun, AutomaticVersion
 from common.errors import InputError, Refused
 from corpora.models import Project
 from corpora.projects import lock_project
 
 
+def versions_of(project: Project) -> QuerySet[AutomaticVersion]:
+    return project.automatic_versions.select_related("run").defer("run__model")
+
+
 def current_version(project: Project) -> AutomaticVersion | None:
-    versions = project.automatic_versions.select_related("run").defer("run__model")
-    return versions.order_by("chosen_at", "number").last()
+    return versions_of(project).order_by("chosen_at", "number").last()
+
+
+def numbered(project: Project, number: int) -> AutomaticVersion:
+    """For a page, which may have been open since before that version was replaced."""
+    version = versions_of(project).filter(number=number).first()
+    if version is None:
+        raise _replaced()
+    return version
 
 
 def require_version(project: Project) -> AutomaticVersion:
@@ -67,8 +78,7 @@ def add_version(run: AutomaticRun, threshold: float) -> AutomaticVersion:
     number = versions.aggregate(last=Max("number", default=0))["last"] + 1
     version = AutomaticVersion(project=project, number=number, run=run, threshold=threshold)
     # Not today's results, which would tell of pairs that whoever reads the count has not seen.
-    learnt_from = project.pairs.filter(completed_at__lte=run.learnt_until or run.created_at)
-    version.links = sum(len(links) for _topic, links in automatic_links(version, learnt_from))
+    version.links = sum(len(links) for _topic, links in automatic_links(version, learnt_from(run)))
     version.save()
     versions.filter(number__lt=number, frozen_at=None).delete()
     # A later one that is not published may still be at work.

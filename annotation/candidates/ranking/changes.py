@@ -10,9 +10,12 @@ from corpora.models.documents import SegmentQuerySet
 
 
 def has_changed(ranking: Ranking, since: datetime) -> bool:
+    return segments_differ(ranking.project, ranking.segments, since)
+
+
+def segments_differ(project: Project, count: int, since: datetime) -> bool:
     """Whether segments have come or gone. Their number alone would miss one that took another's place."""
-    project = ranking.project
-    return ranking.segments != Segment.objects.of(project).current().count() or any(
+    return count != Segment.objects.of(project).current().count() or any(
         added.exists() for added in _added(project, since)
     )
 

@@ -9,14 +9,16 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from aligner.reading_order import reading_order
+from annotation.candidates.automatic.teaching import Teacher
 from annotation.candidates.pace import pace_of
-from annotation.candidates.ranking.arrays import CANDIDATE, candidates_by_topic
+from annotation.candidates.ranking.arrays import CANDIDATE, candidates_by_topic, retired_ids
 from annotation.candidates.ranking.curves import curve_of
+from annotation.candidates.ranking.pools import load_pools
 from annotation.candidates.ranking.refits import start_refit
 from annotation.core.pairs import add_pairs, check_room, withdraw
-from annotation.models import Pair, Selection
+from annotation.models import TEACHING, Pair, Ranking, Selection
 from common.errors import InputError, Refused
-from common.transactions import BATCH_ROWS, batches, let_others_write
+from common.transactions import BATCH_ROWS, batches, let_others_write, snapshot
 from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
@@ -58,7 +60,11 @@ def fill_queue(claim: Claim, selection_id: int) -> None:
     if ranking != ranking.project.rankings.current():
         raise InputError(_("The pairs were ranked again after this choice was made. Choose again."))
     claim.report(0, _("Choosing pairs"))
-    chosen = _choose(selection)
+    if ranking.teaches and selection.count is not None:
+        chosen, method = _lessons(ranking, selection.count - selection.pairs.count())
+    else:
+        # Until a refit reaches them, the adaptive method's pairs are blend's.
+        chosen, method = _choose(selection), "blend" if ranking.learns else ranking.method
     progress = claim.reporter(0.1, 0.95, _("Adding pairs"))
     last = ranking.project.pairs.last_position()
     ranked_before = curve_of(ranking).queued[0]
@@ -71,8 +77,7 @@ def fill_queue(claim: Claim, selection_id: int) -> None:
                 a_id=a,
                 b_id=b,
                 selection=selection,
-                # Until a refit reaches them, the adaptive method's pairs are blend's.
-                method="blend" if ranking.learns else ranking.method,
+                method=method,
                 score=score,
                 rank=ranked_before + place,
             )
@@ -86,7 +91,7 @@ def fill_queue(claim: Claim, selection_id: int) -> None:
     # Or the lead's next page would wait for it.
     curve_of(ranking)
     with claim.publishing():
-        if ranking.learns:
+        if ranking.learns and not method.startswith(TEACHING):
             start_refit(ranking.project, ranking)
 
 
@@ -107,6 +112,19 @@ def queue_counts(project: Project) -> dict[str, int]:
         **project.pairs.aggregate(pairs=Count("pk"), identical=Count("pk", filter=Q(method="identical"))),
         "unbegun": project.pairs.withdrawable().count(),
     }
+
+
+def _lessons(ranking: Ranking, count: int) -> tuple[np.ndarray, str]:
+    """The pairs that teach the aligner most, best first, and their method."""
+    project = ranking.project
+    with snapshot():
+        pools, numbering = load_pools(ranking)
+        teacher = Teacher(project, pools, numbering)
+        asked = numbering.pairs(project.pairs.values_list("a", "b"))
+        asked += numbering.touching(pools, retired_ids(project))
+    best = teacher.best(asked, max(count, 0))
+    scored = zip(numbering.ids(best), best.score.tolist(), strict=True)
+    return np.array([(a, b, score, topic) for (topic, a, b), score in scored], _CHOSEN), teacher.method
 
 
 def _choose(selection: Selection) -> np.ndarray:

@@ -10,12 +10,13 @@ from itertools import accumulate
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from aligner.adaptive import NO_GROUP, model_name, rank_unasked, refit_interval
+from aligner.adaptive import NO_GROUP, model_name, rank_unasked
 from aligner.pools import Ranking as RankedPairs
 from aligner.reading_order import reading_order
+from annotation.candidates.automatic.teaching import Teacher
 from annotation.candidates.ranking.arrays import retired_ids
 from annotation.candidates.ranking.pools import Numbering, load_pools
-from annotation.candidates.ranking.refits import learning_places, refits_of
+from annotation.candidates.ranking.refits import interval_of, learning_places, refits_of
 from annotation.core.eligibility import in_turn, people_by_topic
 from annotation.core.pair_ids import ids_of
 from annotation.core.pairs import add_pairs, reorder, withdraw
@@ -42,17 +43,25 @@ def refit(claim: Claim, project_id: int) -> None:
     claim.report(0, _("Learning from the votes"))
     with snapshot():
         pools, numbering = load_pools(ranking)
-        labels = numbering.labels(project.pairs.exclude(settled_by=SettledBy.IDENTICAL))
+        teacher = Teacher(project, pools, numbering) if ranking.teaches else None
+        labels = (
+            teacher.labels
+            if teacher
+            else numbering.labels(project.pairs.exclude(settled_by=SettledBy.IDENTICAL))
+        )
         taken = project.pairs.exclude(pk__in=learning_places(project))
         asked = numbering.pairs(taken.values_list("a", "b"))
         asked += numbering.touching(pools, retired_ids(project))
-        interval = refit_interval(len(labels))
+        interval = interval_of(ranking, len(labels))
         stretches, size = _stretches(project, min(max(_LEAST_PLACES, 2 * interval), _MOST_PLACES))
     stretch_of = {topic_id: number for number, topics in enumerate(stretches) for topic_id in topics}
     groups = [stretch_of.get(topic_id, NO_GROUP) for topic_id in numbering.topic_ids]
-    best = rank_unasked(pools, labels, asked, limit=size, groups=groups)
+    if teacher:
+        best, method = teacher.best(asked, size, groups), teacher.method
+    else:
+        best, method = rank_unasked(pools, labels, asked, limit=size, groups=groups), model_name(labels)
     proposals = defaultdict(list)
-    for pair in _proposals(project, numbering, best, model_name(labels)):
+    for pair in _proposals(project, numbering, best, method):
         proposals[stretch_of[pair.topic_id]].append(pair)
     with claim.publishing():
         lock_project(project.pk)

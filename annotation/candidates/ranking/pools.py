@@ -58,6 +58,13 @@ class Numbering:
         self._ids = np.concatenate([np.empty(0, np.int64), *segment_ids])
         self._by_id = np.argsort(self._ids)
 
+    @property
+    def segments(self) -> int:
+        return len(self._ids)
+
+    def segment_ids(self, topic: int) -> np.ndarray:
+        return self._ids[self._starts[topic] : self._starts[topic + 1]]
+
     def indexed(self, a_ids: np.ndarray, b_ids: np.ndarray) -> tuple[Pairs, np.ndarray]:
         """The pairs whose segments are both known, and which of those given they are."""
         known = np.isin(a_ids, self._ids) & np.isin(b_ids, self._ids)

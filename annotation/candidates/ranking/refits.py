@@ -11,6 +11,9 @@ from corpora.projects import lock_project
 from jobs.control import enqueue
 from jobs.models import Job, JobQuerySet, State
 
+# The aligner takes longer to fit than the adaptive ranking, and gains little from shorter rounds.
+_VOTES_IN_A_ROUND = 50
+
 
 def learning_places(project: Project) -> PairQuerySet:
     """The pairs that a refit may replace."""
@@ -22,12 +25,17 @@ def refits_of(project: Project) -> JobQuerySet:
     return Job.objects.filter(subject=f"{project.job_subject}:refit")
 
 
+def interval_of(ranking: Ranking, labels: int) -> int:
+    """How many votes may come before the next refit, when the last one saw so many labels."""
+    return max(refit_interval(labels), _VOTES_IN_A_ROUND if ranking.teaches else 0)
+
+
 def refit_when_due(project: Project) -> None:
     """Cheap enough for a request: it counts the votes since the last refit, up to the number needed."""
     ranking = project.rankings.defer("curve").current()
     if ranking is None or not ranking.learns:
         return
-    needed = refit_interval(ranking.refit_labels)
+    needed = interval_of(ranking, ranking.refit_labels)
     latest = Vote.objects.filter(pk__gt=ranking.refit_after_vote)
     if (
         # This is quicker than the count for one project, and mostly settles the matter.

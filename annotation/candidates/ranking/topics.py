@@ -31,6 +31,10 @@ def criteria_of(ranking: Ranking, per_segment: int | None = None) -> Criteria:
     return Criteria(ranking.method, ranking.scope, ranking.min_words, per_segment=per_segment)
 
 
+def embedder_for(model: str) -> Embedder:
+    return Embedder(FolderCache(settings.DATA_DIR / "cache"), model)
+
+
 def shares_for(ranking: Ranking, segments: int) -> list[Share]:
     """A pool or embeddings would be needed whole by every share, so those methods get one."""
     count = segments // LEAST_SEGMENTS_FOR_A_SHARE
@@ -100,7 +104,7 @@ def _scores(
     ranking: Ranking, topic: Topic, ids: np.ndarray, criteria: Criteria, progress: Progress, share: Share
 ) -> tuple[Candidates, bytes]:
     """The candidates, and for a method that learns the pool to store beside them."""
-    embedder = Embedder(FolderCache(settings.DATA_DIR / "cache"), ranking.semantic_model)
+    embedder = embedder_for(ranking.semantic_model)
     # Embedding takes most of the time. Scoring by embeddings alone then finds them in the cache.
     start = 0.9 if ranking.semantic_model else 0
     embeddings = embedder.embed(topic.texts, lambda done: progress(start * done)) if start else None

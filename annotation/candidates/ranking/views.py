@@ -7,6 +7,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from aligner.methods import METHODS
+from annotation.candidates.automatic.goal import budget_of
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import has_changed, was_dropped
 from annotation.candidates.ranking.curves import curve_of
@@ -32,7 +33,7 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
             start_ranking(project=project, accept_identical_as=author, **choices)
             return redirect("candidates", project.pk)
     # Read first: a job that ends while the page is made then still makes it refresh.
-    jobs = list(project.jobs.filter(kind__in=("rank", "fill")).order_by("-pk")[:2])
+    jobs = list(project.jobs.filter(kind__in=("rank", "goal", "fill")).order_by("-pk")[:2])
     ranking, working = project.rankings.current(), any(job.is_active for job in jobs)
     curve = curve_of(ranking) if ranking and not working else None
     context = {
@@ -47,6 +48,7 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
         "curve": curve and asdict(curve),
         "unqueued": curve and curve.unqueued,
         "partners_kept": PARTNERS_KEPT,
+        "budget": budget_of(project),
         "pace": pace_of(project),
         "queue": queue_counts(project),
         "refit_error": refits_of(project).order_by("pk").values_list("error", flat=True).last(),

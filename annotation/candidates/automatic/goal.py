@@ -1,0 +1,98 @@
+"""What a lead wants of a project, and the queue that the team's hours buy."""
+
+import math
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from aligner.methods import METHODS
+from annotation.candidates.pace import pace_of
+from annotation.candidates.ranking.changes import has_changed
+from annotation.candidates.ranking.curves import curve_of
+from annotation.candidates.ranking.filling import select_candidates, withdraw_unbegun
+from annotation.candidates.ranking.scoring import start_ranking
+from annotation.models import Annotator, Origin, PairQuerySet, Ranking
+from common.errors import InputError
+from corpora.models import Goal, Member, Project
+from corpora.projects import lock_project
+from jobs.claims import Claim
+from jobs.control import enqueue
+from jobs.models import Job
+
+PAIRS_FOR_THE_CHECK = 250
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What the project's hours buy at today's pace."""
+
+    pairs: int
+    for_the_check: int
+    for_the_queue: int
+    # The ranked pairs that are put to people, judged or not.
+    queued: int
+
+
+def budget_of(project: Project) -> Budget | None:
+    if project.goal_hours is None:
+        return None
+    # Rounded first, so that the hours that were worked out for 500 pairs buy 500.
+    pairs = math.floor(round(project.goal_hours * 3600 / pace_of(project)["seconds_per_pair"], 2))
+    kept = min(PAIRS_FOR_THE_CHECK, pairs // 2) if project.goal == Goal.LARGE else 0
+    return Budget(pairs, kept, pairs - kept, _queued(project).count())
+
+
+def _queued(project: Project) -> PairQuerySet:
+    return project.pairs.filter(origin=Origin.RANKED, votes_needed__gt=0)
+
+
+@transaction.atomic
+def set_goal(*, member: Member, goal: str, hours: float | None = None) -> Job:
+    """Ranks the pairs if need be. With `hours`, which count the work done too, the queue is filled anew."""
+    project = member.project
+    if goal == Goal.LARGE and hours is None:
+        raise InputError(_("Say how many hours the team has. With 0, nothing is put to people."))
+    lock_project(project.pk)
+    project.goal, project.goal_hours = goal, hours
+    project.save(update_fields=["goal", "goal_hours"])
+    ranking = project.rankings.defer("curve").current()
+    if ranking is None or not _serves(ranking, goal):
+        _rank(member, ranking or Ranking())
+    subject = project.job_subject
+    return enqueue(
+        "goal", title=_("Plan the queue"), subject=subject, serial_key=subject, project_id=project.pk
+    )
+
+
+def _serves(ranking: Ranking, goal: str) -> bool:
+    if goal == Goal.LARGE and not (ranking.learns and ranking.accepts_identical):
+        return False
+    return not has_changed(ranking, ranking.scored_at)
+
+
+def _rank(member: Member, last: Ranking) -> None:
+    """As the last time, as far as the goal allows."""
+    project, is_large = member.project, member.project.goal == Goal.LARGE
+    start_ranking(
+        project=project,
+        method=last.method if last.method in METHODS and not is_large else Ranking.LEARNING_METHOD,
+        scope=project.scope,
+        min_words=project.min_words,
+        semantic=bool(last.semantic_model),
+        accept_identical_as=Annotator.objects.of(member) if is_large or last.accepts_identical else None,
+    )
+
+
+def plan_queue(claim: Claim, project_id: int) -> None:
+    project = Project.objects.get(pk=project_id)
+    ranking, budget = project.rankings.current(), budget_of(project)
+    if budget is None:
+        return
+    if ranking is None or (project.goal == Goal.LARGE and not ranking.learns):
+        raise InputError(_("The pairs have not been ranked for this goal. Set the goal again."))
+    withdraw_unbegun(project=project)
+    wanted = min(budget.for_the_queue - _queued(project).count(), curve_of(ranking).unqueued)
+    with claim.publishing():
+        if wanted > 0:
+            select_candidates(project=project, count=wanted)

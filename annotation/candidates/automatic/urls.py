@@ -1,0 +1,6 @@
+from django.urls import path
+
+from annotation.candidates.automatic import api, views
+
+pages = [path("goal/", views.goal, name="goal")]
+calls = [path("goal/", api.GoalView.as_view(), name="api-goal")]
