@@ -9,8 +9,8 @@ from annotation.disputes import urls as disputes
 from annotation.exports import urls as exports
 from annotation.judging import urls as judging
 from annotation.reports.agreement import urls as agreement
-from annotation.reports.precision import urls as precision
 from annotation.reports.automatic import urls as automatic
+from annotation.reports.precision import urls as precision
 from annotation.reports.recall import urls as recall
 from annotation.reports.statistics import urls as statistics
 from annotation.side_by_side import urls as side_by_side

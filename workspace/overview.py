@@ -14,6 +14,7 @@ from annotation.core.results import count_outcomes, countable_pairs, is_blind, k
 from annotation.core.rule import Rule
 from annotation.judging.progress import progress_of, why_empty
 from annotation.models import LINKED, Annotator, Comparison, Origin, Pair
+from annotation.reports.automatic.stages import Stage, stage_of
 from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
@@ -24,7 +25,7 @@ from annotation.team.resegmenting.changes import awaits_ranking
 from annotation.team.resegmenting.flags import flagged_segments
 from common.transactions import snapshot
 from corpora.counts import corpus_counts
-from corpora.models import Member, Project
+from corpora.models import Goal, Member, Project
 
 # With more complete pairs than this, the checks are counted on their own pages alone.
 _CHECKED_AT_A_GLANCE = 10_000
@@ -146,9 +147,12 @@ def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
     if ranking is None and was_dropped(project):
         text = _("The ranking no longer holds, as documents were deleted or the project was moved.")
         return [Step(text, _("Rank again"), "candidates")]
+    if ranking is None and not project.goal and not facts["pairs"]:
+        text = _("Say what you want from the project, and how much time you have. The pairs are then ranked.")
+        return [Step(text, _("Find candidates"), "candidates")]
     if ranking is None or ranking.segments != facts["counts"]["segments"]:
         return [Step(_("There are documents that have not been ranked."), _("Find candidates"), "candidates")]
-    if not facts["pairs"]:
+    if not facts["pairs"] and project.goal != Goal.LARGE:
         return [Step(_("The pairs are ranked. Choose how many to judge."), _("Choose pairs"), "candidates")]
     return []
 
@@ -198,7 +202,32 @@ def _has_unseen_submissions(member: Member) -> bool:
     return is_blind(member) and (submitted.filter(finished_at__gt=seen_at) if seen_at else submitted).exists()
 
 
+def _aligning_the_rest(member: Member) -> Step | None:
+    again = _("Align again"), "automatic"
+    match stage_of(member):
+        case Stage.UNALIGNED:
+            return Step(
+                _("The queue is done, and the model can take over."), _("Align the rest"), "automatic"
+            )
+        case Stage.SEGMENTS_CHANGED:
+            return Step(_("The documents have changed since the automatic alignment."), *again)
+        case Stage.MORE_LABELS:
+            return Step(_("The model has not learnt from the latest pairs."), *again)
+        case Stage.UNCHECKED:
+            text = _("The rest is aligned. Choose a threshold, and measure how many links are right.")
+            return Step(text, _("See the alignment"), "automatic")
+        case Stage.CHECKED:
+            return Step(_("The rest is aligned, and its check is done."), _("Export"), "export")
+    return None
+
+
 def _waiting_or_ending(member: Member, facts: dict[str, Any]) -> Step:
+    # Unseen pairs may be disputed, and settling those first gives the model more to learn from.
+    is_done = facts["complete"] == facts["pairs"] and not facts["unseen"]
+    if member.is_lead and is_done and not facts["jobs"] and (step := _aligning_the_rest(member)):
+        return step
+    if facts["jobs"] and is_done and member.project.goal:
+        return Step(_("The next step shows here when the job is done."))
     if (facts["pairs"] or facts["side_by_side"]) and facts["complete"] == facts["pairs"]:
         if facts["unseen"] or not member.is_lead or _has_unseen_submissions(member):
             return Step(_("Every pair so far has its votes."), _("See the agreement"), "agreement")

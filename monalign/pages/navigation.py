@@ -71,8 +71,7 @@ TABS = [
         _("Results"),
         [
             Page("agreement", _("Agreement")),
-            Page("recall", _("Recall"), "leads", "pilot precision"),
-            Page("automatic", _("Automatic alignment"), "leads", "automatic-*"),
+            Page("automatic", _("Automatic alignment"), "leads", "automatic-* precision"),
             Page("recall", _("Recall"), "leads", "pilot"),
             Page("export", _("Export"), "leads", "restricted project-file"),
         ],

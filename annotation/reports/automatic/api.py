@@ -51,7 +51,7 @@ class ThresholdRequest(serializers.Serializer):
 class DrawingQuery(serializers.Serializer):
     confirm = serializers.BooleanField(
         default=False,
-        help_text="Those who judge must, as they are then never asked a check's pairs in this topic.",
+        help_text="Those who judge must, and are then never asked a check's pairs in this topic.",
     )
 
 

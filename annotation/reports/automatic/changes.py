@@ -10,9 +10,7 @@ from annotation.models import AutomaticVersion, PairQuerySet, SettledBy
 @dataclass(frozen=True)
 class ChangesSince:
     segments: Annotated[bool, "Documents were added or deleted, or passages resegmented."]
-    pairs: Annotated[
-        int, "Those that people have completed. They overrule the model, but it has not learnt them."
-    ]
+    pairs: Annotated[int, "Completed since. They overrule the model, but it has not learnt from them."]
 
 
 def changes_since(version: AutomaticVersion, pairs: PairQuerySet) -> ChangesSince:
