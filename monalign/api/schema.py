@@ -24,6 +24,7 @@ HEADINGS = {
     "Steering": "status trends annotators votes-needed catch-up document-ties contradictions quick-votes",
     "Side by side": "side-by-side proposed-pairs",
     "Recall": "yield audits pilots",
+    "Automatic alignment": "goal automatic",
     "Precision": "precision-checks",
     "Exports": "exports restricted-documents",
     "Moving a project": "project-file arrivals earlier-annotators",
