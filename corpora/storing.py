@@ -49,9 +49,13 @@ class FreeNames:
         if name != document.name:
             self.renamed.append(f"{document.name} → {name}")
             spans = [replace(span, name=span.name.replace(f"{document.name}:", f"{name}:")) for span in spans]
-        prefix = f"{document.topic}/" if any(span.name in self._segment_names for span in spans) else ""
+        taken = {span.name for span in spans} & self._segment_names
+        # Numbered segments are renamed together, and ids from the user's table only where they must be.
+        taken |= {span.name for span in spans if taken and span.name.startswith(f"{name}:")}
+        wanted = (f"{document.topic}/{span.name}" if span.name in taken else span.name for span in spans)
         spans = [
-            Span(_claim(prefix + span.name, self._segment_names), span.start, span.end) for span in spans
+            Span(_claim(own, self._segment_names), span.start, span.end)
+            for own, span in zip(wanted, spans, strict=True)
         ]
         _check_lengths([document.topic, name, *(span.name for span in spans)], document.path)
         return replace(document, name=name, segments=spans)

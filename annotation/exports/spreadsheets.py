@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from xlsxwriter import Workbook
 
+from common.formulas import guarded
 from common.lines import delimited_lines
 from common.scratch import has_scratch_room, scratch_file
 
@@ -16,9 +17,6 @@ XLSX_ROWS = 1_048_576
 XLSX_CELL_UNITS = 32_767
 _CUT = " […]"
 
-_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
-# A spreadsheet set to another separator splits the cell there, and what follows starts a cell.
-_FORMULA_AFTER_SEPARATOR = re.compile(r'[,;\t\r\n](?=[ "]*[=@]|"*[-+][^\s\d])')
 _FORBIDDEN_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400
 
@@ -28,16 +26,8 @@ Cell = str | int | None
 def csv_lines(rows: Iterable[Sequence[Cell]], separator: str) -> Iterator[str]:
     # Without the mark, Excel reads the file in the machine's legacy encoding.
     yield "\ufeff"
-    yield from delimited_lines((map(_without_formula, row) for row in rows), separator)
-
-
-def _without_formula(cell: Cell) -> Cell:
-    if not isinstance(cell, str):
-        return cell
-    # Most texts have none of these, and the search would take longer than all the rest.
-    if "=" in cell or "@" in cell or "+" in cell or "-" in cell:
-        cell = _FORMULA_AFTER_SEPARATOR.sub(lambda found: f"{found[0]}'", cell)
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    cells = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    yield from delimited_lines(cells, separator)
 
 
 def xlsx(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:

@@ -47,6 +47,7 @@ class Report(TypedDict, total=False):
     place: str
     columns: dict[str, str]
     columns_found: list[str]
+    sheets: Annotated[list[str], "Of a workbook that has several: the one that was read, then the others."]
     annotator_columns: list[str]
     labels: dict[str, str]
     bad_rows: int

@@ -20,7 +20,7 @@ from corpora.api.reports import Report
 from corpora.models import Upload
 from corpora.readers import DATE_ORDERS, RULES
 from corpora.readers.decoding import storable
-from corpora.readers.options import COPIES, FOLDERS
+from corpora.readers.options import COPIES, FOLDERS, HEADERS
 from corpora.uploads import lifecycle
 
 
@@ -35,8 +35,10 @@ class Options(serializers.Serializer):
     columns = serializers.DictField(
         child=serializers.CharField(allow_blank=True, max_length=1000),
         required=False,
-        help_text="A column's name by role. An empty name gives the role to no column.",
+        help_text="A column's name, or number from 1, by role. An empty name gives the role to no column.",
     )
+    sheet = name_field("A workbook's sheet, by name or number; otherwise the one whose header fits best.")
+    header = serializers.ChoiceField(HEADERS, required=False, help_text="Whether a table has one.")
 
     def get_value(self, dictionary: Any) -> Any:
         return dictionary.get(self.field_name, serializers.empty)

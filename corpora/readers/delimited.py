@@ -4,65 +4,121 @@ import csv
 import io
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from common.errors import InputError
-from corpora.readers.headers import HEAD_ROWS, Record, filled, find_header, matches, name_rows
-from corpora.readers.rows import Table
+from corpora.readers.headers import HEAD_ROWS, Record, filled, find_header, grid_table, matches
+from corpora.readers.reports import listing
+from corpora.readers.rows import Asked, Table
 
 _SEPARATORS = ("\t", ",", ";", "|")
 # The most that the csv module takes on every platform; its default refuses a long article.
 _LONGEST_CELL = 2**31 - 1
 
 
-def delimited_table(text: str, expected: Collection[str]) -> Table:
-    csv.field_size_limit(_LONGEST_CELL)
-    lines = io.StringIO(text.replace("\0", "").removesuffix("\x1a"), newline="").readlines()
-    heads = {separator: _head(lines, separator) for separator in _SEPARATORS}
-    headers = {separator: head[find_header(head, expected)] for separator, head in heads.items() if head}
-    if len(headers) < len(_SEPARATORS):
+def delimited_table(text: str, asked: Asked) -> Table:
+    lines = _lines(text)
+    heads = {separator: _head(lines, separator, asked.names) for separator in _SEPARATORS}
+    if not all(heads.values()):
         return Table([], [], "CSV")
-    separator = max(headers, key=lambda s: _fit(headers[s], heads[s], expected))
-    (_, header), *body = _body(lines, separator, headers[separator][0])
-    for line, cells in body:
-        if filled(cells[len(header) :]):
+    separator = max(heads, key=lambda each: _fit(each, heads[each], asked.names))
+    first = heads[separator][0][0]
+    # A title may hold stray quotation marks.
+    above = list(_records(lines[: first - 1], separator, 1))
+    records, notices = _body(lines, separator, first)
+    table = grid_table(above + records, asked, "TSV" if separator == "\t" else "CSV")
+    table.notices += notices
+    width = len(records[0][1])
+    if longer := [(line, cells) for line, cells in records if filled(cells[width:])]:
+        # The STS Benchmark adds cells to some rows, and a text seldom holds a tab.
+        if table.has_header or separator != "\t":
             raise InputError(
-                f"On line {line} there are {len(cells)} cells, but the header has {len(header)}. "
+                f"On line {longer[0][0]} there are {len(longer[0][1])} cells, but line {first} has {width}. "
                 f"Put quotation marks around a cell that holds {separator!r} or a line break."
             )
-    return Table(*name_rows(header, body), format="TSV" if separator == "\t" else "CSV")
+        table.notices.append(f"These have more than {width} cells: line {listing([n for n, _ in longer])}.")
+    return table
 
 
-def _fit(header: Record, head: list[Record], expected: Collection[str]) -> tuple[int, bool, float, int]:
+def tabbed_rows(text: str, expected: Collection[str]) -> list[list[str]]:
+    """The first rows, from the header on, if tabs divide the text into columns."""
+    head = _head(_lines(text), "\t", expected) if "\t" in text[:10_000] else []
+    rows = [cells for _, cells in head]
+    is_even = (
+        len(rows) > 1 and len(rows[0]) > 1 and sum(filled(cells) > 1 for cells in rows) > 0.8 * len(rows)
+    )
+    # Prose may end in a table, and a table has no more than a title above it.
+    return rows if is_even and head[0][0] <= 10 else []
+
+
+def _lines(text: str) -> list[str]:
+    csv.field_size_limit(_LONGEST_CELL)
+    return io.StringIO(text.replace("\0", "").removesuffix("\x1a"), newline="").readlines()
+
+
+def _head(lines: list[str], separator: str, expected: Collection[str]) -> list[Record]:
+    """The first rows, from the one that is likeliest to be the header."""
+    head = list(islice((record for record in _records(lines, separator, 1) if filled(record[1])), HEAD_ROWS))
+    return head and head[find_header(head, expected) :]
+
+
+def _fit(separator: str, head: list[Record], expected: Collection[str]) -> tuple[int, bool, bool, float, int]:
     """How well a separator explains the top of the file."""
-    line, names = header
-    widths = [len(cells) for start, cells in head if start > line]
+    names, widths = head[0][1], [len(cells) for _, cells in head[1:]]
     even = widths.count(len(names)) / len(widths) if widths else 0
-    return matches(names, expected), filled(names) > 1, even, filled(names)
+    # Texts often hold the other separators.
+    is_tabbed = separator == "\t" and head[0][0] <= 10 and 1 not in widths
+    return matches(names, expected), len(names) > 1, is_tabbed, even, filled(names)
 
 
-def _head(lines: list[str], separator: str) -> list[Record]:
-    records = _records(lines, separator, 1)
-    return list(islice((record for record in records if filled(record[1])), HEAD_ROWS))
+def _body(lines: list[str], separator: str, first: int) -> tuple[list[Record], list[str]]:
+    """The rows from line `first` on, and notices. Much TSV has no quoting, and its marks are text."""
+    plain = _records(lines, separator, first, quoting=csv.QUOTE_NONE)
+    is_tabbed, gaps = separator in "\t|", lines[first - 1].count(separator)
+    is_even = gaps and all(line.count(separator) >= gaps for line in lines[first:] if line.strip())
+    try:
+        quoted = _quoted(lines, separator, first)
+    except InputError:
+        if is_tabbed and is_even:
+            return list(plain), []
+        raise
+    starts = [line for line, _ in quoted] + [len(lines) + 1]
+    spans = [(start, after - 1) for start, after in pairwise(starts) if after > start + 1]
+    # Where one record's first and last lines would each be a whole row. An indented paragraph is none.
+    joined = [
+        f"{start} to {end}"
+        for start, end in spans
+        if lines[start - 1].count(separator) == lines[end - 1].lstrip().count(separator) == gaps > 0
+    ]
+    if is_tabbed and joined and (is_even or len(joined) == len(spans)):
+        return list(plain), [f"Each line is a row, though quotation marks span lines {listing(joined)}."]
+    if is_tabbed and is_even and not spans and _marks_are_text(lines, quoted, separator):
+        return list(plain), []
+    is_doubtful = joined and (is_tabbed or (is_even and gaps > 1))
+    return quoted, [f"Quotation marks make one row of lines {listing(joined)}."] if is_doubtful else []
 
 
-def _body(lines: list[str], separator: str, first: int) -> list[Record]:
-    """The header, which is on line `first`, and all below it."""
+def _quoted(lines: list[str], separator: str, first: int) -> list[Record]:
     try:
         return list(_records(lines, separator, first, strict=True))
     except InputError:
-        # Many programs write TSV with no quoting, so a cell may begin with a quotation mark.
-        if separator == "\t":
-            plain = list(_records(lines, separator, first, quoting=csv.QUOTE_NONE))
-            if len({len(cells) for _, cells in plain if filled(cells)}) == 1:
-                return plain
         # People who align columns by hand leave spaces after a closing quotation mark.
         with suppress(InputError):
             return list(
                 _records([_unpadded(line, separator) for line in lines], separator, first, strict=True)
             )
         raise
+
+
+def _marks_are_text(lines: list[str], records: list[Record], separator: str) -> bool:
+    """A program that quotes cells doubles the marks within them, and leaves no row short of cells."""
+    if any('""' in line for line in lines):
+        return False
+    width = len(records[0][1])
+    return any(
+        (len(cells) < width and separator in cell) or '"' in cell for _, cells in records for cell in cells
+    )
 
 
 def _unpadded(line: str, separator: str) -> str:

@@ -6,9 +6,9 @@ from common.errors import InputError
 from corpora.readers.drafts import Draft
 from corpora.readers.files import refuse_unreadable, split_extension
 from corpora.readers.newswire import add_newswire
-from corpora.readers.options import ROLES
+from corpora.readers.rows import Asked
 from corpora.readers.table_documents import add_rows
-from corpora.readers.tables import TABLE_EXTENSIONS, looks_like_json, unpacked_table
+from corpora.readers.tables import TABLE_EXTENSIONS, looks_like_table, unpacked_table
 
 _PROLOGUE = r"\s*(?:(?:<[?!][^<>]*>|<(?!html|doc\b)\w[^<>]*>)\s*){0,8}"
 _NEWSWIRE = re.compile(_PROLOGUE + r"<DOC[\s>]", re.IGNORECASE)
@@ -37,11 +37,9 @@ def read_file(draft: Draft) -> None:
 
 
 def _read_table(draft: Draft) -> None:
-    expected = [
-        *filter(None, draft.options.columns.values()),
-        *(n for names in ROLES.values() for n in names),
-    ]
-    add_rows(draft, unpacked_table(draft.file, expected, draft.options.encoding, draft.limits))
+    options = draft.options
+    asked = Asked(options.column_names(), options.sheet, options.header)
+    add_rows(draft, unpacked_table(draft.file, asked, options.encoding, draft.limits))
 
 
 def _read_text(draft: Draft, text: str, extension: str) -> None:
@@ -60,16 +58,8 @@ def _read_text(draft: Draft, text: str, extension: str) -> None:
         add_markdown(draft, text)
     elif extension in ("xml", "sgml", "sgm"):
         raise InputError("Of XML and SGML, only newswire with a <DOC> for each story is read.")
-    elif looks_like_json(text) or _has_table_header(text):
+    elif looks_like_table(text, draft.options):
         _read_table(draft)
     else:
         draft.report.format = "text"
         draft.add(draft.paragraphs(text))
-
-
-def _has_table_header(text: str) -> bool:
-    """A spreadsheet saves tab-separated text as .txt, and a pipe has no extension."""
-    first_line = re.split(r"[\r\n]", text[:1000].lstrip(), maxsplit=1)[0].lower()
-    names = [name.strip(' "') for name in re.split(r"[\t,;]", first_line)]
-    others = (name for role in ROLES if role != "text" for name in ROLES[role])
-    return "text" in names and ("\t" in first_line or any(name in names for name in others))

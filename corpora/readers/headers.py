@@ -4,21 +4,59 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from corpora.readers.cells import ends_a_sentence, hold_prose, is_prose, shape
 from corpora.readers.decoding import storable
-from corpora.readers.rows import Row, column_key
+from corpora.readers.rows import Asked, Row, Table, column_key
 
 # A row of cells with the line that it begins on.
 Record = tuple[int, list[str]]
 # How many rows with content are searched for the header.
 HEAD_ROWS = 50
+_HEAD_COLUMNS = 50
 
 
 def filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def matches(cells: list[str], expected: Collection[str]) -> int:
-    return len(set(map(column_key, cells)) & set(map(column_key, expected)))
+def matches(cells: Sequence[str], expected: Collection[str]) -> int:
+    keys = {column_key(name) for name in expected if not name.isdecimal()}
+    return len(keys.intersection(map(column_key, cells)))
+
+
+def grid_table(records: Sequence[Record], asked: Asked, kind: str, place: str = "line") -> Table:
+    """Without titles, empty rows, repeats of the header, and columns that have neither a name nor a value."""
+    records = [record for record in records if any(map(str.strip, record[1]))]
+    table = Table([], [], kind, place=place)
+    if not records:
+        return table
+    head = records[:HEAD_ROWS]
+    top = find_header(head, asked.names)
+    as_data, as_names = _signs(head[top:], asked.names)
+    table.has_header = asked.header == "yes" if asked.header else as_data <= as_names
+    if table.has_header:
+        header, body = [" ".join(storable(cell).split()) for cell in head[top][1]], records[top + 1 :]
+        if as_data and not asked.header and not matches(header, asked.names):
+            table.notices.append(
+                f"The header is taken from {place} {head[top][0]}. If that is data, say so (--no-header)."
+            )
+    else:
+        # Only a cell that stands alone is taken for a title.
+        top = next((n for n, (_, cells) in enumerate(head) if filled(cells) > 1), 0)
+        header, body = [], records[top:]
+        if top or not asked.header:
+            table.notices.append(
+                f"No header was found, so the data begin on {place} {head[top][0]}. "
+                "If there is one, say so (--header)."
+            )
+    table.numbered = names = _names(header, body)
+    table.columns = list(names.values())
+    table.rows = [
+        Row(line, {names[n]: storable(cell) for n, cell in enumerate(cells, 1) if n in names})
+        for line, cells in body
+        if list(map(str.strip, cells)) != header
+    ]
+    return table
 
 
 def find_header(head: Sequence[Record], expected: Collection[str]) -> int:
@@ -26,19 +64,21 @@ def find_header(head: Sequence[Record], expected: Collection[str]) -> int:
     widths = [filled(cells) for _, cells in head]
     common = Counter(width for width in reversed(widths) if width > 1).most_common(1)
     usual = common[0][0] if common else 1
-    # A frame's index has no name, so its header is one cell short.
-    first_wide = next(
-        n
-        for n, (_, cells) in enumerate(head)
-        if widths[n] + (widths[n] > 1 and not cells[0].strip()) >= usual
-    )
+    first_wide = next(n for n in range(len(head)) if widths[n] + _heads_an_index(head[n:]) >= usual)
     scores = [matches(cells, expected) for _, cells in head]
     best = max(range(len(head)), key=lambda n: (scores[n], widths[n] if scores[n] > 1 else n == first_wide))
-    if scores[best] != 1 or best == first_wide:
+    if scores[best] != 1 or best <= first_wide:
         return best if scores[best] else first_wide
     # One expected name alone may also be a value among the data.
-    stands_out = best < first_wide or widths[best] > widths[first_wide] or _is_title(head, first_wide)
-    return best if stands_out else first_wide
+    as_data, as_names = _signs([head[best], *head[first_wide:best], *head[best + 1 :]], expected)
+    stands_out = widths[best] > widths[first_wide] or _is_title(head, first_wide)
+    return best if stands_out and as_data <= as_names else first_wide
+
+
+def _heads_an_index(rows: Sequence[Record]) -> bool:
+    """A data frame's index has no name, so its header is one cell short."""
+    cells, below = rows[0][1], rows[1][1][0] if len(rows) > 1 else ""
+    return not cells[0].strip() and (filled(cells) > 1 or below.isdecimal())
 
 
 def _is_title(head: Sequence[Record], n: int) -> bool:
@@ -47,19 +87,37 @@ def _is_title(head: Sequence[Record], n: int) -> bool:
     return stands_apart or any(len(cell.split()) > 3 or re.search(r"\d{4}|:", cell) for cell in cells)
 
 
-def name_rows(header: list[str], body: Sequence[Record]) -> tuple[list[str], list[Row]]:
-    """Without empty rows, repeats of the header, and columns that have neither a name nor a value."""
-    header = [" ".join(storable(cell).split()) for cell in header]
-    unnamed = {n for _, cells in body for n, cell in enumerate(cells) if cell and not any(header[n : n + 1])}
+def _signs(rows: Sequence[Record], expected: Collection[str]) -> tuple[int, int]:
+    """How many of the first row's cells are like the values below them, and how many are like names."""
+    first, *rest = ([cell.strip() for cell in cells[:_HEAD_COLUMNS]] for _, cells in rows)
+    rest = [cells for cells in rest if cells != first]
+    texts, values, names, known = 0, 0, 0, 0
+    for n, cell in enumerate(first):
+        below = [cells[n] for cells in rest if any(cells[n : n + 1])]
+        if not cell:
+            continue
+        if shape(cell) in map(shape, below):
+            values += 1
+        elif matches([cell], expected):
+            known += 1
+        elif hold_prose(below or [cell]):
+            # A name may have several words too, but no full stop.
+            is_text = is_prose(cell) and (ends_a_sentence(cell) or not all(map(ends_a_sentence, below)))
+            texts, names = texts + is_text, names + (not is_text)
+        elif is_prose(cell) or set(map(shape, below)) == {"0"}:
+            names += 1
+    # Beside a known name, numbers may be the names of annotators.
+    return texts + (values if texts or not known else 0), names + known
+
+
+def _names(header: list[str], body: Sequence[Record]) -> dict[int, str]:
+    """By number, from 1."""
+    given = {n: cell for n, cell in enumerate(header, 1) if cell}
+    unnamed = {n for _, cells in body for n, cell in enumerate(cells, 1) if cell and n not in given}
     names: dict[int, str] = {}
     uses: Counter[str] = Counter()
-    for n in sorted(unnamed | {n for n, cell in enumerate(header) if cell}):
-        name = f"column {n + 1}" if n in unnamed else header[n]
+    for n in sorted(unnamed | given.keys()):
+        name = given.get(n, f"column {n}")
         uses[name] += 1
-        names[n] = name if uses[name] == 1 else f"{name} (column {n + 1})"
-    rows = [
-        Row(line, {names[n]: storable(cell) for n, cell in enumerate(cells) if n in names})
-        for line, cells in body
-        if any(map(str.strip, cells)) and list(map(str.strip, cells)) != header
-    ]
-    return list(names.values()), rows
+        names[n] = name if uses[name] == 1 else f"{name} (column {n})"
+    return names

@@ -2,25 +2,29 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
 from common.errors import InputError
 from corpora.readers.decoding import storable
+from corpora.readers.headers import grid_table, matches
 from corpora.readers.limits import Limits
-from corpora.readers.rows import Row, Table, column_key
+from corpora.readers.rows import Asked, Row, Table, column_key
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 # Numbers stay as written, so that an id of 1.10 or of twenty digits is not changed.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
-def json_table(text: str, limits: Limits) -> Table:
+def json_table(text: str, asked: Asked, limits: Limits) -> Table:
     values = list(_values(text.replace("\r\n", "\n").replace("\r", "\n"), limits))
     table = Table([], [], "JSON Lines")
-    if len(values) == 1 and (items := _items(values[0][1])) is not None:
+    if len(values) == 1 and (items := _items(values[0][1], asked.names)) is not None:
         table.format, table.place, values = "JSON", "item", list(enumerate(items, 1))
+    if values and all(type(value) is list for _, value in values):
+        grid = [(line, list(map(as_cell, value))) for line, value in values]
+        return grid_table(grid, asked, table.format, table.place)
     spellings: dict[str, str] = {}
 
     @cache
@@ -69,19 +73,42 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def _items(value: Any) -> list[Any] | None:
-    """The rows of a file that is one array, bare or under a key such as `data`."""
-    if isinstance(value, list):
-        return value
-    if not isinstance(value, dict) or {"text", "documents"} & set(map(column_key, value)):
-        return None
+def _items(value: Any, expected: Collection[str]) -> list[Any] | None:
+    """The rows of a file that is one array, bare or under a key such as `data`, or one of pandas' objects."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else None
+    parts, keys = list(value.values()), set(map(column_key, value))
     # A single task of Label Studio's, whose array is its annotations.
-    if isinstance(value.get("data"), dict):
+    if isinstance(value.get("data"), dict) and not all(map(str.isdecimal, value["data"])):
         return None
-    arrays = [
-        item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)
+    if parts and all(isinstance(part, dict) for part in parts):
+        return _keyed_rows(value, expected)
+    if parts and all(isinstance(part, list) for part in parts) and "documents" not in keys:
+        if {"columns", "data"} <= value.keys() and all(isinstance(row, list) for row in value["data"]):
+            return [dict(zip(map(as_cell, value["columns"]), row, strict=False)) for row in value["data"]]
+        is_flat = not any(isinstance(cell, dict) for part in parts for cell in part)
+        if len(parts) > 1 and is_flat and len(set(map(len, parts))) == 1:
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    arrays = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
+    return arrays[0] if len(arrays) == 1 and not {"text", "documents"} & keys else None
+
+
+def _keyed_rows(outer: dict[str, dict[str, Any]], expected: Collection[str]) -> list[dict[str, Any]]:
+    """An object for each column, as pandas writes by default, or for each row. Their keys may be ids."""
+    rows: dict[str, dict[str, Any]] = {}
+    for column, cells in outer.items():
+        for key, cell in cells.items():
+            rows.setdefault(key, {})[column] = cell
+
+    def as_names(keys: list[str]) -> tuple[int, bool]:
+        return matches(keys, expected), not all(map(str.isdecimal, keys))
+
+    if as_names(list(rows)) > as_names(list(outer)):
+        rows = outer
+    is_counted = list(rows) == list(map(str, range(len(rows))))
+    return [
+        row if is_counted or matches(list(row), ["id"]) else {"id": key} | row for key, row in rows.items()
     ]
-    return arrays[0] if len(arrays) == 1 else None
 
 
 def _records(value: Any, where: str) -> list[dict[str, Any]]:

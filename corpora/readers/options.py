@@ -10,27 +10,33 @@ from corpora.text.paragraphs import RULES
 UNITS = ("paragraph", "sentence")
 FOLDERS = ("topics", "sides", "auto")
 DATE_ORDERS = {"dmy": "Day first: 05/03/2009 is 5 March", "mdy": "Month first: 05/03/2009 is 3 May"}
+# Whether a table has a header.
+HEADERS = ("yes", "no")
 # What an upload does with a text that the project holds under another name.
 COPIES = ("leave-out", "keep", "keep-named")
 # What a column can mean, and the names that say so, the likeliest first.
 ROLES = {
     "text": (
-        *("text", "full text", "body", "content", "contents", "sentence", "paragraph", "passage"),
+        *("text", "full text", "body", "content", "contents", "sentence", "paragraph", "passage", "string"),
         *("texte", "texto", "testo", "tekst", "inhalt", "текст", "文本", "正文"),
     ),
-    "id": ("id", "segment id", "sentence id", "paragraph id", "identifier", "docno"),
+    "id": ("id", "segment id", "sentence id", "paragraph id", "identifier", "docno", "sent id", "para id"),
     "document": ("document", "document id", "doc id", "doc", "article id", "file name"),
     "topic": ("topic", "topic id", "cluster", "cluster id"),
     "side": ("side",),
     "title": ("title", "headline", "titre", "titel", "título"),
-    "date": ("date", "published", "publication date", "date published", "published at", "datum", "fecha"),
+    "date": (
+        *("date", "published", "publication date", "date published", "published at", "datum", "fecha"),
+        *("publish date", "published date", "published on", "pub date", "date publish", "publish time"),
+    ),
     "source": ("source", "publisher", "outlet", "url"),
     "licence": ("licence", "license"),
 }
 
 
 # What can be said of one file. Its `topic` and `side` stand in for those that its path implies.
-FILE_OPTIONS = ("encoding", "rule", "columns", "date_order", "topic", "side", "leave_out", "copies")
+_FILE_READING = ("encoding", "rule", "date_order", "copies", "sheet", "header")
+FILE_OPTIONS = (*_FILE_READING, "columns", "topic", "side", "leave_out")
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,19 @@ class ReadOptions:
     copies: str | None = None
     # Some of FILE_OPTIONS, by the path that a file is reported under.
     by_file: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # A workbook's, by name or number.
+    sheet: str | None = None
+    # One of HEADERS.
+    header: str | None = None
+
+    def column_names(self) -> list[str]:
+        return [*filter(None, self.columns.values()), *(name for names in ROLES.values() for name in names)]
 
     def of_file(self, path: str) -> "ReadOptions":
         own = self.by_file.get(path)
         if own is None:
             return self
-        reading = {name: own[name] for name in ("encoding", "rule", "date_order", "copies") if own.get(name)}
+        reading = {name: own[name] for name in _FILE_READING if own.get(name)}
         return replace(self, **reading, columns=self.columns | own.get("columns", {}), by_file={})
 
     def check(self) -> None:
@@ -67,6 +80,8 @@ class ReadOptions:
             check_choice("column role", role, ROLES)
         if self.date_order:
             check_choice("date order", self.date_order, DATE_ORDERS)
+        if self.header:
+            check_choice("answer about the header", self.header, HEADERS)
         if self.copies:
             check_choice("treatment of copies", self.copies, COPIES)
         if self.encoding:

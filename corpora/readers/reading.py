@@ -56,7 +56,8 @@ def read(
             read_file(draft)
         except InputError as error:
             choice = error.choice if isinstance(error, Undecided) else ""
-            reading.skipped.append(Skipped(file.path, str(error), draft.report.columns_found, choice))
+            found = draft.report
+            reading.skipped.append(Skipped(file.path, str(error), found.columns_found, choice, found.sheets))
         else:
             drafts.append(draft)
         done += len(file.content) + 1
@@ -95,6 +96,8 @@ def _assemble(reading: Reading, drafts: list[Draft], options: ReadOptions, layou
     reading.unpartnered = unpartnered(reading.documents) if reading.sides else []
     if drafts and options.folders == "sides" and not reading.sides:
         reading.notices.append("Folders were to be sides, but no file is in a folder.")
+    if drafts and any(options.columns.values()) and not any(draft.report.columns for draft in drafts):
+        reading.notices.append("Columns were chosen, but no file was read as a table.")
     reading.language_warnings = _language_warnings(drafts, options.language)
     reading.files = [replace(draft.report, documents=len(draft.documents)) for draft in drafts]
 

@@ -22,6 +22,7 @@ class Skipped:
     # Of a table, so that a page can offer a choice among them.
     columns_found: list[str] = field(default_factory=list)
     choice: str = ""
+    sheets: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -36,6 +37,8 @@ class FileReport:
     columns: dict[str, str] = field(default_factory=dict)
     columns_found: list[str] = field(default_factory=list)
     documents: int = 0
+    # Of a workbook that has several: the one that was read, and then the others.
+    sheets: list[str] = field(default_factory=list)
 
 
 def listing(items: Sequence[object], most: int = 5) -> str:

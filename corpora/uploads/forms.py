@@ -1,6 +1,6 @@
 """How files are to be read: asked with an upload, in its preview, and there for one file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -21,6 +21,8 @@ _COLUMN_LABELS = {
     "source": _("Source column"),
     "licence": _("Licence column"),
 }
+_HEADERS = [("", _("Work out what it is")), ("yes", _("Is its header")), ("no", _("Is data"))]
+_MOST_OFFERED = 300
 # In a choice of columns, where the empty value means "find it".
 _NO_COLUMN = " "
 
@@ -49,8 +51,18 @@ class OptionsForm(forms.Form):
         chosen = {f"column_{role}": name or _NO_COLUMN for role, name in options.get("columns", {}).items()}
         super().__init__(data, initial={**options, **chosen})
 
-    def offer_columns(self, labels: Mapping[str, Any], found: Iterable[str]) -> None:
-        names = list(dict.fromkeys(found))
+    def offer_columns(self, labels: Mapping[str, Any], files: Sequence[Mapping[str, Any]]) -> None:
+        """With the other choices about tables. `files` are the reports on them."""
+        sheets = [name for file in files for name in file.get("sheets", [])] + [self.initial.get("sheet")]
+        if offered := list(dict.fromkeys(filter(None, sheets)))[:_MOST_OFFERED]:
+            choices = [("", _("The one that fits best")), *zip(offered, offered, strict=True)]
+            self.fields["sheet"] = forms.ChoiceField(label=_("Sheet"), required=False, choices=choices)
+        found = (name for file in files for name in file.get("columns_found", []))
+        names = list(dict.fromkeys(found))[:_MOST_OFFERED]
+        if names or self.initial.get("header"):
+            self.fields["header"] = forms.ChoiceField(
+                label=_("A table's first row"), required=False, choices=_HEADERS
+            )
         for role, label in labels.items() if names else ():
             field = f"column_{role}"
             offered = [name for name in dict.fromkeys([*names, self.initial.get(field, "")]) if name.strip()]
@@ -72,7 +84,7 @@ class OptionsForm(forms.Form):
         return self.cleaned_data["encoding"]
 
     def options(self) -> dict[str, Any]:
-        given = {name: value for name, value in self.cleaned_data.items() if value}
+        given = {name: value for name, value in self.cleaned_data.items() if value or type(value) is float}
         roles = [name for name in given if name.startswith("column_")]
         columns = {name.removeprefix("column_"): given.pop(name).strip() for name in roles}
         return given | ({"columns": columns} if columns else {})
@@ -87,10 +99,13 @@ class _ReadingForm(OptionsForm):
     )
 
     def __init__(
-        self, data: Any = None, options: Mapping[str, Any] | None = None, columns: Iterable[str] = ()
+        self,
+        data: Any = None,
+        options: Mapping[str, Any] | None = None,
+        files: Sequence[Mapping[str, Any]] = (),
     ) -> None:
         super().__init__(data, options)
-        self.offer_columns(_COLUMN_LABELS, columns)
+        self.offer_columns(_COLUMN_LABELS, files)
 
 
 class PreviewForm(_ReadingForm):

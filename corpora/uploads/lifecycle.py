@@ -141,6 +141,7 @@ def publish_preview(claim: Claim, upload: Upload, report: dict[str, Any], obstac
     """`obstacle` says why it can't be confirmed as it is, and is empty if it can."""
     with claim.publishing():
         upload.report = report | {"obstacle": obstacle, "settings": _settings_of(upload.project)}
+        upload.report["notices"] = list(map(without_command_options, report["notices"]))
         upload.save(update_fields=["report"])
 
 

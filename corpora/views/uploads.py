@@ -17,7 +17,6 @@ from corpora.uploads import lifecycle
 from corpora.uploads.forms import FileForm, PasteForm, PreviewForm, UploadForm
 
 _FILES_ON_A_PAGE = 50
-_MOST_COLUMNS_OFFERED = 300
 
 
 @lead_view
@@ -60,8 +59,7 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
     if found.state in ("importing", "imported"):
         return redirect("documents", member.project_id)
     files, skipped = found.report.get("files", []), found.report.get("skipped", [])
-    columns = dict.fromkeys(name for file in files + skipped for name in file["columns_found"])
-    form = PreviewForm(posted(request), found.options, list(columns)[:_MOST_COLUMNS_OFFERED])
+    form = PreviewForm(posted(request), found.options, files + skipped)
     by_file = found.options.get("by_file", {})
     if form.is_valid():
         with errors_on(form):
@@ -96,7 +94,7 @@ def preview_file(request: HttpRequest, member: Member, upload_id: int) -> HttpRe
         if found.state == "previewed":
             return redirect(found)
         return render(request, "corpora/preview_file.html", preview_context(found) | {"path": path})
-    form = FileForm(posted(request), by_file.get(path), file["columns_found"])
+    form = FileForm(posted(request), by_file.get(path), [file])
     if form.is_valid():
         with errors_on(form):
             own = form.options()

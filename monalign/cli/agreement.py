@@ -15,7 +15,7 @@ from common.errors import InputError, check_choice
 from corpora.readers import SourceFile
 from corpora.readers.rows import Table
 from corpora.readers.tables import read_table
-from monalign.cli.inputs import role_and_column, written_and_label
+from monalign.cli.inputs import add_table_arguments, role_and_column, written_and_label
 from monalign.cli.output import add_output_argument, open_output, warn
 
 
@@ -65,6 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     part.add_argument("--round", type=int, metavar="N", help="of an archive: this calibration round's votes")
     part.add_argument("--imported", action="store_true", help="of an archive: the imported votes")
     parser.add_argument("--encoding", metavar="NAME", help="the file's encoding, where the guess is wrong")
+    add_table_arguments(parser.add_argument)
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_output_argument(parser)
 
@@ -82,7 +83,8 @@ def run(arguments: argparse.Namespace) -> None:
         ]
         encoding = arguments.encoding
     named = [*arguments.annotators, *(name for _role, name in arguments.columns if name)]
-    table = read_work(sources, lambda file: read_table(file, (*ITEM, *ANNOTATOR, *LABEL, *named), encoding))
+    expected, sheet, header = (*ITEM, *ANNOTATOR, *LABEL, *named), arguments.sheet, arguments.header
+    table = read_work(sources, lambda file: read_table(file, expected, encoding, sheet=sheet, header=header))
     try:
         agreement = (
             _of_archive(table, files, arguments) if is_archives(table) else _of_table(table, arguments)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpora.readers import DATE_ORDERS, RULES
 from corpora.readers.options import COPIES, FOLDERS, UNITS
-from monalign.cli.inputs import role_and_column, written_and_label
+from monalign.cli.inputs import add_table_arguments, role_and_column, written_and_label
 from monalign.cli.installation import add_data_dir_argument, open_installation, set_up_django
 
 _TABLES = {
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         table = kinds.add_parser(kind, help=summary)
         table.add_argument("file", type=Path, metavar="FILE")
         _add_shared_arguments(table)
-        _add_table_arguments(table, kind)
+        _add_work_arguments(table, kind)
     project = kinds.add_parser(
         "project", help="a whole project, from a project file; the word may be left out"
     )
@@ -70,8 +70,9 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         type=role_and_column,
         dest="columns",
         metavar="ROLE=NAME",
-        help="the column for a role, where its name doesn't tell",
+        help="the column for a role, by name or number, where its name doesn't tell",
     )
+    add_table_arguments(add)
     add = parser.add_argument_group("making the project").add_argument
     add("--create", action="store_true", help="make the project, if there is none of that name")
     add("--lead", metavar="USER", help="its lead (default: none yet; admins can open every project)")
@@ -80,7 +81,7 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--partial", action="store_true", help="add the label partial")
 
 
-def _add_table_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
+def _add_work_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
     add = parser.add_argument
     add("--skip-bad-rows", action="store_true", help="import the rest, where some rows can't be used")
     if kind == "pairs":
@@ -98,6 +99,8 @@ def _add_table_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
         metavar="WRITTEN=LABEL",
         help="what a label in the table means: similar, partial, not or unsure",
     )
+    add("--cutoff", type=float, metavar="N", help="for graded labels: the lowest grade that is similar")
+    add("--partial-cutoff", type=float, metavar="N", help="the lowest grade that is partial")
     if kind == "votes":
         add("--annotators", nargs="+", action="extend", metavar="NAME", help="the columns of a wide sheet")
 

@@ -30,6 +30,7 @@ from workspace.models import Arrival
 from workspace.transfer.importing import discard_project_import, start_project_import
 
 _OPTIONS = ("encoding", "topic", "folders", "first_side", "rule", "date_order", "settle", "annotators")
+_TABLE_OPTIONS = ("sheet", "header", "cutoff", "partial_cutoff")
 _POLL_SECONDS = 0.2
 
 
@@ -87,6 +88,7 @@ def _load(arguments: argparse.Namespace) -> Files:
 def _start(project: Project, files: Files, arguments: argparse.Namespace) -> Upload:
     given = vars(arguments)
     options = {name: given[name] for name in (*_OPTIONS, "skip_bad_rows", "copies") if given.get(name)}
+    options |= {name: given[name] for name in _TABLE_OPTIONS if given.get(name) is not None}
     options |= {name: dict(given[name]) for name in ("columns", "labels") if given.get(name)}
     if arguments.kind == UploadKind.DOCUMENTS:
         options.setdefault("folders", "auto" if project.sides else "topics")

@@ -1,6 +1,7 @@
 """The arguments of every command that takes PATH, and the reading of those paths."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
@@ -33,9 +34,16 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         dest="columns",
         metavar="ROLE=NAME",
-        help=f"the column that holds one of: {', '.join(ROLES)}",
+        help=f"the column, by name or number, that holds one of: {', '.join(ROLES)}",
     )
     add("--date-order", choices=DATE_ORDERS, help="whether 05/03/2009 has the day or the month first")
+    add_table_arguments(add)
+
+
+def add_table_arguments(add: Callable[..., object]) -> None:
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number (default: the one that fits)")
+    add("--header", action="store_const", const="yes", help="the table has a header (default: detected)")
+    add("--no-header", action="store_const", const="no", dest="header", help="its first row is data")
 
 
 def read_options(arguments: argparse.Namespace) -> ReadOptions:

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.candidates.imports.importing import start_import
-from annotation.candidates.imports.options import KINDS, LABELS, ROLES, SETTLING, check_among
+from annotation.candidates.imports.options import KINDS, LABELS, ROLES, SETTLING, check_among, check_cutoffs
 from annotation.candidates.imports.undoing import Undoable, undo_import, undoable
 from common.api.describing import described
 from corpora.api import uploads
@@ -28,10 +28,13 @@ class ImportOptions(uploads.Options):
     )
     topic = uploads.name_field("For texts that the project lacks; otherwise the file's name.")
     skip_bad_rows = serializers.BooleanField(required=False)
+    cutoff = serializers.FloatField(required=False, help_text="Of graded labels, the lowest that is similar.")
+    partial_cutoff = serializers.FloatField(required=False, help_text="The lowest grade that is partial.")
 
     def validate(self, attrs: dict) -> dict:
         check_among(attrs.get("columns", {}), ROLES)
         check_encoding(attrs.get("encoding", "utf-8"))
+        check_cutoffs(attrs.get("cutoff"), attrs.get("partial_cutoff"))
         return attrs
 
 

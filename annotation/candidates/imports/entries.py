@@ -1,6 +1,5 @@
 """A table of earlier work, read row by row. A row that can't be used is noted, and the rest go on."""
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,21 +10,24 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from annotation.candidates.imports import spellings, tool_exports
+from annotation.candidates.imports.grades import check_grades, graded_column, label_of_grade
 from annotation.candidates.imports.options import ROLES, WorkOptions
-from annotation.candidates.imports.vote_tables import Layout, drop_summary_rows, find_layout
+from annotation.candidates.imports.summary_rows import drop_summary_rows
+from annotation.candidates.imports.vote_tables import Layout, find_layout
+from annotation.candidates.imports.wide_sheets import is_for_notes, note_columns
 from annotation.core.voting import MAX_NOTE_CHARACTERS
 from annotation.labels import PARTIAL, SIMILAR, SPELLINGS, UNSURE, fold_label, meaning_of
 from common.errors import InputError
+from common.formulas import unguarded
 from corpora.models import Upload, UploadKind
 from corpora.readers import Limits
+from corpora.readers.cells import hold_prose, number_in
 from corpora.readers.reports import listing
 from corpora.readers.rows import Row, Table
 from corpora.readers.tables import read_table
 from corpora.uploads.lifecycle import source_files, without_command_options
 
 _LONGEST_NAME = 180
-_PROSE_WORDS = 4
-_SAMPLE_ROWS = 200
 _MOST_PROBLEMS = 1000
 _MOST_LABELS = 30
 
@@ -60,6 +62,8 @@ class Sheet:
     layout: Layout = field(default_factory=Layout)
     # Our label for each that the table uses; empty if there is none.
     labels: dict[str, str] = field(default_factory=dict)
+    # Of a wide sheet: each annotator's columns of notes.
+    notes: dict[str, list[str]] = field(default_factory=dict)
     # By line.
     problems: dict[int, str] = field(default_factory=dict)
 
@@ -78,10 +82,12 @@ class Sheet:
         """`more_names` are of columns, and help to find the header."""
         expected = [*(name for names in ROLES.values() for name in names), *more_names]
         expected += filter(None, [*self.options.columns.values(), *self.options.annotators])
-        limits = Limits.from_environment()
+        options, limits = self.options, Limits.from_environment()
         self.table = tool_exports.read_work(
             list(source_files(upload)),
-            lambda file: read_table(file, expected, self.options.encoding, limits),
+            lambda file: read_table(
+                file, expected, options.encoding, limits, sheet=options.sheet, header=options.header
+            ),
             limits,
         )
         columns = self.options.columns
@@ -90,6 +96,10 @@ class Sheet:
         else:
             columns = tool_exports.export_columns(self.table, columns, gold=self.kind != UploadKind.VOTES)
         self.options = replace(self.options, columns=columns)
+        # Our own CSV export, which guards against formulas.
+        if self.table.format == "CSV" and {"text_a", "text_b", "settled_by"} <= set(self.table.columns):
+            for row in self.table.rows:
+                row.cells.update({name: unguarded(cell) for name, cell in row.cells.items()})
 
     def why_not(self, *, has_pairs: bool) -> str:
         """Why the rows can't be imported; empty if they can."""
@@ -109,6 +119,7 @@ class Sheet:
             "place": table.place,
             "columns": self.columns,
             "columns_found": table.columns,
+            "sheets": table.sheets,
             "annotator_columns": list(self.layout.annotators),
             "labels": dict(sorted(islice(self.labels.items(), _MOST_LABELS))),
             "bad_rows": len(self.problems),
@@ -131,6 +142,7 @@ class Sheet:
             with self.noting(row.line):
                 entries.append(self._entry(row))
         _check_size(sum(len(entry.judgments) for entry in entries))
+        self._check_grades()
         _fill_in_from_items(entries)
         if self.kind == UploadKind.PAIRS:
             return entries
@@ -149,11 +161,21 @@ class Sheet:
             self.labels[spellings.NONE] = ""
             self.table.notices.append(without_command_options(spellings.none_notice(is_a_gap=True)))
 
+    def _check_grades(self) -> None:
+        if columns := [self.columns["label"]] if "label" in self.columns else list(self.layout.annotators):
+            try:
+                check_grades(self.table, columns, self.labels, self.options)
+            except InputError:
+                self.labels, self.problems = {}, {}
+                raise
+
     def _note_ignored_options(self) -> None:
         options = self.options
         ignored = {
             "annotators": options.annotators and self.kind != UploadKind.VOTES,
             "labels": options.labels and self.kind == UploadKind.PAIRS,
+            "cutoff": options.cutoff is not None
+            and (self.kind == UploadKind.PAIRS or options.columns.get("label") == ""),
         }
         message = _("The option “%s” has no effect on this kind of table.")
         self.table.notices += [message % name for name, is_ignored in ignored.items() if is_ignored]
@@ -175,9 +197,24 @@ class Sheet:
             columns.pop("annotator", None)
         if self.kind == UploadKind.PAIRS or self.layout.annotators:
             columns.pop("label", None)
+        if self.kind == UploadKind.PAIRS:
             columns.pop("note", None)
+        if self.layout.annotators:
+            self._find_notes()
         if self.kind == UploadKind.GOLD and "label" not in columns:
             self._require_unlabelled()
+
+    def _find_notes(self) -> None:
+        annotators, chosen = self.layout.annotators, self.columns.pop("note", None)
+        taken = [*annotators, *self.columns.values()]
+        notes = [name for name in self.table.columns if is_for_notes(name) and name not in taken]
+        if "note" in self.options.columns:
+            notes = [chosen] if chosen else []
+        self.notes = note_columns(self.table, annotators, notes)
+        for note in notes:
+            whose = listing([name for name in annotators if note in self.notes[name]])
+            message = _("The column %(note)r is kept as a note on the votes of %(whose)s.")
+            self.table.notices.append(message % {"note": note, "whose": whose})
 
     def _find_ends(self) -> None:
         columns, asked = self.columns, self.options.columns
@@ -200,42 +237,42 @@ class Sheet:
             )
             raise InputError(f"{message} {self.table.columns_found()}")
 
-    def _sample(self, column: str) -> list[str]:
-        return [cell for row in self.table.rows[:_SAMPLE_ROWS] if (cell := row.cell(column))]
-
     def _is_prose(self, column: str) -> bool:
-        cells = self._sample(column)
-        # An id may hold a file's name of several words, but ends in its number.
-        prose = sum(
-            len(cell.split()) >= _PROSE_WORDS and not cell.rpartition(":")[2].isdecimal() for cell in cells
-        )
-        # A long name is the first row of a table without a header.
-        return 2 * prose > len(cells) and len(column.split()) <= _PROSE_WORDS and not column.endswith(".")
+        return hold_prose(self.table.sample(column)) and not is_for_notes(column)
 
     def _are_labels(self, roles: tuple[str, str]) -> bool:
         if self.kind != UploadKind.VOTES or "annotator" in self.columns or roles[0] in self.options.columns:
             return False
         names = [self.columns[role] for role in roles]
         is_named = any(self.table.column(name) in names for name in self.options.annotators)
-        return is_named or all(fold_label(cell) in SPELLINGS for name in names for cell in self._sample(name))
+        return is_named or all(
+            fold_label(cell) in SPELLINGS for name in names for cell in self.table.sample(name)
+        )
 
     def _require_unlabelled(self) -> None:
         """A list of aligned pairs needs no labels, but labels under an unusual name must not be missed."""
+        table, columns = self.table, self.columns
         if "label" not in self.options.columns:
-            for name in self.table.columns:
-                cells = self._sample(name)
-                is_free = name not in self.columns.values()
-                if (
-                    is_free
-                    and cells
-                    and 2 * sum(fold_label(cell) in SPELLINGS for cell in cells) > len(cells)
-                ):
-                    message = _(
-                        "There is no column named 'label', though %r looks like one. "
-                        "Choose the label column, or none (--column label=NAME, or label=)."
-                    )
-                    raise InputError(message % name)
-        self.table.notices.append(_("There is no label column, so every row is taken as similar."))
+            free = [name for name in table.columns if name not in columns.values()]
+            if self.options.cutoff is None and (name := next(filter(self._may_be_labels, free), None)):
+                message = _(
+                    "There is no column named 'label', though %r looks like one. "
+                    "Choose the label column, or none (--column label=NAME, or label=)."
+                )
+                raise InputError(message % name)
+            if graded := graded_column(table, columns.get("score"), columns.values(), self.options):
+                columns["label"] = graded
+                return
+            if not table.has_header and any(
+                len(set(cells)) < len(cells) / 2 for cells in map(table.sample, free)
+            ):
+                message = _("Choose the label column, or none (--column label=NUMBER, or label=).")
+                raise InputError(f"{message} {table.columns_found()}")
+        table.notices.append(_("There is no label column, so every row is taken as similar."))
+
+    def _may_be_labels(self, column: str) -> bool:
+        cells = self.table.sample(column)
+        return 2 * sum(bool(meaning_of(fold_label(cell))) for cell in cells) > len(cells)
 
     def _entry(self, row: Row) -> Entry:
         a, b, text_a, text_b, item, topic, score = (
@@ -247,21 +284,29 @@ class Sheet:
     def _judgments(self, row: Row) -> list[Judgment]:
         if self.kind == UploadKind.PAIRS:
             return []
-        note = row.cell(self.columns.get("note"))
-        if len(note) > MAX_NOTE_CHARACTERS:
-            raise InputError(_("The note is longer than %d characters.") % MAX_NOTE_CHARACTERS)
         if self.kind == UploadKind.GOLD:
             written = fold_label(row.cell(self.columns["label"])) if "label" in self.columns else SIMILAR
             label = UNSURE if written in self._gaps else self._label(written)
-            return [] if label == UNSURE else [Judgment("", label, note)]
+            return [] if label == UNSURE else [Judgment("", label, self._note(row))]
         given = self.layout.votes(row, ("counted", "calibration", "imported"))
         votes = [(name, written) for name, written in given if written not in self._gaps]
         for _name, written in votes:
             self._meaning(written)
-        return [Judgment(_annotator(name), self._label(written), note) for name, written in votes]
+        return [
+            Judgment(_annotator(name), self._label(written), self._note(row, name)) for name, written in votes
+        ]
+
+    def _note(self, row: Row, annotator: str = "") -> str:
+        columns = self.notes.get(annotator) or [self.columns.get("note", "")]
+        note = "\n".join(filter(None, map(row.cell, columns)))
+        if len(note) > MAX_NOTE_CHARACTERS:
+            raise InputError(_("The note is longer than %d characters.") % MAX_NOTE_CHARACTERS)
+        return note
 
     def _meaning(self, written: str) -> str:
-        return self.labels.setdefault(written, self._chosen.get(written) or meaning_of(written))
+        return label_of_grade(written, self.options) or self.labels.setdefault(
+            written, self._chosen.get(written) or meaning_of(written)
+        )
 
     def _label(self, written: str) -> str:
         label = self._meaning(written)
@@ -287,11 +332,7 @@ def _annotator(name: str) -> str:
 def read_score(written: str) -> float | None:
     if not fold_label(written):
         return None
-    try:
-        score = float(written.removesuffix("%").replace(",", ".").replace("−", "-"))
-    except ValueError:
-        score = math.nan
-    if not math.isfinite(score):
+    if (score := number_in(written.removesuffix("%"))) is None:
         raise InputError(_("The score %r is not a number.") % written[:40])
     return score / 100 if written.endswith("%") else score
 

@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.candidates.imports.options import KINDS, LABELS, SETTLING
+from annotation.candidates.imports.options import KINDS, LABELS, SETTLING, check_cutoffs
+from common.errors import InputError
 from corpora.models import UploadKind
 from corpora.uploads.forms import OptionsForm
 
@@ -48,17 +49,25 @@ class WorkOptionsForm(OptionsForm):
         help_text=_("Otherwise the file's name."),
     )
     skip_bad_rows = forms.BooleanField(label=_("Leave out rows that can't be used"), required=False)
-    field_order = ["settle", "annotators", "topic", "encoding", "skip_bad_rows"]
+    cutoff = forms.FloatField(
+        label=_("Lowest grade that is similar"),
+        required=False,
+        help_text=_("For labels on a scale, such as 4 on one from 0 to 5."),
+    )
+    partial_cutoff = forms.FloatField(label=_("Lowest grade that is partial"), required=False)
+    field_order = ["settle", "annotators", "cutoff", "partial_cutoff", "topic", "encoding", "skip_bad_rows"]
 
     def __init__(self, data: Any, kind: str, options: Mapping[str, Any], report: Mapping[str, Any]) -> None:
         super().__init__(data, options)
         found, unused = report.get("columns_found", []), _UNUSED.get(UploadKind(kind), ())
-        self.offer_columns({role: name for role, name in _COLUMN_LABELS.items() if role not in unused}, found)
+        self.offer_columns(
+            {role: name for role, name in _COLUMN_LABELS.items() if role not in unused}, [report]
+        )
         self.fields["annotators"].choices = [(name, name[:40]) for name in found]  # type: ignore[attr-defined]
         if kind != UploadKind.VOTES or not found or "annotator" in report["columns"]:
             del self.fields["annotators"]
         if kind == UploadKind.PAIRS:
-            del self.fields["settle"]
+            del self.fields["settle"], self.fields["cutoff"], self.fields["partial_cutoff"]
         self._meanings = options.get("labels", {}) | report.get("labels", {})
         for number, (written, label) in enumerate(self._meanings.items()):
             self.fields[f"label_{number}"] = forms.ChoiceField(
@@ -67,6 +76,13 @@ class WorkOptionsForm(OptionsForm):
                 initial=label,
                 choices=[("", _("Not known")), *zip(LABELS, LABELS, strict=True)],
             )
+
+    def clean_partial_cutoff(self) -> float | None:
+        try:
+            check_cutoffs(self.cleaned_data.get("cutoff"), self.cleaned_data["partial_cutoff"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return self.cleaned_data["partial_cutoff"]
 
     def label_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("label_")]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.entries import Entry
 from common.errors import InputError
+from common.formulas import unguarded
 from corpora.documents import SourceDocument
 from corpora.models import Project, Segment
 from corpora.readers.drafts import PARAGRAPH_BREAK, joined_spans
@@ -41,7 +42,8 @@ Ends = tuple[Passage, Passage]
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    """The same for a text that went through a spreadsheet or our CSV export."""
+    return unicodedata.normalize("NFC", " ".join(unguarded(text).split()))
 
 
 class Matcher:
@@ -55,7 +57,8 @@ class Matcher:
         self._by_text: dict[str, list[Passage]] = defaultdict(list)
         # What two texts were taken for, whichever came first.
         self._taken: dict[tuple[str, ...], Ends] = {}
-        self._new: dict[tuple[str, int, str], Passage] = {}
+        self._new: dict[tuple[str, int | str, str], Passage] = {}
+        self._shares_ids = _shares_ids(entries)
         # The lines whose texts stand in several places, and those whose ids have other texts.
         self.repeated: list[int] = []
         self.mismatched: list[int] = []
@@ -93,7 +96,7 @@ class Matcher:
             if [_plain(one.text), _plain(other.text)] == texts:
                 return _checked(one, other)
             self.mismatched.append(entry.line)
-        key = (entry.topic, *sorted(texts))
+        key = (entry.topic, *sorted(texts), *sorted(entry.ids if self._shares_ids else ()))
         if key not in self._taken:
             self._taken[key] = self._stored(entry, texts) or self._made(entry, texts)
         return self._taken[key]
@@ -137,16 +140,33 @@ class Matcher:
         one, other = (
             self._in_topic(texts[end], topic, avoid=texts[1 - end])
             or self._new.setdefault(
-                (topic, end, texts[end]), Passage(entry.ids[end], entry.texts[end], topic, end=end)
+                (topic, entry.ids[end] if self._shares_ids else end, texts[end]),
+                Passage(entry.ids[end], entry.texts[end], topic, end=end),
             )
             for end in (0, 1)
         )
         return one, other
 
+    def taken_ids(self) -> list[str]:
+        """Those that new texts can't keep, as the project or another new text has them."""
+        uses = Counter(passage.name for passage in self._new.values() if passage.name)
+        return [name for name, count in uses.items() if count > 1 or name in self._by_name]
+
     def _in_topic(self, text: str, topic: str, avoid: str) -> Passage | None:
         """A text paired with itself needs two segments, so it is stored anew."""
         places = self._by_text.get(text, []) if text != avoid else []
         return next((each for each in places if each.topic == topic), None)
+
+
+def _shares_ids(entries: Sequence[Entry]) -> bool:
+    """Whether an id means one text in whichever column it stands, as in MSRP."""
+    texts: dict[tuple[str, str], str] = {}
+    return all(
+        entry.ids[0] != entry.ids[1] and name and texts.setdefault((entry.topic, name), text) == text
+        for entry in entries
+        if all(entry.texts)
+        for name, text in zip(entry.ids, map(_plain, entry.texts), strict=True)
+    )
 
 
 def _cuts(entry: Entry) -> list[tuple[str, str]]:

@@ -19,6 +19,7 @@ from annotation.models import Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
 from corpora.models import Upload, UploadKind
 from corpora.readers.files import split_extension
+from corpora.readers.reports import listing
 from corpora.readers.rows import Table
 
 # No account's name has a space or brackets, so an imported annotator is never taken for a member.
@@ -88,6 +89,9 @@ class Plan:
         self.identify(self.pairs)
         sheet.notice(_("The texts stand in several places, of which the first is taken:"), matcher.repeated)
         sheet.notice(_("The ids have other texts in the project, so the texts count:"), matcher.mismatched)
+        if taken := matcher.taken_ids():
+            message = _("These ids name other segments too, so new ones get their topic in front: %s.")
+            sheet.table.notices.append(message % listing(taken))
 
     def _merge(self, pair: PlannedPair, entry: Entry) -> None:
         given = {author_key(judgment.annotator): judgment for judgment in entry.judgments}

@@ -1,12 +1,12 @@
 """A table of votes: long, with a row for each vote, or wide, with a column for each annotator."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
 from annotation.candidates.imports import spellings
+from annotation.candidates.imports.summary_rows import drop_summary_rows
 from annotation.candidates.imports.wide_sheets import annotator_columns
 from annotation.labels import VoteSummary, fold_label, fold_name
 from common.errors import InputError
@@ -16,7 +16,6 @@ from corpora.readers.rows import Row, Table
 ITEM = ("item", "item id", "pair", "pair id", "id")
 ANNOTATOR = ("annotator", "annotator id", "rater", "coder", "judge", "worker", "worker id", "user")
 LABEL = ("label", "vote", "judgment", "judgement", "answer")
-_SUMMARY = re.compile(r"(grand |sub)?totals?\b|(sum|count|mean|average|kappa|agreement)\W*$", re.IGNORECASE)
 # What `monalign agreement --column` can name. An item is one column, or two that name its passages.
 ROLES = ("item", "annotator", "label", "a", "b", "text_a", "text_b")
 _ITEMS = (("item",), ("a", "b"), ("text_a", "text_b"))
@@ -68,17 +67,6 @@ def find_layout(
 def is_archives(table: Table) -> bool:
     """Whether it is an archive's votes.tsv."""
     return {"a", "b", "status", "milliseconds"} <= set(table.columns)
-
-
-def drop_summary_rows(table: Table) -> None:
-    """Sheets often end in totals, whose numbers would pass for labels."""
-    lines = []
-    while table.rows and _SUMMARY.match(next(filter(None, map(table.rows[-1].cell, table.columns)), "")):
-        if len(" ".join(table.rows[-1].cells.values()).split()) > len(table.columns) + 2:
-            break
-        lines.append(table.rows.pop().line)
-    if lines:
-        table.notices.append(f"Left out as a summary: {table.place} {listing(lines[::-1])}.")
 
 
 def summaries_in(

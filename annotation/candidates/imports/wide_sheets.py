@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from annotation.candidates.imports.spellings import NONE
 from annotation.labels import SPELLINGS, fold_label, meaning_of
@@ -10,10 +10,11 @@ from common.errors import InputError
 from corpora.readers.reports import listing
 from corpora.readers.rows import Table, column_key
 
+_NOTE_WORDS = frozenset({"note", "notes", "comment", "comments", "remark", "remarks", "reason"})
 # A column with one of these words in its name holds remarks, a conclusion or bookkeeping.
 _NO_ANNOTATOR_WORDS = frozenset(
     {
-        *("id", "note", "notes", "comment", "comments", "remark", "remarks", "reason", "confidence"),
+        *("id", "confidence", *_NOTE_WORDS),
         *("gold", "final", "consensus", "majority", "verdict", "adjudicated", "adjudication", "resolved"),
         *("agree", "agreed", "agreement", "disagree", "disagreement", "disputed", "outcome", "total", "sum"),
         *("batch", "split", "fold", "topic", "status", "date", "time", "seconds", "checked", "done"),
@@ -51,9 +52,29 @@ def annotator_columns(table: Table, taken: Collection[str | None]) -> list[str]:
     return likely[0]
 
 
+def is_for_notes(name: str) -> bool:
+    return not _NOTE_WORDS.isdisjoint(_words(name))
+
+
+def note_columns(table: Table, annotators: Sequence[str], notes: Sequence[str]) -> dict[str, list[str]]:
+    """Each annotator's columns of notes: those with their name, those that follow theirs, or else all's."""
+    owned: dict[str, list[str]] = {name: [] for name in annotators}
+    before = dict(zip(table.columns[1:], table.columns, strict=False))
+    follow_each = len(notes) > 1 and all(before.get(note) in owned for note in notes)
+    for note in notes:
+        own = set(_words(note)) - _NOTE_WORDS - {"s"}
+        named = [name for name in annotators if own and own <= set(_words(name))]
+        for name in named if len(named) == 1 else [before[note]] if follow_each else annotators:
+            owned[name].append(note)
+    return owned
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", name.casefold())
+
+
 def _may_be_a_person(name: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", name.casefold())
-    return _NO_ANNOTATOR_WORDS.isdisjoint(words) and column_key(name) not in _NO_ANNOTATOR_NAMES
+    return _NO_ANNOTATOR_WORDS.isdisjoint(_words(name)) and column_key(name) not in _NO_ANNOTATOR_NAMES
 
 
 def holds_labels(counts: Counter[str]) -> bool:

@@ -1,6 +1,8 @@
 import datetime
+import io
 import json
 
+import pandas as pd
 import pytest
 
 from tests.corpora.readers.samples import PARAGRAPHS, cause, only_document, reading, texts, workbook
@@ -94,7 +96,7 @@ def test_the_one_column_of_prose_is_taken_with_a_notice_but_not_one_of_two():
 
 
 def test_a_table_without_a_header_does_not_lose_its_first_row():
-    assert "No column" in cause("t.tsv", f"1\t{PARAGRAPHS[0]}\n2\t{PARAGRAPHS[1]}\n")
+    assert texts("t.tsv", f"1\t{PARAGRAPHS[0]}\n2\t{PARAGRAPHS[1]}\n") == PARAGRAPHS[:2]
 
 
 def test_a_role_can_be_given_to_no_column():
@@ -134,7 +136,7 @@ def test_a_cell_of_200_000_characters():
 
 
 @pytest.mark.parametrize(
-    "rows", ["id,text\na,One.\nb,Two.\na,Three.\n", "document,id,text\nx,a,One.\nx,b,Two.\ny,a,Three.\n"]
+    "rows", ["id,text\na,One.\nb,Two.\na,Three.\n", "document,id,text\nx,a,One.\nx,b,Two.\nx,a,Three.\n"]
 )
 def test_two_rows_with_one_id_name_both_lines(rows):
     assert "'a' is on both line 2 and line 4" in cause("t.csv", rows)
@@ -172,3 +174,95 @@ def test_what_is_no_certain_date_is_kept_as_written_with_a_notice(written):
     result = reading({"t.csv": f"text,date\nWords.,{written}\n"})
     assert (result.documents[0].date, result.documents[0].extra) == (None, {"date as written": written})
     assert "line 2" in result.notices[0]
+
+
+OWLS = ["Owls hunt, mostly, at night.", 'Bats "see" by ear, they say.']
+
+
+def segments(result):
+    assert result.skipped == []
+    return [
+        (span.name, text)
+        for document in result.documents
+        for span, text in zip(document.segments, document.segment_texts(), strict=True)
+    ]
+
+
+@pytest.mark.parametrize("name", ["text", "Satz", 0])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_frames_index_is_no_text(name, separator):
+    assert texts("t.csv", pd.DataFrame({name: OWLS}).to_csv(sep=separator)) == OWLS
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "records", "table", "lists", "keyed"])
+def test_every_json_layout_of_a_frame_is_the_same_table(orient):
+    frame = pd.DataFrame({"id": ["a", "b"], "text": OWLS}, index=[4, 9])
+    others = {"lists": json.dumps(frame.to_dict("list")), "keyed": frame.set_index("id").to_json()}
+    result = reading({"t.json": others.get(orient) or frame.to_json(orient=orient)})
+    assert named_texts(result) == list(zip("ab", OWLS, strict=True))
+
+
+def test_nested_json_is_never_taken_for_text():
+    assert "holds objects" in cause("t.jsonl", '{"id": 1, "text": {"en": "Owls hunt at night."}}')
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("Sentence ID\tString\n", {}),
+        ("Birds of May\n\nNr\tSatz\n", {}),
+        ("", {}),
+        ("", {"columns": {"text": "2"}, "rule": "lines"}),
+    ],
+)
+def test_a_text_file_with_tabbed_columns_is_a_table(header, options):
+    content = f"{header}1\t{OWLS[0]}\n2\t{OWLS[1]}\n"
+    assert texts("t.txt", content.encode("utf-16"), **options) == OWLS
+
+
+@pytest.mark.parametrize("marks", [("", ""), ("1.", "2."), ("•", "•"), ("Ann:", "Bo:")])
+def test_indents_lists_and_transcripts_stay_prose(marks):
+    result = reading({"t.txt": "".join(f"{mark}\t{text}\n" for mark, text in zip(marks, OWLS, strict=True))})
+    assert result.files[0].format == "text"
+
+
+def test_a_chosen_column_makes_a_table_of_a_text_file_or_is_said_to_have_no_effect():
+    chosen = {"text": "Satz"}
+    assert texts("t.txt", f"Nr;Satz\n1;{OWLS[0]}\n", columns=chosen) == OWLS[:1]
+    assert "no file was read as a table" in reading({"t.txt": OWLS[0]}, columns=chosen).notices[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        ("doc_id,paragraph_id,text\nx,0,One.\nx,1,Two.\ny,0,Three.\n", ["x:0", "x:1", "y:0"]),
+        ("document,text\nx,One.\ny,Three.\nx,Two.\n", ["x:1", "x:2", "y:1"]),
+        ("side,doc,id,text\nold,x,1,One.\nold,x,2,Two.\nnew,x,1,Three.\n", ["old/x:1", "old/x:2", "new/x:1"]),
+        ("id,filename,text\n7,x,One. Two.\n8,y,Three.\n", ["x:1", "x:2", "y:1"]),
+        ('id,document,text\n7,x,"One.\n\nTwo."\n8,y,Three.\n', ["x:1", "x:2", "y:1"]),
+        ("id,filename,text\n7,x,One.\n8,y,Two.\n9,z,Three.\n", ["7", "8", "9"]),
+    ],
+    ids=range(6),
+)
+def test_rows_are_segments_or_whole_articles_as_their_ids_show(rows, names):
+    found = segments(reading({"t.csv": rows}, unit="sentence"))
+    assert found == list(zip(names, ["One.", "Two.", "Three."], strict=True))
+
+
+def test_a_column_of_dates_is_taken_or_named():
+    assert only_document("t.csv", "text,publish_date\nWords.,2009-05-01\n").date == MAY_DAY
+    assert "crawl_date" in reading({"t.csv": "text,crawl_date\nWords.,2009-05-01\n"}).notices[0]
+
+
+def test_merged_cells_count_for_each_row_on_the_sheet_that_is_chosen():
+    saved = io.BytesIO()
+    rows = [("owls", "a", "One."), ("owls", "b", "Two."), ("bats", "c", "Three.")]
+    with pd.ExcelWriter(saved, engine="openpyxl") as book:
+        for title, part in {"May": rows[2:], "June": rows}.items():
+            frame = pd.DataFrame(part, columns=["topic", "id", "text"])
+            frame.set_index(["topic", "id"]).to_excel(book, sheet_name=title)
+    files = {"t.xlsx": saved.getvalue()}
+    assert "'May' was read, and not: June (--sheet NAME)" in reading(files).notices[0]
+    for sheet in ("june", "2"):
+        assert [(d.topic, d.name, d.text) for d in reading(files, sheet=sheet).documents] == rows
+    assert "The sheets are: May, June" in reading(files, sheet="July").skipped[0].cause

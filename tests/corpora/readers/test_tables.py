@@ -1,7 +1,8 @@
 import gzip
+import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from common.errors import InputError
@@ -107,5 +108,83 @@ def test_errors_name_the_file_and_the_cause(content, message):
     st.lists(st.tuples(st.text('xé \t\n",;|\\\u2028'), st.text('y \t\n",;').map("z{}".format)), max_size=5)
 )
 def test_our_own_tsv_is_read_exactly(rows):
+    # Such a cell may look just like two rows with a stray quotation mark in each.
+    assume(not any("\t" in cell and "\n" in cell for row in rows for cell in row))
     table = table_of("p.tsv", "".join(tsv_lines([("a", "b"), *rows])), ["a", "b"], "utf-8")
     assert [(row.cells["a"], row.cells["b"]) for row in table.rows] == rows
+
+
+SAID = [["1", '"Stay in, she said.', "She said to stay in."], ["0", 'Go out."', "It rained all day."]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        SAID,
+        [SAID[0], ["1", "A gate fell over.", "The gate fell."], SAID[1]],
+        [["1", '"Stay in.', 'Stay inside."']],
+        [["1", '"Stay in."', 'She said "stay".']],
+    ],
+    ids=range(4),
+)
+def test_stray_quotation_marks_join_neither_rows_nor_cells(rows):
+    content = "".join("\t".join(row) + "\n" for row in [["label", "x", "y"], *rows])
+    assert values(table_of("v.tsv", content)) == rows
+
+
+def test_a_quoted_cell_may_hold_indented_paragraphs():
+    assert values(table_of("v.tsv", 'item\tlabel\na\t"One.\n\tTwo."\n')) == [["a", "One.\n\tTwo."]]
+
+
+def test_rows_that_quotation_marks_join_in_a_csv_are_named():
+    table = table_of("v.csv", 'label,x,y\n1,"Stay in.,Stay.\n0,Go out.",It rained.\n')
+    assert table.notices == ["Quotation marks make one row of lines 2 to 3."]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Owls hunt, mostly, at night.", "Owls hunt at night."], ["Bats, too, fly.", "Bats fly."]],
+        [["1", "An owl is on a post", "An owl sits on a post"], ["2", "A bat is in a cave", "A bat hangs"]],
+        [["猫头鹰在夜间捕食。", "猫头鹰晚上找吃的。"], ["蝙蝠会飞。", "蝙蝠能飞。"]],
+        [["x:1", "y:1", "yes"], ["x:2", "y:3", "no"]],
+        [["label", "7-0-1", "Owls hunt.", "0.2"], ["other", "7-0-2", "Bats fly.", "0"]],
+        [["other", "7-0-1", "Owls do hunt at night.", "0.2"], ["label", "7-0-2", "Bats fly.", "0"]],
+        [["Owls hunt at night.", "Owls hunt late."]],
+    ],
+    ids=range(7),
+)
+@pytest.mark.parametrize("path", ["v.tsv", "v.xlsx", "v.json"])
+def test_a_table_without_a_header_keeps_every_row(rows, path):
+    saved = {"v.tsv": "".join(tsv_lines(rows)), "v.xlsx": workbook(Sheet=rows), "v.json": json.dumps(rows)}
+    table = table_of(path, saved[path], encoding="utf-8")
+    assert (values(table), table.require("2")) == (rows, "column 2")
+    assert "No header was found" in table.notices[0]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["nr\tSatz\tKlar", "item\tThe sentence as shown\t1", "\t0\t1", "No.\tSentence\tIs it a clear one?"],
+)
+def test_unusual_names_are_still_a_header(header):
+    table = table_of("v.tsv", f"{header}\n0\tOwls hunt at night.\tyes\n1\tBats fly at dusk.\tno\n")
+    assert [row.line for row in table.rows] == [2, 3]
+
+
+@pytest.mark.parametrize(("header", "lines"), [("yes", [2]), ("no", [1, 2])])
+@pytest.mark.parametrize("content", [b"owl,bat\ncat,dog\n", b"1,2\n3,4\n"])
+def test_the_user_decides_whether_there_is_a_header(content, header, lines):
+    assert [row.line for row in read_table(SourceFile("v.csv", content), [], header=header).rows] == lines
+
+
+def test_a_columns_number_is_its_place_in_the_file_unless_a_column_has_that_name():
+    table = table_of("v.csv", "item,,label,1\np,,yes,no\n")
+    assert [table.column(number) for number in "01235"] == [None, "1", None, "label", None]
+
+
+def test_without_a_header_some_rows_may_have_more_cells():
+    table = table_of("v.csv", '4.2\t"Owls hunt.\tOwls eat.\n0.4\tBats fly.\tIt rains.\tforum\n')
+    assert values(table) == [
+        ["4.2", '"Owls hunt.', "Owls eat.", ""],
+        ["0.4", "Bats fly.", "It rains.", "forum"],
+    ]
