@@ -7,6 +7,7 @@ import regex
 import stopwordsiso
 
 from corpora.text.languages import language_names, stop_list_code
+from corpora.text.stop_lists import stop_list
 
 # Shorter words are in the stop lists of too many languages.
 _WORD = regex.compile(r"[\p{L}\p{M}]{3,}")
@@ -37,4 +38,5 @@ def other_language(text: str, language: str) -> str | None:
 
 @cache
 def _stop_words(language: str) -> frozenset[str]:
-    return frozenset(stopwordsiso.stopwords(stop_list_code(language)))
+    """Common nouns and numbers tell a language too, so the long lists are added."""
+    return stop_list(stop_list_code(language)) | stopwordsiso.stopwords(stop_list_code(language))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 import snowballstemmer
-import stopwordsiso
 
 from corpora.text.languages import STEMMERS, stop_list_code
+from corpora.text.stop_lists import is_stop_word
 
 # The scripts that are written without spaces.
 UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
@@ -54,7 +54,6 @@ class Analyzer:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._stop_words = frozenset(map(fold, stopwordsiso.stopwords(stop_list_code(language))))
         self._term_of = lru_cache(maxsize=2**18)(self._analyse)
 
     def tokens(self, text: str) -> list[Token]:
@@ -78,7 +77,7 @@ class Analyzer:
         # Some stop lists hold stray numbers, and a figure is often what two reports share.
         if word[:1].isdigit():
             return word, True
-        if word in self._stop_words:
+        if is_stop_word(word, stop_list_code(self.language)):
             return word, False
         return stem_of(word, self.language), True
 

@@ -25,6 +25,10 @@ _CORRECTED = (
     *("*/2/candidates/.unqueued", "*/2/candidates/.ranking.curve.[aq]*", "*/2/rankings/3/.curve.[aq]*"),
     # Setting Ann's votes aside would have kept a joint verdict that she entered alone.
     *("*/2/annotators/4/set-aside/.reopened", "*/2/annotators/4/set-aside/.decided"),
+    # Its stop list kept numbers and common nouns from being highlighted.
+    *("*.[ab].shared", "*.[ab].own", "*.[ab].telling"),
+    # For the same reason, two passages were ranked the other way round.
+    "*/2/segments/6/nearest/.results.1[67].*",
 )
 # The release's pace counted three votes that were set aside, and these are multiples of it.
 _PACE_CORRECTION = 18.008450704225353 / 17.28648648648649
