@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import chardet
+
 from common.errors import InputError
 from corpora.readers.files import SourceFile, is_litter, split_extension, tidy_path
 from corpora.readers.limits import Limits
@@ -21,6 +23,10 @@ _ZIP = b"PK\x03\x04"
 _CHUNK = 1 << 20
 _KEPT_WHILE_MEASURING = 64
 _UTF8_NAMES = 0x800
+_NAME_ENCODINGS = (
+    *("utf-8", "cp850", "cp852", "cp866", "cp737", "cp857", "cp862", "cp720", "cp775", "cp874"),
+    *("cp932", "gb18030", "cp949", "big5hkscs"),
+)
 
 
 class Unpacker:
@@ -102,9 +108,8 @@ class Unpacker:
 
     def _unzip(self, file: SourceFile, as_folder: bool) -> list[SourceFile]:
         archive = self._admit(file.content, "a zip archive")
-        named = [
-            (_name(member), member) for member in archive.infolist() if member.filename[-1:] not in "/\\"
-        ]
+        entries = zip(_names(archive.infolist()), archive.infolist(), strict=True)
+        named = [(name, member) for name, member in entries if member.filename[-1:] not in "/\\"]
         named = sorted((entry for entry in named if not is_litter(entry[0])), key=lambda e: e[0].split("/"))
         if not named:
             raise InputError("The zip archive holds no files.")
@@ -127,14 +132,22 @@ def _is_zip(file: SourceFile) -> bool:
     return extension == "zip" or (file.content.startswith(_ZIP) and extension not in _PACKAGES)
 
 
-def _name(member: zipfile.ZipInfo) -> str:
-    if member.flag_bits & _UTF8_NAMES:
-        return tidy_path(member.filename)
-    # A Mac writes names in UTF-8 without setting the flag that says so.
-    try:
-        return tidy_path(member.filename.encode("cp437").decode())
-    except UnicodeError:
-        return tidy_path(member.filename)
+def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows writes names in its region's DOS code page, and a Mac in UTF-8 without saying so."""
+    unflagged = {m: m.filename.encode("cp437") for m in members if _is_unflagged(m)}
+    parts = dict.fromkeys(part for name in unflagged.values() for part in name.split(b"/"))
+    sample = b" ".join(part for part in parts if not part.isascii())
+    guess = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")
+    encoding = guess["encoding"] or "cp850"
+    return [
+        tidy_path(unflagged[member].decode(encoding, "replace") if member in unflagged else member.filename)
+        for member in members
+    ]
+
+
+def _is_unflagged(member: zipfile.ZipInfo) -> bool:
+    # From Python 3.12 on, zipfile replaces a name by the Unicode one that some programs add.
+    return not member.flag_bits & _UTF8_NAMES and member.filename == member.orig_filename
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

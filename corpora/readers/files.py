@@ -1,6 +1,7 @@
 """Files as the user gives them: from a browser, or from paths on a disk."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,11 @@ from corpora.readers.limits import Limits
 from corpora.readers.reports import Skipped
 
 _LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "icon"})
+_ASSETS = re.compile(
+    "[-_.](?:files?|filer|Dateien|fichiers|archivos|arquivos|ficheiros|fitxers|fitxategiak|bestanden|pliki"
+    "|soubory|súbory|datoteke|fajlovi|elemei|tiedostot|failid|fails|bylos|dosyalar|fișiere|файлы|файли)/",
+    re.IGNORECASE,
+)
 _UNREADABLE = {
     "save it as .docx": ("doc", "odt", "rtf", "pages"),
     "save it as .xlsx or CSV": ("xls", "xlsb", "ods", "numbers"),
@@ -40,10 +46,12 @@ def is_litter(path: str) -> bool:
 
 
 def without_page_assets(files: list[SourceFile]) -> list[SourceFile]:
-    """A browser saves the scripts, images and frames of `page.html` in `page_files/`."""
+    """A browser saves the scripts, images and frames of `page.html` in `page_files/`, in its own language."""
     pages = {stem for stem, extension in (split_extension(file.path) for file in files) if "htm" in extension}
     return [
-        file for file in files if not ("_files/" in file.path and file.path.partition("_files/")[0] in pages)
+        file
+        for file in files
+        if not any(file.path[: ending.start()] in pages for ending in _ASSETS.finditer(file.path))
     ]
 
 

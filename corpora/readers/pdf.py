@@ -1,81 +1,64 @@
 """PDF with a text layer, without page numbers and running heads."""
 
-import io
-import logging
 import re
+import threading
 import unicodedata
 from collections import Counter
 from itertools import pairwise
-from typing import Any, NamedTuple
 
-import pypdf
+import pypdfium2
 
 from common.errors import InputError
 from corpora.readers.decoding import storable
 from corpora.readers.drafts import Draft
+from corpora.readers.hyphens import rejoined
+from corpora.readers.pdf_lines import Line, page_lines
 from corpora.readers.reports import listing, refusing_damage
 
-# pypdf logs each flaw that it works around.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-
 _PAGE_NUMBER = re.compile(r"[-– ]*(page )?\d{1,3}( ?(/|of) ?\d+)?[-– ]*", re.IGNORECASE)
-_BROKEN_WORD = re.compile(r"\b([^\W\d_]+)[-\u00ad]\n([^\W\d_]+)")
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# Ligatures, and the shapes that Hebrew and Arabic letters take in print.
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 # A step down the page of this many usual line heights is a gap between paragraphs.
 _GAP = 1.3
-
-
-class _Line(NamedTuple):
-    text: str
-    left: float
-    height: float
+# PDFium serves one thread at a time.
+_PDFIUM = threading.Lock()
 
 
 def add_pdf(draft: Draft) -> None:
-    with refusing_damage("a PDF file"):
-        reader = pypdf.PdfReader(io.BytesIO(draft.file.content))
-        if reader.is_encrypted and not reader.decrypt(""):
-            raise InputError("It is protected by a password: save a copy without one.")
+    with _PDFIUM, refusing_damage("a PDF file"), _opened(draft.file.content) as document:
         pages, size = [], 0
-        for page in reader.pages:
-            pages.append(_lines(page))
+        for page in document:
+            pages.append(page_lines(page))
+            page.close()
             size += sum(len(line.text) for line in pages[-1])
             draft.limits.check("unpacked_bytes", size)
-        title = str(reader.metadata.title or "") if reader.metadata else ""
+        title = document.get_metadata_value("Title")
     if not any(pages):
         raise InputError("It has no text layer, as with a scan: run it through text recognition (OCR) first.")
     if blank := [number for number, lines in enumerate(pages, 1) if not lines]:
         draft.notices.append(f"There is no text layer on page {listing(blank)}.")
     text = "\n".join(_page_text(lines) for lines in _without_furniture(pages) if lines)
-    draft.add(
-        draft.paragraphs(_rejoined(text.translate(_LIGATURES)), usual="short-lines"),
-        title=storable(title).strip(),
-    )
+    text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    paragraphs = draft.paragraphs(rejoined(text, draft.options.language), usual="short-lines")
+    draft.add(paragraphs, title=storable(title).strip())
 
 
-def _lines(page: pypdf.PageObject) -> list[_Line]:
-    lines = [_Line("", 0, 0)]
-
-    def visit(text: str, matrix: Any, text_matrix: Any, *_: object) -> None:
-        left = text_matrix[4] * matrix[0] + text_matrix[5] * matrix[2] + matrix[4]
-        height = text_matrix[4] * matrix[1] + text_matrix[5] * matrix[3] + matrix[5]
-        for number, piece in enumerate(text.split("\n")):
-            if number:
-                lines.append(_Line("", left, height))
-            begun = lines[-1] if lines[-1].text.strip() else _Line("", left, height)
-            lines[-1] = begun._replace(text=begun.text + piece)
-
-    page.extract_text(visitor_text=visit)
-    return [line._replace(text=line.text.strip()) for line in lines if line.text.strip()]
+def _opened(content: bytes) -> pypdfium2.PdfDocument:
+    try:
+        return pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            raise InputError("It is protected by a password: save a copy without one.") from None
+        raise
 
 
-def _without_furniture(pages: list[list[_Line]]) -> list[list[_Line]]:
+def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     """Drop a page's outer lines where they are its number, or recur on most pages."""
 
-    def shape(line: _Line) -> tuple[str, int]:
+    def shape(line: Line) -> tuple[str, int]:
         return line.text.strip("0123456789"), round(line.height)
 
-    def outer(lines: list[_Line]) -> set[_Line]:
+    def outer(lines: list[Line]) -> set[Line]:
         ordered = sorted(lines, key=lambda line: line.height)
         return {*ordered[:1], *ordered[-1:]}
 
@@ -90,12 +73,12 @@ def _without_furniture(pages: list[list[_Line]]) -> list[list[_Line]]:
     return kept
 
 
-def _page_text(lines: list[_Line]) -> str:
+def _page_text(lines: list[Line]) -> str:
     steps = [above.height - below.height for above, below in pairwise(lines)]
     downward = sorted(step for step in steps if step > 5) or [0]
     gap = _GAP * downward[len(downward) // 4]
     margins = [
-        left for left, count in Counter(round(line.left) for line in lines).most_common(4) if count > 1
+        start for start, count in Counter(round(line.start) for line in lines).most_common(4) if count > 1
     ]
     breaks = [
         "\n\n" if step > gap > 0 or _is_indented(below, above, margins) else "\n"
@@ -104,17 +87,6 @@ def _page_text(lines: list[_Line]) -> str:
     return "".join(line.text + end for line, end in zip(lines, [*breaks, ""], strict=True))
 
 
-def _is_indented(line: _Line, above: _Line, margins: list[int]) -> bool:
+def _is_indented(line: Line, above: Line, margins: list[int]) -> bool:
     runs_on = above.text[-1].isalnum() or above.text[-1] in ",-" or line.text[0].islower()
-    return not runs_on and any(5 < line.left - margin < 50 for margin in margins)
-
-
-def _rejoined(text: str) -> str:
-    """Mend words hyphenated at a line's end, unless the text spells them with a hyphen elsewhere."""
-    compounds = set(re.findall(r"\b\w+-\w+", text.lower()))
-
-    def mend(match: re.Match[str]) -> str:
-        is_compound = match[2][0].isupper() or f"{match[1]}-{match[2]}".lower() in compounds
-        return match[0] if is_compound else f"\n{match[1]}{match[2]}"
-
-    return _BROKEN_WORD.sub(mend, text)
+    return not runs_on and any(5 < line.start - margin < 50 for margin in margins)

@@ -72,13 +72,17 @@ def workbook(**sheets):
     return saved(book)
 
 
-def pdf(*pages):
-    """Each page is a list of (height, text), in which a tab indents; an empty page has no text layer."""
+def pdf(*pages, meanings=None):
+    """Each page is a list of (height, text), in which a tab indents; an empty page has no text layer.
+
+    `meanings` gives, for letters of other scripts, the Latin sign that stands for each in the text.
+    """
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding"
+        f"/ToUnicode {4 + 2 * len(pages)} 0 R>>",
     ]
     for n, lines in enumerate(pages):
         stream = "".join(
@@ -90,6 +94,9 @@ def pdf(*pages):
             f"/Resources<</Font<</F 3 0 R>>>>/Contents {5 + 2 * n} 0 R>>",
             f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
         ]
+    codes = [f"<{ord(sign):02X}> <{ord(letter):04X}>" for letter, sign in (meanings or {}).items()]
+    mapping = f"{len(codes)} beginbfchar {' '.join(codes)} endbfchar"
+    objects.append(f"<</Length {len(mapping)}>>\nstream\n{mapping}\nendstream")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
