@@ -6,12 +6,15 @@ from common.errors import InputError
 from corpora.readers.drafts import Draft
 from corpora.readers.files import refuse_unreadable, split_extension
 from corpora.readers.newswire import add_newswire
+from corpora.readers.refusals import markup_refusal
 from corpora.readers.rows import Asked
 from corpora.readers.table_documents import add_rows
 from corpora.readers.tables import TABLE_EXTENSIONS, looks_like_table, unpacked_table
 
 _PROLOGUE = r"\s*(?:(?:<[?!][^<>]*>|<(?!html|doc\b)\w[^<>]*>)\s*){0,8}"
 _NEWSWIRE = re.compile(_PROLOGUE + r"<DOC[\s>]", re.IGNORECASE)
+# Declarations and comments may come first.
+_TEI = re.compile(r"(?=\s*<).{0,20000}?<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus)[\s>]", re.DOTALL)
 _WEB_PAGE = re.compile(r"\s*(?:<[?!][^<>]*>\s*){0,8}<(?:!doctype html|html[\s>])", re.IGNORECASE)
 
 
@@ -56,8 +59,13 @@ def _read_text(draft: Draft, text: str, extension: str) -> None:
 
         draft.report.format = "Markdown"
         add_markdown(draft, text)
-    elif extension in ("xml", "sgml", "sgm"):
-        raise InputError("Of XML and SGML, only newswire with a <DOC> for each story is read.")
+    elif _TEI.match(text):
+        from corpora.readers.tei import add_tei
+
+        draft.report.format = "TEI"
+        add_tei(draft, text)
+    elif refusal := markup_refusal(text, extension):
+        raise InputError(refusal)
     elif looks_like_table(text, draft.options):
         _read_table(draft)
     else:

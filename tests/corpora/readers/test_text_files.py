@@ -89,7 +89,7 @@ def test_nul_and_lone_surrogates_are_not_stored():
         ("a.xlsx", b"plain words", "not an Excel workbook"),
         ("a.pdf", b"%PDF-1.4 cut short", "not a PDF"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "save it as .docx"),
-        ("a.xml", b"<TEI><p>Words</p></TEI>", "only newswire"),
+        ("a.xml", b"<book><p>Words</p></book>", "other than TEI and newswire"),
     ],
 )
 def test_one_bad_file_among_fifty_is_named_and_the_rest_come_in(path, content, expected):
@@ -129,7 +129,7 @@ def test_plain_text_needs_no_heavy_library():
         "assert read([SourceFile('a.txt', b'Words.')], ReadOptions()).documents; print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert not {"django", "openpyxl", "docx", "pypdf", "trafilatura", "dateparser"} & set(loaded.split())
+    assert not {"django", "openpyxl", "docx", "pypdfium2", "trafilatura", "dateparser"} & set(loaded.split())
 
 
 @settings(derandomize=True, deadline=None)
