@@ -1,7 +1,6 @@
 """Folders as topics, or as sides."""
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,9 +13,10 @@ from corpora.readers.files import split_extension
 from corpora.readers.naming import Spellings
 from corpora.readers.options import ReadOptions
 from corpora.readers.reports import listing
+from corpora.readers.sides import is_side_even_alone, is_side_name, rank, sides_in_folders, sides_in_names
 
-_FIRST = re.compile(r"\b(orig|source|src|complex|standard|normal|before|old|quell|fonte|fuente)")
-_LAST = re.compile(r"\b(rewrit|simpl|plain|easy|target|tgt|dst|susp|after|new\b|revis|leicht|einfach|facil)")
+# A file's name, side and topic.
+_Place = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Layout:
     sides: Spellings = field(default_factory=Spellings)
 
     def has_side_of(self, path: str) -> bool:
-        return _side_and_name(path)[0] in self.sides
+        return "/" in path and path.partition("/")[0] in self.sides
 
     def has_topic_of(self, path: str) -> bool:
         return posixpath.dirname(path) in self.topics
@@ -35,13 +35,25 @@ class Layout:
 
 def place(drafts: Sequence[Draft], options: ReadOptions, layout: Layout, notices: list[str]) -> str:
     """Give documents the name, topic, side and date that their paths imply. Returns the folders' meaning."""
-    stems = _without_wrapper([split_extension(draft.file.path)[0] for draft in drafts], layout)
+    paths = _without_wrapper([draft.file.path for draft in drafts], layout)
+    stems = [split_extension(path)[0] for path in paths]
     folders, given = options.folders, (options.topic or "").strip()
+    named = _named_sides(paths, layout, is_asked=folders == "sides")
+    sided = named or [
+        (stem, *place) for stem, place in zip(stems, sides_in_folders(stems, layout.topics), strict=True)
+    ]
+    undecided = [place for place in sided if place[1] or not given]
+    are_sides = bool(named) or _are_sides(undecided, layout)
+    sides = {side for _, side, _ in sided if side}
     if folders == "auto":
-        undecided = [stem for stem in stems if "/" in stem or not given]
-        folders = "sides" if _are_sides(undecided, layout) else "topics"
-    for draft, stem in zip(drafts, stems, strict=True):
-        side, topic = _side_and_name(stem) if folders == "sides" else ("", posixpath.dirname(stem))
+        folders = "sides" if are_sides else "topics"
+    elif folders == "topics" and are_sides and len({rank(side) for side in sides}) > 1:
+        notices.append(
+            f"These look like sides, but were not read so: {listing(sorted(sides))}. "
+            "To pair files by their names, say that folders are sides (--folders sides)."
+        )
+    places = sided if folders == "sides" else [(stem, "", posixpath.dirname(stem)) for stem in stems]
+    for draft, (stem, side, topic) in zip(drafts, places, strict=True):
         own = options.by_file.get(draft.file.path, {})
         side, topic = own.get("side") or side, own.get("topic") or topic
         date = leading_date(posixpath.basename(stem))
@@ -76,38 +88,57 @@ def _without_wrapper(paths: list[str], layout: Layout) -> list[str]:
     return next(known, ways[0])
 
 
-def _side_and_name(stem: str) -> tuple[str, str]:
-    side, slash, name = stem.partition("/")
-    return (side, name) if slash else ("", stem)
+def _named_sides(paths: list[str], layout: Layout, is_asked: bool) -> list[_Place]:
+    """Where the files' own names give their sides, as in `test.orig` beside `test.simp`."""
+    stems = [path if _ends_in_side(path, is_asked) else split_extension(path)[0] for path in paths]
+    folders = {posixpath.dirname(stem) for stem in stems}
+    if any(map(layout.has_side_of, stems)) or (len(folders) == 1 and is_side_name(min(folders))):
+        return []
+    names = [posixpath.basename(stem) for stem in stems] if len(folders) == 1 else stems
+    marked = sides_in_names(names, any_ending=is_asked and folders == {""})
+    sizes = Counter(topic for side, topic in set(marked) if side)
+    paired = sum(sizes[topic] > 1 or (topic in layout.topics and bool(side)) for side, topic in marked)
+    if not is_asked and layout.topics.names and not layout.sides.names:
+        return []
+    # One side may come first and alone.
+    is_one_side = all(is_side_even_alone(split_extension(path)[1]) for path in paths)
+    if paired <= len(paths) / 2 and not is_one_side:
+        return []
+    return [(stem, *place) for stem, place in zip(stems, marked, strict=True)]
 
 
-def _are_sides(stems: list[str], layout: Layout) -> bool:
-    if any(map(layout.has_side_of, stems)):
+def _ends_in_side(path: str, is_asked: bool) -> bool:
+    extension = split_extension(path)[1]
+    return is_side_name(extension) or (is_asked and len(extension) == 2 and extension != "md")
+
+
+def _are_sides(places: list[_Place], layout: Layout) -> bool:
+    if any(side in layout.sides for _, side, _ in places):
         return True
-    if any(map(layout.has_topic_of, stems)):
+    if any(layout.has_topic_of(stem) for stem, _, _ in places):
         return False
-    if layout.sides.names and any(_side_and_name(stem)[1] in layout.topics for stem in stems):
+    if layout.sides.names and any(topic in layout.topics for _, _, topic in places):
         return True
-    placed = {_side_and_name(stem) for stem in stems if "/" in stem}
+    placed = {(side, topic) for _, side, topic in places if side}
     sides = {side for side, _ in placed}
     shared = {name: count for name, count in Counter(name for _, name in placed).items() if count > 1}
+    has_only_topics = bool(layout.topics.names and not layout.sides.names)
+    if len(sides) == 1 and len(placed) == len(places) and not has_only_topics:
+        # The first side, whose partners come with a later upload.
+        return is_side_even_alone(min(sides))
     if not shared:
         return False
-    if len({_rank(side) for side in sides}) > 1 and len(sides) <= 3:
+    if len({rank(side) for side in sides}) > 1 and len(sides) <= 3:
         return True
-    if layout.topics.names and not layout.sides.names:
+    if has_only_topics:
         return False
     # Many topics of a few files each, named 1.txt and 2.txt or by newspaper, share names too.
-    return sum(shared.values()) >= len(placed) / 2 and (len(sides) == 2 or len(shared) > 2 * len(sides))
-
-
-def _rank(side: str) -> int:
-    words = side.lower().replace("_", " ")
-    return bool(_LAST.search(words)) - bool(_FIRST.search(words))
+    is_pair = len(sides) == 2 and all(stem == f"{side}/{topic}" for stem, side, topic in places if side)
+    return sum(shared.values()) >= len(placed) / 2 and (is_pair or len(shared) > 2 * len(sides))
 
 
 def ordered_sides(documents: Sequence[SourceDocument], first: str | None, stored: Spellings) -> list[str]:
-    found = sorted(dict.fromkeys(document.side for document in documents if document.side), key=_rank)
+    found = sorted(dict.fromkeys(document.side for document in documents if document.side), key=rank)
     sides = list(stored.names | dict.fromkeys(found))
     if first and found and first not in Spellings(sides):
         raise InputError(f"There is no side named {first!r}. The sides found are: {listing(sides)}.")

@@ -44,6 +44,7 @@ class _Stored:
             self._names[topic].add(plain_spelling(name))
             self._names_of_text[topic, side, digest].append(name)
             self._places_of_file[basename(path), digest].setdefault((topic, side), name)
+        self.file_names = {name for name, _digest in self._places_of_file}
 
     def has(self, document: SourceDocument) -> bool:
         name = plain_spelling(document.name)
@@ -121,9 +122,20 @@ class Additions:
             _("The project holds files of these folders in the topic “default”, so the rest go there: %s."): (
                 sorted(self._joined) if self.documents else []
             ),
+            _(
+                "The files in %s are named like those of the project's only topic. If the two are sides, "
+                "delete the earlier upload, and send both folders with folders as sides."
+            ): self._like_a_side(),
             _("Renamed, as another document has the name: %s."): self._names.renamed,
         }
         return [notice % listing(names) for notice, names in lists.items() if names]
+
+    def _like_a_side(self) -> list[str]:
+        if len(set(self._stored.places)) != 1 or self._pairs_by_side():
+            return []
+        new = [document for document in self.documents if document.topic != self._stored.places[0][0]]
+        alike = [document.topic for document in new if basename(document.path) in self._stored.file_names]
+        return sorted(set(alike)) if len(alike) > len(new) / 2 else []
 
     def _twins(self) -> list[str]:
         first: dict[tuple[str, str, str], str] = {}

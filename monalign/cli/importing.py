@@ -15,6 +15,7 @@ from corpora.models import Project, Upload, UploadKind
 from corpora.readers import Limits
 from corpora.readers.files import load_paths
 from corpora.readers.reports import listing
+from corpora.readers.sides import is_side_name
 from corpora.storing import layout_of
 from corpora.uploads.lifecycle import Files, discard_upload, start_upload
 from jobs.control import cancel
@@ -100,10 +101,11 @@ def _start(project: Project, files: Files, arguments: argparse.Namespace) -> Upl
 
 
 def _under_known_folder(project: Project, files: Files, arguments: argparse.Namespace) -> Files:
-    """A single folder is the root of the paths, unless it is one of the project's sides or topics."""
+    """A single folder is the root of the paths, unless it is a side, or one of the project's topics."""
     layout, (folder, *others) = layout_of(project), arguments.paths
     name = folder.resolve().name
     is_known = name in layout.sides or (name in layout.topics and name != DEFAULT_TOPIC)
+    is_known |= is_side_name(name) and (arguments.folders in ("sides", "auto") or bool(project.sides))
     if others or arguments.topic or not (is_known and folder.is_dir()):
         return files
     return [(f"{name}/{path}", file) for path, file in files]

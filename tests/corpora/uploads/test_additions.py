@@ -150,3 +150,16 @@ def test_a_copy_with_a_long_name_is_named_in_full(lead):
     name = "2009-02-03_gm-chrysler-offer-buyouts-and-early-retirement"
     send(lead, {f"{name}.txt": A})
     assert f"{name} (1) = {name}." in str(send(lead, {f"{name} (1).txt": A}))
+
+
+@pytest.mark.parametrize("preview", [True, False])
+def test_originals_and_later_their_rewrites_are_two_sides(project, lead, preview):
+    for side in ("original", "simple"):
+        report = send(lead, {path: text for path, text in SIDES.items() if path.startswith(side)}, preview)
+    assert stored(project, "topic__name", "side") == [(n, s) for s in ("original", "simple") for n in "xy"]
+    assert report["unpartnered"] == []
+
+
+def test_a_second_folder_with_the_first_ones_file_names_is_pointed_out(project, lead):
+    send(lead, {"v1/x.txt": A, "v1/y.txt": B})
+    assert "The files in v2 are named like" in send(lead, {"v2/x.txt": C})["notices"][0]

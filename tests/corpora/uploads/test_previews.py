@@ -83,12 +83,12 @@ def test_the_preview_asks_for_the_text_column_and_the_date_order(project, lead):
 
 def test_sides_are_proposed_and_a_file_without_a_partner_can_be_given_one(project, lead):
     files = {f"{side}/{name}.txt": f"{side} {name}" for side in ("simple", "original") for name in "xy"}
-    page = lead.preview(files | {"original/z.txt": "Z.", "simple/z-easy.txt": "Easy z."})
+    page = lead.preview(files | {"original/z.txt": "Z.", "simple/z-short.txt": "Easy z."})
     assert "Sides: original, simple" in page
     assert "2 have no partner" in page
     assert "Sides: original" not in lead.submit("preview", latest().pk, folders="topics")
     lead.submit("preview", latest().pk, folders="sides")
-    change_file(lead, "simple/z-easy.txt", topic="z")
+    change_file(lead, "simple/z-short.txt", topic="z")
     assert "no partner" not in lead.page("preview", latest().pk)
     confirm(lead)
     assert sorted(project.topics.values_list("name", flat=True)) == ["x", "y", "z"]

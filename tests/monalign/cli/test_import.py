@@ -107,3 +107,11 @@ def test_a_folder_that_is_named_like_a_side_is_that_side(run, project, lead, tmp
     (tmp_path / "Simple" / "x.txt").write_text("Short.")
     assert "No partner" not in run("documents", tmp_path / "Simple", "--project", "Storm")[2]
     assert Document.objects.filter(topic__name="x", side="simple", text="Short.").exists()
+
+
+def test_a_projects_first_side_may_come_alone(run, project, tmp_path):
+    for side, flags in (("original", ["--folders", "sides"]), ("simple", [])):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "x.txt").write_text(f"The {side} text.")
+        run("documents", tmp_path / side, "--project", "Storm", *flags)
+    assert sorted(Document.objects.values_list("topic__name", "side")) == [("x", "original"), ("x", "simple")]
