@@ -2,27 +2,33 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
 
 from common.errors import InputError
+from corpora.readers.cells import ends_a_sentence
 from corpora.readers.headers import HEAD_ROWS, Record, filled, find_header, grid_table, matches
 from corpora.readers.reports import listing
 from corpora.readers.rows import Asked, Table
 
 _SEPARATORS = ("\t", ",", ";", "|")
+_MOST_TITLE_LINES = 10
+_ROW_NUMBER = re.compile(r'"?\d+"?([\t;]|,(?!\d{3} ))')
+_UNSPACED = re.compile(r'[,;](?! |\d{3}\b|" )')
 # The most that the csv module takes on every platform; its default refuses a long article.
 _LONGEST_CELL = 2**31 - 1
 
 
 def delimited_table(text: str, asked: Asked) -> Table:
     lines = _lines(text)
+    _name_the_index(lines)
     heads = {separator: _head(lines, separator, asked.names) for separator in _SEPARATORS}
     if not all(heads.values()):
         return Table([], [], "CSV")
-    separator = max(heads, key=lambda each: _fit(each, heads[each], asked.names))
+    separator = max(heads, key=lambda each: _fit(each, heads[each], asked.names, lines))
     first = heads[separator][0][0]
     # A title may hold stray quotation marks.
     above = list(_records(lines[: first - 1], separator, 1))
@@ -49,7 +55,7 @@ def tabbed_rows(text: str, expected: Collection[str]) -> list[list[str]]:
         len(rows) > 1 and len(rows[0]) > 1 and sum(filled(cells) > 1 for cells in rows) > 0.8 * len(rows)
     )
     # Prose may end in a table, and a table has no more than a title above it.
-    return rows if is_even and head[0][0] <= 10 else []
+    return rows if is_even and head[0][0] <= _MOST_TITLE_LINES else []
 
 
 def _lines(text: str) -> list[str]:
@@ -63,12 +69,31 @@ def _head(lines: list[str], separator: str, expected: Collection[str]) -> list[R
     return head and head[find_header(head, expected) :]
 
 
-def _fit(separator: str, head: list[Record], expected: Collection[str]) -> tuple[int, bool, bool, float, int]:
+def _name_the_index(lines: list[str]) -> None:
+    """R numbers the rows, and leaves their column out of the header. pandas can too."""
+    if len(lines) > 1 and (number := _ROW_NUMBER.match(lines[1])):
+        header, *rows = (cells for _, cells in islice(_records(lines, number[1], 1), HEAD_ROWS))
+        if header and all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in rows if cells):
+            lines[0] = number[1] + lines[0]
+
+
+def _fit(
+    separator: str, head: list[Record], expected: Collection[str], lines: list[str]
+) -> tuple[float, ...]:
     """How well a separator explains the top of the file."""
-    names, widths = head[0][1], [len(cells) for _, cells in head[1:]]
+    (line, names), widths = head[0], [len(cells) for _, cells in head[1:]]
+    top = lines[line - 1].strip()
+    # In a bare list of sentences, commas are punctuation.
+    if (
+        separator in ",;"
+        and top[0].isalpha()
+        and ends_a_sentence(top)
+        and not _UNSPACED.search(top)
+        and matches(names, expected) < 2
+    ):
+        return (0,)
     even = widths.count(len(names)) / len(widths) if widths else 0
-    # Texts often hold the other separators.
-    is_tabbed = separator == "\t" and head[0][0] <= 10 and 1 not in widths
+    is_tabbed = separator == "\t" and line <= _MOST_TITLE_LINES and 1 not in widths
     return matches(names, expected), len(names) > 1, is_tabbed, even, filled(names)
 
 

@@ -83,6 +83,8 @@ def _items(value: Any, expected: Collection[str]) -> list[Any] | None:
         return None
     if parts and all(isinstance(part, dict) for part in parts):
         return _keyed_rows(value, expected)
+    if parts and all(map(str.isdecimal, value)) and all(isinstance(part, str) for part in parts):
+        return [{"text": part} for part in parts]
     if parts and all(isinstance(part, list) for part in parts) and "documents" not in keys:
         if {"columns", "data"} <= value.keys() and all(isinstance(row, list) for row in value["data"]):
             return [dict(zip(map(as_cell, value["columns"]), row, strict=False)) for row in value["data"]]
@@ -105,10 +107,8 @@ def _keyed_rows(outer: dict[str, dict[str, Any]], expected: Collection[str]) -> 
 
     if as_names(list(rows)) > as_names(list(outer)):
         rows = outer
-    is_counted = list(rows) == list(map(str, range(len(rows))))
-    return [
-        row if is_counted or matches(list(row), ["id"]) else {"id": key} | row for key, row in rows.items()
-    ]
+    has_ids = not all(map(str.isdecimal, rows)) and not matches(list(next(iter(rows.values()), ())), ["id"])
+    return [{"id": key} | row if has_ids else row for key, row in rows.items()]
 
 
 def _records(value: Any, where: str) -> list[dict[str, Any]]:

@@ -75,7 +75,7 @@ def looks_like_table(text: str, options: ReadOptions) -> bool:
     chosen = options.columns.get("text")
     if _JSON_START.match(text) or (chosen and matches(cells, [chosen])):
         return True
-    if matches(cells, ROLES["text"]) and ("\t" in first_line or matches(cells, names) > 1):
+    if matches(cells, ROLES["text"]) and ("\t" in first_line.strip() or matches(cells, names) > 1):
         return True
     rows = tabbed_rows(text, names)
     if not rows or chosen or options.header or matches(rows[0], names) > 1:

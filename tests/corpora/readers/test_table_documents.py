@@ -266,3 +266,18 @@ def test_merged_cells_count_for_each_row_on_the_sheet_that_is_chosen():
     for sheet in ("june", "2"):
         assert [(d.topic, d.name, d.text) for d in reading(files, sheet=sheet).documents] == rows
     assert "The sheets are: May, June" in reading(files, sheet="July").skipped[0].cause
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("t.csv", pd.DataFrame({"text": OWLS}).to_csv(index_label=False)),
+        ("t.tsv", pd.DataFrame({"Nr": [5, 6], "Satz": OWLS}).to_csv(index_label=False, sep="\t")),
+        ("t.csv", pd.Series(OWLS).to_csv(header=False)),
+        ("t.json", pd.Series(OWLS).to_json()),
+        ("t.csv", "\n".join(OWLS)),
+    ],
+    ids=range(5),
+)
+def test_an_index_with_no_place_in_the_header_and_bare_lists_of_sentences(path, content):
+    assert texts(path, content) == OWLS
