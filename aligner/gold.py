@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from aligner.topics import Topic
 from common.errors import InputError
+from corpora.readers.cells import number_in
 from corpora.readers.files import SourceFile
 from corpora.readers.rows import Row, Table
 from corpora.readers.tables import read_table
@@ -25,15 +26,27 @@ class Gold:
     unsure: list[GoldPair] = field(default_factory=list)
     # Aligned pairs that join two topics, which no method can propose.
     across_topics: int = 0
+    # The table has scores and no labels, so every row was taken as aligned.
+    ignores_scores: bool = False
 
 
-def read_gold(file: SourceFile, topics: list[Topic]) -> Gold:
+def read_gold(file: SourceFile, topics: list[Topic], cutoff: float | None = None) -> Gold:
     """From a table of `a`, `b` and `label`. Without a label column, every row is an aligned pair."""
     table = read_table(file, _A + _B + _LABEL)
     try:
+        if cutoff is not None:
+            _label_grades(table, cutoff)
         return _gold_of(table, topics)
     except InputError as error:
         raise InputError(f"{file.path}: {error}") from error
+
+
+def _label_grades(table: Table, cutoff: float) -> None:
+    grades = table.require(*_LABEL, "score")
+    table.columns.insert(0, "label")
+    for row in table.rows:
+        grade = number_in(row.cell(grades))
+        row.cells["label"] = row.cell(grades) if grade is None else "similar" if grade >= cutoff else "not"
 
 
 def _gold_of(table: Table, topics: list[Topic]) -> Gold:
@@ -59,6 +72,7 @@ def _gold_of(table: Table, topics: list[Topic]) -> Gold:
             gold.across_topics += kind == "aligned"
         else:
             (gold.aligned if kind == "aligned" else gold.unsure).append((*one, other[1]))
+    gold.ignores_scores = not label and bool(table.column("score"))
     if not gold.aligned:
         raise InputError("No pair within a topic is labelled similar or partial, so recall is undefined.")
     return gold

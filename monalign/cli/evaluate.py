@@ -27,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add = parser.add_argument
     add("--gold", type=Path, required=True, metavar="FILE", help="a table of a, b and label")
+    add(
+        "--cutoff", type=float, metavar="N", help="for graded gold: the lowest label or score that is aligned"
+    )
     add_ranking_arguments(parser, list(METHODS))
     add("--weights", type=Path, metavar="FILE", help="other weights for blend and adaptive")
     add("--order", type=Path, metavar="FILE", help="write the pairs in the order asked, as TSV")
@@ -46,7 +49,9 @@ def run(arguments: argparse.Namespace) -> None:
     weights = Weights.read(arguments.weights) if arguments.weights else None
     _warn_of_idle_options(arguments)
     topics = read_topics(arguments)
-    gold = read_gold(SourceFile(str(arguments.gold), arguments.gold.read_bytes()), topics)
+    gold = read_gold(SourceFile(str(arguments.gold), arguments.gold.read_bytes()), topics, arguments.cutoff)
+    if gold.ignores_scores:
+        warn("The gold has no labels, so every row is aligned. If its scores are grades, give --cutoff.")
     embedder = Embedder() if arguments.semantic else None
     result, order = evaluate(topics, gold, criteria, voters=voters, weights=weights, embedder=embedder)
     if not result.pairs:

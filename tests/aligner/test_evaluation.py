@@ -105,3 +105,9 @@ def test_gold_without_labels_lists_aligned_pairs():
 def test_faulty_gold_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=f"gold.csv: .*{cause}"):
         read_gold(SourceFile("gold.csv", content.encode()), [TOPIC])
+
+
+@pytest.mark.parametrize("column", ["label", "Score"])
+def test_graded_gold_takes_a_cutoff(column):
+    file = SourceFile("gold.tsv", f"a\tb\t{column}\ns-0\ts-1\t1\ns-0\ts-2\t3,5\ns-0\ts-3\t4.8\n".encode())
+    assert read_gold(file, [TOPIC], cutoff=3.5).aligned == [(0, 0, 2), (0, 0, 3)]
