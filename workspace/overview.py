@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
+from annotation.candidates.automatic.goal import budget_of
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import was_dropped
 from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
@@ -130,7 +131,15 @@ def _setting_up(member: Member, facts: dict[str, Any]) -> list[Step]:
         )
         steps.append(Step(text % f"{flagged:,}", _("Mend segments"), "flags"))
     ranking = [] if _goes_on_unranked(facts) else _ranking(project, facts)
-    return steps + ranking + _staffing(member, facts["rule"], facts["workload"])
+    return steps + (ranking or _budgeting(project)) + _staffing(member, facts["rule"], facts["workload"])
+
+
+def _budgeting(project: Project) -> list[Step]:
+    budget = budget_of(project) if project.goal == Goal.LARGE else None
+    if budget is None or budget.spare >= 0 or not project.pairs.withdrawable().exists():
+        return []
+    text = _("At the team's pace, the queue takes more of your hours than the check can spare.")
+    return [Step(text, _("Set the goal again"), "candidates")]
 
 
 def _goes_on_unranked(facts: dict[str, Any]) -> bool:

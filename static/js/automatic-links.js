@@ -5,6 +5,7 @@ import { bringIntoView, drawLines, lists, markPassages, passages, point, showDoc
 import { text } from "./texts.js";
 
 const MOST_SENT = 5000;
+const POSSIBLE_SHOWN = 3;
 const element = (id) => document.getElementById(id);
 const { documents, links } = JSON.parse(element("drawing").textContent);
 const ids = documents.map(({ segments }) => segments.map(({ id }) => id));
@@ -33,7 +34,9 @@ function rowFor(link) {
 }
 
 function show() {
-  const [own, partners] = [linksOf.get(current), partnersOf(current)];
+  const surestFirst = linksOf.get(current).toSorted((a, b) => (b.probability ?? 2) - (a.probability ?? 2));
+  const own = surestFirst.slice(0, surestFirst.filter(({ source }) => source !== "possible").length + POSSIBLE_SHOWN);
+  const partners = partnersOf(current);
   markPassages((id) => {
     const numbers = partnersOf(id).map(numberOf).join(", ");
     const state = id === current ? "current" : partners.includes(id) ? "picked" : "";
@@ -45,7 +48,7 @@ function show() {
   element("panel-title").textContent = text("partners-of", { number: numberOf(current) });
   element("current-text").textContent = passages.get(current).text;
   element("no-partners").textContent = partners.length ? "" : text("no-links");
-  element("partners").replaceChildren(...own.toSorted((a, b) => (b.probability ?? 2) - (a.probability ?? 2)).map(rowFor));
+  element("partners").replaceChildren(...own.map(rowFor));
   Object.assign(element("send-all"), { hidden: !unsent().length, textContent: text("send-all", { count: unsent().length }) });
 }
 

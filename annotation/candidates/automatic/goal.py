@@ -21,6 +21,7 @@ from jobs.control import enqueue
 from jobs.models import Job
 
 PAIRS_FOR_THE_CHECK = 250
+_WAVERING = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,12 @@ class Budget:
     for_the_queue: int
     # The ranked pairs that are put to people, judged or not.
     queued: int
+
+    @property
+    def spare(self) -> int:
+        """How many more the queue could take, or less than zero. It is 0 within the pace's usual wavering."""
+        spare = self.for_the_queue - self.queued
+        return spare if abs(spare) > _WAVERING * self.for_the_queue else 0
 
 
 def budget_of(project: Project) -> Budget | None:

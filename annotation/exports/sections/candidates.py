@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.models import LINKED, PARTNERS_KEPT, RESEGMENTED, Origin, Ranking, Selection
+from annotation.models import LINKED, PARTNERS_KEPT, RESEGMENTED, SENT, TEACHING, Origin, Ranking, Selection
 from corpora.models import Project, Scope
 
 _METHODS = {
@@ -36,7 +36,11 @@ _ORIGINS: dict[str, str] = {
     Origin.AUDIT: "drawn at random for an audit",
     Origin.CHECK: "drawn at random for a check of precision",
 }
-_BY_HAND = {LINKED: "came from links made side by side", RESEGMENTED: "followed from resegmenting a passage"}
+_BY_HAND = {
+    LINKED: "came from links made side by side",
+    RESEGMENTED: "followed from resegmenting a passage",
+    SENT: "had been suggested by the model",
+}
 
 
 def selections(contents: Contents) -> Section:
@@ -87,6 +91,7 @@ def _selections(project: Project) -> Iterator[dict[str, Any]]:
     chosen = (
         Selection.objects.filter(ranking__project=project).select_related("ranking").defer("ranking__curve")
     )
+    chosen = chosen.annotate(teaching=Count("pairs", filter=Q(pairs__method__startswith=TEACHING)))
     for selection in (
         chosen.annotate(added=Count("pairs"), lowest=Min("pairs__score")).filter(added__gt=0).order_by("pk")
     ):
@@ -102,13 +107,16 @@ def _selections(project: Project) -> Iterator[dict[str, Any]]:
             "top": selection.count,
             "hours": selection.hours,
             "pairs": selection.added,
+            "teaching": selection.teaching,
             "lowest_score": None if selection.lowest is None else round(selection.lowest, 6),
         }
 
 
 def _describe(selection: dict[str, Any]) -> str:
     rule = "the best not yet queued"
-    if selection["threshold"] is not None:
+    if selection["teaching"]:
+        rule = f"{selection['teaching']:,} of them those whose labels would teach the aligner most"
+    elif selection["threshold"] is not None:
         rule = f"those above the threshold {selection['threshold']:g}"
     elif selection["method"] == Ranking.LEARNING_METHOD:
         rule = "the best as the model stood after each refit"
@@ -125,6 +133,13 @@ def _describe(selection: dict[str, Any]) -> str:
 def _sentence(project: Project, alike: list[dict[str, Any]]) -> str:
     last, pairs = alike[-1], sum(each["pairs"] for each in alike)
     length = f", each of at least {counted(last['min_words'], 'content word')}," if last["min_words"] else ""
+    if teaching := sum(each["teaching"] for each in alike):
+        rest = f", and {pairs - teaching:,} as the likeliest" if pairs > teaching else ""
+        return (
+            f"Of the {last['pairs_in_scope']:,} pairs of {project.unit}s {_SCOPES[last['scope']]}{length} "
+            f"we chose {teaching:,} for judging by active learning, as those whose labels would teach the "
+            f"aligner most{rest}.{_notes(last)}"
+        )
     scores = [each["lowest_score"] for each in alike if each["lowest_score"] is not None]
     # A model that is refitted has no one scale of scores.
     lowest = (

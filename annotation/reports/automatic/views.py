@@ -12,6 +12,7 @@ from aligner.groups import GROUP_TYPES
 from aligner.linking import DEFAULT_THRESHOLD
 from annotation.candidates.automatic import versions
 from annotation.candidates.automatic.aligning import job_to_watch, start_aligning
+from annotation.candidates.automatic.goal import budget_of
 from annotation.core.predictions import needs_warning, open_predictions, warning
 from annotation.core.results import countable_pairs, open_results
 from annotation.models import AutomaticVersion
@@ -45,6 +46,7 @@ def automatic(request: HttpRequest, member: Member) -> HttpResponse:
         context |= _about(member, version)
     else:
         judged = countable_pairs(member).filter(votes_needed__gt=0)
+        context["budget"] = budget_of(project)
         context |= {"complete": judged.complete().count(), "waiting": judged.open().count()}
     return render(request, "reports/automatic/templates/automatic.html", context)
 

@@ -8,6 +8,7 @@ from annotation.candidates.pace import PAPER_SECONDS_PER_VOTE
 from annotation.candidates.ranking import refits
 from annotation.models import TEACHING
 from jobs.running import run_ready_jobs
+from tests.support.people import Person, unzipped
 
 
 def hours_for(pairs):
@@ -94,3 +95,15 @@ def test_a_goal_that_can_not_be_planned_is_not_stored(project, lead):
     for body in ({}, {"hours": -1}, {"hours": "nan"}, {"hours": 1}, {"goal": "much", "hours": 1}):
         assert lead.call("api-goal", **{"goal": "large"} | body).status_code == 400
     assert lead.get("api-goal").json() == {"goal": None, "hours": None, "budget": None, "job": None}
+
+
+def test_a_slow_team_is_told_before_it_spends_the_checks_hours(rewrites, lead, ann, ben):
+    lead.submit("goal", goal="large", hours=hours_for(20))
+    assert next_steps(lead) == ["Watch the agreement"]
+    assert (
+        "we chose 10 for judging by active learning"
+        in unzipped(lead.download("methods"))["methods.md"].decode()
+    )
+    lead.call("api-votes-needed", votes=3)
+    Person("cat", rewrites, "annotator")
+    assert next_steps(lead) == ["Set the goal again"]
