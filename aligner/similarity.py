@@ -46,6 +46,11 @@ def _by_terms(topic: Topic, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarra
     }
 
 
+def character_grams(texts: list[str]) -> sparse.csr_array:
+    """Texts by the 3- to 5-grams of their words, counted."""
+    return _character_grams(*_word_sequences(texts))
+
+
 def smooth_idf(counts: sparse.csr_array) -> np.ndarray:
     """Unlike the paper's idf this is never 0, so the only two segments of a topic can still match."""
     return scoring.idf(counts) + 0.5
