@@ -10,6 +10,7 @@ from annotation.exports import urls as exports
 from annotation.judging import urls as judging
 from annotation.reports.agreement import urls as agreement
 from annotation.reports.automatic import urls as automatic
+from annotation.reports.groups import urls as groups
 from annotation.reports.precision import urls as precision
 from annotation.reports.recall import urls as recall
 from annotation.reports.statistics import urls as statistics
@@ -31,6 +32,7 @@ _FEATURES = (
     agreement,
     recall,
     precision,
+    groups,
     statistics,
     calibration,
     guidelines,

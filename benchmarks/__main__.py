@@ -14,6 +14,7 @@ QUALITY = (
     ("ranking_queue", DATA, "--sets", "cstnews-pt", "gospels-en"),
     ("ranking_audit", DATA),
     ("side_by_side", DATA),
+    ("missing_links", DATA),
     ("summary_quality", DATA),
     ("survival", "embedded"),
     ("survival", "team"),

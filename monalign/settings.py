@@ -159,6 +159,13 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "monalign.pages.rendering.FormRenderer"
 
+_IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": _IN_MEMORY,
+    # An entry is a few numbers for two documents, and its key is all that they depend on.
+    "missing_links": _IN_MEMORY | {"LOCATION": "links", "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 50_000}},
+}
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True

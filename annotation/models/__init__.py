@@ -12,7 +12,17 @@ from annotation.models.discussions import Post
 from annotation.models.guidance import Example, Tag
 from annotation.models.imports import ImportedPair
 from annotation.models.own_models import OwnModel, OwnPredictions, PredictionKind
-from annotation.models.pairs import LINKED, RESEGMENTED, SENT, TEACHING, Origin, Pair, PairQuerySet, SettledBy
+from annotation.models.pairs import (
+    COMPLETING,
+    LINKED,
+    RESEGMENTED,
+    SENT,
+    TEACHING,
+    Origin,
+    Pair,
+    PairQuerySet,
+    SettledBy,
+)
 from annotation.models.planning import Allotment, SetAside
 from annotation.models.precision import CheckedPair, PrecisionCheck
 from annotation.models.rankings import (
@@ -37,6 +47,7 @@ from annotation.models.votes import (
 )
 
 __all__ = [
+    "COMPLETING",
     "LEAST_PROBABILITY",
     "LINKED",
     "PARTNERS_KEPT",

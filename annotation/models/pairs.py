@@ -15,6 +15,8 @@ RESEGMENTED = "resegmented"
 SENT = "automatic"
 # That of a pair which was chosen to teach the aligner begins so, and ends with the number of labels.
 TEACHING = "align-"
+# That of a pair which was likely to be missing from a group.
+COMPLETING = "missing-link"
 # As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 

@@ -26,6 +26,7 @@ HEADINGS = {
     "Recall": "yield audits pilots",
     "Automatic alignment": "goal automatic",
     "Precision": "precision-checks",
+    "Groups": "groups",
     "Exports": "exports restricted-documents",
     "Moving a project": "project-file arrivals earlier-annotators",
     "Summaries": "summaries summary-jobs",

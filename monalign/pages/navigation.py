@@ -73,6 +73,7 @@ TABS = [
             Page("agreement", _("Agreement")),
             Page("automatic", _("Automatic alignment"), "leads", "automatic-* precision"),
             Page("recall", _("Recall"), "leads", "pilot"),
+            Page("groups", _("Groups"), "leads"),
             Page("export", _("Export"), "leads", "restricted project-file"),
         ],
     ),

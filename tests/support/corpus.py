@@ -33,3 +33,8 @@ def judge(people, labels, **fields):
         ):
             person.vote(pairs[ends], label, **fields)
     return pairs
+
+
+def ids_of(project, ends):
+    """The ids of two segments, named as `o1 s2`."""
+    return tuple(project.segments.filter(name__in=ends.split()).order_by("pk").values_list("pk", flat=True))

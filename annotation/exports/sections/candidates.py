@@ -10,7 +10,17 @@ from django.db.models import Count, Min, Q
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.models import LINKED, PARTNERS_KEPT, RESEGMENTED, SENT, TEACHING, Origin, Ranking, Selection
+from annotation.models import (
+    COMPLETING,
+    LINKED,
+    PARTNERS_KEPT,
+    RESEGMENTED,
+    SENT,
+    TEACHING,
+    Origin,
+    Ranking,
+    Selection,
+)
 from corpora.models import Project, Scope
 
 _METHODS = {
@@ -40,6 +50,7 @@ _BY_HAND = {
     LINKED: "came from links made side by side",
     RESEGMENTED: "followed from resegmenting a passage",
     SENT: "had been suggested by the model",
+    COMPLETING: "were queued as likely to be missing from a group",
 }
 
 

@@ -10,12 +10,21 @@ from annotation.labels import read_summary
 from annotation.models import Assignment, PairQuerySet
 from corpora.models import Member, Project
 
+_TOPICS_TO_CHOOSE_FROM = 1000
+
 
 def results_page(
     request: HttpRequest, member: Member, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     shared = {"project": member.project, "labels": member.project.label_names, "unseen": count_unseen(member)}
     return render(request, template, shared | context)
+
+
+def topic_choice(project: Project, chosen: int | None) -> dict[str, Any]:
+    """For topic_choice.html."""
+    topics = project.topics.published().values_list("pk", "name")
+    listed = dict(topics.order_by("name")[:_TOPICS_TO_CHOOSE_FROM]) | dict(topics.filter(pk=chosen or 0))
+    return {"topics": listed, "topic": chosen}
 
 
 def vote_rows(project: Project, results: PairQuerySet, slot_ids: list[int]) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.document_map import Ties
 from annotation.reports.statistics.forms import PairFilters
 from annotation.reports.statistics.habits import habits_of
-from annotation.reports.statistics.pages import results_page, vote_rows
+from annotation.reports.statistics.pages import results_page, topic_choice, vote_rows
 from annotation.reports.statistics.pair_table import PairTable
 from annotation.reports.statistics.quick_votes import LEAST_MS, MOST_MS, quick_votes
 from annotation.reports.statistics.trends import LEAST_BLOCK, Block, trends_of
@@ -31,7 +31,6 @@ from corpora.access import lead_view, member_view, while_archived
 from corpora.models import Document, Member, Project, Segment
 
 _DOCUMENTS_ON_THE_MAP = 24
-_TOPICS_TO_CHOOSE_FROM = 1000
 PAIRS_ON_A_PAGE = 50
 
 
@@ -99,18 +98,12 @@ def document_map(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         member,
         "reports/statistics/templates/document_map.html",
-        context | _topic_choice(member.project, topic),
+        context | topic_choice(member.project, topic),
     )
 
 
 def _documents(project: Project, ids: Iterable[int | None]) -> dict[int, Document]:
     return project.documents.select_related("topic").defer("text", "extra").in_bulk(set(ids) - {None})
-
-
-def _topic_choice(project: Project, chosen: int | None) -> dict[str, Any]:
-    topics = project.topics.published().values_list("pk", "name")
-    listed = dict(topics.order_by("name")[:_TOPICS_TO_CHOOSE_FROM]) | dict(topics.filter(pk=chosen or 0))
-    return {"topics": listed, "topic": chosen}
 
 
 @lead_view
@@ -167,5 +160,5 @@ def pairs(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         member,
         "reports/statistics/templates/pairs.html",
-        context | _topic_choice(project, chosen.get("topic")),
+        context | topic_choice(project, chosen.get("topic")),
     )

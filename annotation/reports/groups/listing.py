@@ -1,0 +1,156 @@
+"""The groups as a lead sees them, and the one action on them. The page and the API share these."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from aligner.groups import GROUP_TYPES
+from annotation.candidates.automatic.sending import send_to_people
+from annotation.core.predictions import note_predictions_seen, open_predictions
+from annotation.core.results import open_results
+from annotation.models import COMPLETING, Annotator
+from annotation.reports.groups.completeness import Assessed, Assessor
+from annotation.reports.groups.gathering import AUTOMATIC, MAKERS, Ends, Group
+from annotation.reports.groups.splits import SPLITS, TRAIN, Split, split_of, topics_by_split
+from common.columns import as_subquery, columns
+from corpora.models import Member, Project, Segment
+
+HELD_OUT = "held-out"
+
+
+@dataclass(frozen=True)
+class Filters:
+    topic: int | None = None
+    # A split, or `HELD_OUT` for validation and test.
+    split: str = ""
+    document: int | None = None
+    other_document: int | None = None
+    type: str = ""
+    made_by: str = ""
+    complete: bool | None = None
+
+    def topic_ids(self, project: Project) -> set[int] | None:
+        """None for all."""
+        limits = [{self.topic}] if self.topic else []
+        for pk in filter(None, (self.document, self.other_document)):
+            limits.append(set(project.documents.filter(pk=pk).values_list("topic", flat=True)))
+        if self.split:
+            wanted = set(SPLITS) - {TRAIN} if self.split == HELD_OUT else {self.split}
+            limits.append(
+                {pk for split, ids in topics_by_split(project).items() if split in wanted for pk in ids}
+            )
+        return set.intersection(*limits) if limits else None
+
+    def admit(self, assessed: Assessed) -> bool:
+        group = assessed.group
+        return (
+            {self.document, self.other_document} <= {None, *group.documents}
+            and self.type in ("", group.type)
+            and self.made_by in ("", group.made_by)
+            and self.complete in (None, assessed.complete)
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    group: Group
+    split: Split
+    a: list[Segment]
+    b: list[Segment]
+    complete: bool
+    unjudged: int
+    disputed: int
+    # None for someone who judges, and so may not see single predictions.
+    missing: list[tuple[Segment, Segment]] | None
+
+    @property
+    def outsiders(self) -> tuple[list[Segment], ...]:
+        """In each of the two documents, the segments that may be missing."""
+        ends = [{pair[end] for pair in self.missing or ()} - {*self.a, *self.b} for end in (0, 1)]
+        return tuple(sorted(segments, key=lambda segment: segment.start) for segments in ends)
+
+
+class Listing:
+    """Makes the member's votes on complete pairs final. Automatic groups come only when asked for."""
+
+    def __init__(
+        self, member: Member, filters: Filters, *, automatic: bool = False, confirmed: bool = False
+    ) -> None:
+        self._member, self._filters = member, filters
+        self._topic_ids = filters.topic_ids(member.project)
+        self._assessor = Assessor(member.project, open_results(member))
+        self.version = self._assessor.version
+        self.with_automatic = bool(self.version) and (automatic or filters.made_by == AUTOMATIC)
+        if self.with_automatic:
+            self._assessor.results = open_predictions(member, self._topic_ids, confirmed=confirmed)
+
+    @cached_property
+    def groups(self) -> list[Assessed]:
+        return self._admitted(automatic=self.with_automatic)
+
+    def _admitted(self, *, automatic: bool) -> list[Assessed]:
+        return list(filter(self._filters.admit, self._assessor.groups(self._topic_ids, automatic=automatic)))
+
+    def counts(self) -> dict[str, Any]:
+        makers = Counter(each.group.made_by for each in self.groups)
+        types = Counter(each.group.type for each in self.groups)
+        return {
+            "groups": len(self.groups),
+            "complete": sum(each.complete for each in self.groups),
+            "made_by": {maker: makers[maker] for maker in MAKERS},
+            "types": {name: types[name] for name in GROUP_TYPES},
+            "to_queue": len(self.to_queue),
+            "queued": len(self._missing) - len(self.to_queue),
+            "disputed": len({ends for each in self.groups for ends in each.disputed}),
+        }
+
+    @cached_property
+    def _missing(self) -> set[Ends]:
+        """In the order in which a pair is stored. Of the settled groups, whatever is shown."""
+        settled = self._admitted(automatic=False) if self.with_automatic else self.groups
+        return {(min(ends), max(ends)) for each in settled for ends in each.missing}
+
+    @cached_property
+    def to_queue(self) -> set[Ends]:
+        """Those that are not at the front of the queue already."""
+        in_front = self._member.project.pairs.open().begun()
+        return self._missing.difference(map(tuple, columns(in_front, "a", "b").T.tolist()))
+
+    def rows(self, chosen: list[Assessed]) -> list[Row]:
+        sees_missing = self.with_automatic or not self._member.annotates
+        if sees_missing and self.version:
+            topic_ids = {each.group.topic for each in chosen if each.missing}
+            note_predictions_seen(Annotator.objects.of(self._member), topic_ids)
+        segments = Segment.objects.select_related("document__topic").defer(
+            "document__text", "document__extra"
+        )
+        found = {each.pk: each for each in segments.filter(pk__in=as_subquery(list(_segment_ids(chosen))))}
+        return [
+            Row(
+                each.group,
+                split_of(found[each.group.a[0]].document.topic.name),
+                [found[pk] for pk in each.group.a],
+                [found[pk] for pk in each.group.b],
+                each.complete,
+                len(each.missing),
+                len(each.disputed),
+                [(found[a], found[b]) for a, b in each.missing] if sees_missing else None,
+            )
+            for each in chosen
+        ]
+
+
+def _segment_ids(groups: list[Assessed]) -> Iterator[int]:
+    for each in groups:
+        yield from (*each.group.a, *each.group.b)
+        yield from (pk for ends in each.missing for pk in ends)
+
+
+def queue_missing_links(*, member: Member, filters: Filters) -> int:
+    """Puts the likely missing links of these settled groups at the front of the queue, and counts them."""
+    ends = set() if filters.made_by == AUTOMATIC else Listing(member, filters).to_queue
+    if ends:
+        send_to_people(project=member.project, ends=ends, method=COMPLETING)
+    return len(ends)
