@@ -21,10 +21,12 @@ from corpora.restricting import restrict_documents
 
 class ExportQuery(serializers.Serializer):
     def get_fields(self) -> dict[str, serializers.Field]:
-        return {
+        options: dict[str, serializers.Field] = {
             name: serializers.ChoiceField(choices, required=False, help_text=HELP[name])
             for name, choices in CHOICES.items()
         }
+        advice = "With automatic links: a lead who judges gives up checking their precision."
+        return options | {"confirm": serializers.BooleanField(default=False, help_text=advice)}
 
 
 class RestrictRequest(serializers.Serializer):
@@ -68,7 +70,13 @@ class ExportView(FileAPIView, LeadAPIView):
             raise Http404
         options = self.query(ExportQuery)
         return attachment(
-            formats.export(project=self.member.project, taker=self.member, name=name, options=options)
+            formats.export(
+                project=self.member.project,
+                taker=self.member,
+                name=name,
+                options=options,
+                confirmed=options["confirm"],
+            )
         )
 
 

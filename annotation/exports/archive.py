@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from annotation.core.results import retired_results
-from annotation.exports import background, evidence, tables, unlinked
+from annotation.exports import automatic_rows, background, evidence, tables, unlinked
 from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
@@ -43,5 +43,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "audit.tsv", tsv_lines(evidence.audit_rows(contents, audit.audit))
     if finished := finished_checks(contents.project, contents.results):
         yield "precision_checks.tsv", tsv_lines(evidence.check_rows(contents, finished))
+    if contents.version:
+        yield "automatic.tsv", tsv_lines(automatic_rows.archive_rows(contents))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))
     yield from datasheet_files(contents).items()

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum, TextField, Value
 from django.db.models.functions import Greatest, Least
 
+from annotation.candidates.automatic.versions import current_version
 from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.core.submitted import Submitted, submitted_documents
 from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
-from annotation.models import Assignment, Pair, PairQuerySet
+from annotation.models import Assignment, AutomaticVersion, Pair, PairQuerySet
+from common.columns import as_subquery
 from corpora.models import Document, Project, Segment
 
 
@@ -38,6 +40,11 @@ class Passage(NamedTuple):
     end: int
     # None where the text is withheld, or was not asked for.
     text: str | None
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """Of a pair's two passages, the one that sorts first is `a`."""
+        return self.source.side_rank, self.source.pk, self.start
 
 
 class Link(NamedTuple):
@@ -74,6 +81,15 @@ class Contents:
         return Names(self.project, pseudonyms=self.options.names == "pseudonyms")
 
     @cached_property
+    def version(self) -> AutomaticVersion | None:
+        """The one whose automatic links this export holds."""
+        return current_version(self.project) if self.options.automatic == "all" else None
+
+    @property
+    def version_number(self) -> int | None:
+        return self.version.number if self.version else None
+
+    @cached_property
     def sources(self) -> dict[int, Source]:
         documents = Document.objects.of(self.project).order_by("pk")
         rows = documents.values_list("pk", "topic__name", "name", "side", "restricted").iterator()
@@ -104,6 +120,11 @@ class Contents:
         segments = Segment.objects.current().filter(document__in=documents)
         rows = segments.values_list("pk", "document", "name", "start", "end", "text")
         return {self.segment_numbers[row[0]]: self._passage(*row) for row in rows}
+
+    def passages(self, segment_ids: Iterable[int]) -> dict[int, Passage]:
+        segments = Segment.objects.filter(pk__in=as_subquery(list(segment_ids)))
+        rows = segments.values_list("pk", "document", "name", "start", "end", "text")
+        return {row[0]: self._passage(*row) for row in rows}
 
     def in_order(self, documents: Iterable[int]) -> list[Source]:
         """That of a pair's `a` first."""
@@ -152,7 +173,7 @@ class Contents:
         rows = pairs.order_by(*order).values_list("outcome", "settled_by", *of_a, *of_b)
         for label, settled_by, *ends in rows.iterator():
             a, b = self._passage(*ends[: len(of_a)]), self._passage(*ends[len(of_a) :])
-            if (b.source.side_rank, b.source.pk, b.start) < (a.source.side_rank, a.source.pk, a.start):
+            if b.order < a.order:
                 a, b = b, a
             yield Link(a, b, label, settled_by)
 
@@ -160,10 +181,10 @@ class Contents:
         source = self.sources[document]
         return Passage(pk, source, name, start, end, None if source.withheld else text)
 
-    def links_by_documents(self, *, with_text: bool) -> Iterator[Link]:
+    def links_by_documents(self) -> Iterator[Link]:
         """Those between the same two documents come together."""
         ends = ("a__document", "b__document")
-        return self.links(order=(Least(*ends), Greatest(*ends), "a", "b"), with_text=with_text)
+        return self.links(order=(Least(*ends), Greatest(*ends), "a", "b"), with_text=False)
 
     def named(
         self, rows: QuerySet, fields: Sequence[Any], *, through: str = "", then: Iterable[str] = ()

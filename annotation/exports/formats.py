@@ -1,14 +1,17 @@
 """The files that a lead can download. docs/exports.md defines them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotation.candidates.automatic.versions import current_version
+from annotation.core.predictions import open_predictions
 from annotation.core.results import open_results
 from annotation.exports import (
     archive,
+    automatic_rows,
     groups,
     methods,
     shared_tasks,
@@ -19,8 +22,9 @@ from annotation.exports import (
 )
 from annotation.exports.contents import Contents
 from annotation.exports.options import Options
+from annotation.exports.seq2seq import folder as seq2seq
 from annotation.exports.unpartnered import unpartnered_rows
-from annotation.models import Pair
+from annotation.models import Pair, PairQuerySet
 from common.downloads import ZIP, Download, file_name
 from common.errors import Refused, check_choice
 from common.lines import json_line, tsv_lines
@@ -39,21 +43,41 @@ class Format:
     # The options that have an effect on it.
     takes: tuple[str, ...]
     usual_pairs: str = "aligned"
-    # Refuses before the first byte, as a download can't turn into an error.
-    check: Callable[[Contents], None] = lambda contents: None
+    # Refuses before the first byte, as a download can't turn into an error. It may give warnings.
+    check: Callable[[Contents], list[str] | None] = lambda contents: None
+    # The other options whose default is the format's own.
+    usual: Mapping[str, str] = field(default_factory=dict)
 
 
-def export(*, project: Project, taker: Member | None, name: str, options: Mapping[str, Any]) -> Download:
-    """Makes the taker's votes final. Only the command line may name no taker."""
+def export(
+    *, project: Project, taker: Member | None, name: str, options: Mapping[str, Any], confirmed: bool = False
+) -> Download:
+    """Makes the taker's votes final. Only the command line may name no taker.
+
+    `confirmed` heeds the warning that a taker who judges gets before automatic links.
+    """
     check_choice("format", name, FORMATS)
     chosen = FORMATS[name]
-    given = Options.read(options, chosen.takes, pairs=chosen.usual_pairs)
-    results = open_results(taker) if taker else Pair.objects.filter(project=project).complete()
-    chosen.check(Contents(project, results, given))
+    given = Options.read(options, chosen.takes, pairs=chosen.usual_pairs, **chosen.usual)
+    if given.automatic == "all" and current_version(project) is None:
+        given = replace(given, automatic="none")
+    results = _results(project, taker, given, confirmed)
+    with snapshot():
+        warnings = given.warnings(options, name) + (chosen.check(Contents(project, results, given)) or [])
     content = _streamed(chosen, Contents(project, results, given))
-    return Download(
-        file_name(project.name, chosen.suffix), chosen.content_type, content, given.warnings(options, name)
-    )
+    return Download(file_name(project.name, chosen.suffix), chosen.content_type, content, warnings)
+
+
+def _results(project: Project, taker: Member | None, options: Options, confirmed: bool) -> PairQuerySet:
+    if taker is None:
+        return Pair.objects.filter(project=project).complete()
+    if options.automatic == "none":
+        return open_results(taker)
+    try:
+        return open_predictions(taker, confirmed=confirmed)
+    except Refused as refusal:
+        advice = _("This export holds such predictions: confirm that, or choose automatic=none.")
+        raise Refused(f"{refusal} {advice}", refusal.code) from None
 
 
 def _streamed(chosen: Format, contents: Contents) -> Iterator[bytes]:
@@ -74,10 +98,8 @@ def _csv(contents: Contents) -> Iterator[bytes]:
 
 
 def _check_fits_a_sheet(contents: Contents) -> None:
-    if (
-        contents.settled.count() + sum(size for *_documents, size in unlinked.sizes(contents))
-        >= spreadsheets.XLSX_ROWS
-    ):
+    negatives = sum(size for *_documents, size in unlinked.sizes(contents))
+    if contents.settled.count() + negatives + automatic_rows.count(contents) >= spreadsheets.XLSX_ROWS:
         raise Refused(
             _("There are more pairs than a spreadsheet has rows. Export TSV instead."), "too_many_rows"
         )
@@ -94,9 +116,9 @@ def _zip(
 
 
 _PAIRS = ("pairs", "text")
-_TABLE = (*_PAIRS, "unlinked", "names")
+_TABLE = (*_PAIRS, "unlinked", "names", "automatic")
 FORMATS = {
-    "archive": Format(".zip", ZIP, archive.write, (*_PAIRS, "names"), "judged"),
+    "archive": Format(".zip", ZIP, archive.write, (*_PAIRS, "names", "automatic"), "judged"),
     "tsv": Format("-alignments.tsv", _TSV, _table(tables.pair_rows), _TABLE),
     "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl, _TABLE),
     "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv, (*_TABLE, "separator")),
@@ -108,7 +130,12 @@ FORMATS = {
         check=_check_fits_a_sheet,
     ),
     "training": Format(
-        "-training.zip", ZIP, _zip(training.files), (*_PAIRS, "unlinked", "splits"), "judged", training.check
+        "-training.zip",
+        ZIP,
+        _zip(training.files),
+        (*_PAIRS, "unlinked", "splits", "automatic"),
+        "judged",
+        training.check,
     ),
     "msrp": Format(
         "-msrp.tsv",
@@ -118,8 +145,16 @@ FORMATS = {
         "judged",
     ),
     "pan": Format("-pan.zip", ZIP, _zip(shared_tasks.pan_files), _PAIRS),
-    "groups": Format("-groups.zip", ZIP, _zip(groups.files), _PAIRS, check=groups.check),
+    "groups": Format("-groups.zip", ZIP, _zip(groups.files), (*_PAIRS, "automatic"), check=groups.check),
     "coverage": Format("-coverage.tsv", _TSV, _table(tables.coverage_rows), (), usual_pairs=""),
     "unpartnered": Format("-unpartnered.tsv", _TSV, _table(unpartnered_rows), ("text",), usual_pairs=""),
     "methods": Format("-methods.zip", ZIP, _zip(methods.files), ("names",), "judged"),
+    "seq2seq": Format(
+        "-seq2seq.zip",
+        ZIP,
+        _zip(seq2seq.files),
+        ("text", "splits", "automatic", "copies"),
+        check=seq2seq.check,
+        usual={"splits": "topic", "automatic": "all"},
+    ),
 }

@@ -9,12 +9,10 @@ from annotation.exports.contents import Contents, Link, Source
 T = TypeVar("T")
 
 
-def document_pairs(
-    contents: Contents, *, with_text: bool = True
-) -> Iterator[tuple[Source, Source, list[Link]]]:
-    """Each with its links in reading order."""
+def document_pairs(contents: Contents) -> Iterator[tuple[Source, Source, list[Link]]]:
+    """Each with its links in reading order, without their text."""
     for (one, other), links in groupby(
-        contents.links_by_documents(with_text=with_text), lambda link: (link.a.source, link.b.source)
+        contents.links_by_documents(), lambda link: (link.a.source, link.b.source)
     ):
         yield one, other, sorted(links, key=lambda link: (link.a.start, link.b.start))
 

@@ -1,25 +1,30 @@
 """A methods paragraph and table for a paper, in Markdown and LaTeX."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import latex, markdown_table, plain
 from annotation.exports.references import CITATION, WORKS
 from annotation.exports.sections import SECTIONS
+from annotation.exports.sections.section import Section
 
 _CAPTION = "The corpus and its annotation."
 
 
 class Methods:
-    def __init__(self, contents: Contents) -> None:
-        sections = [describe(contents) for describe in SECTIONS]
+    def __init__(
+        self, contents: Contents, subjects: Iterable[Callable[[Contents], Section]] = SECTIONS
+    ) -> None:
+        sections = [describe(contents) for describe in subjects]
         self.paragraph = " ".join(sentence for section in sections for sentence in section.sentences)
         self.rows = [row for section in sections for row in section.rows]
         self.works = {key: WORKS[key] for key in sorted(CITATION.findall(self.paragraph)) if key in WORKS}
 
+    def markdown_paragraph(self) -> str:
+        return self._cited(plain, lambda key: f" ({WORKS[key].in_text})")
+
     def as_markdown(self) -> str:
-        paragraph = self._cited(plain, lambda key: f" ({WORKS[key].in_text})")
-        blocks = [paragraph, markdown_table(self.rows)]
+        blocks = [self.markdown_paragraph(), markdown_table(self.rows)]
         if self.works:
             blocks += ["## References", "\n".join(f"- {work.in_full}" for work in self.works.values())]
         return "\n\n".join(blocks) + "\n"

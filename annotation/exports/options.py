@@ -13,15 +13,19 @@ CHOICES = {
     "splits": ("none", "topic"),
     "separator": ("comma", "semicolon"),
     "unlinked": ("none", "sample", "all"),
+    "automatic": ("none", "all"),
+    "copies": ("keep", "drop"),
 }
 HELP = {
     "pairs": "the settled alignments only, or the judged negatives too (default: by format)",
     "text": "whose text goes out (default: that of documents not marked as not to be passed on)",
     "names": "how annotators are named (default: real)",
-    "splits": "whether training data is split into train, validation and test (default: none)",
+    "splits": "whether training data is split into train, validation and test (default: by format)",
     "separator": "what separates a CSV's cells (default: comma)",
     "unlinked": "the pairs that everyone left unlinked side by side, as further negatives: "
     "one for each segment of the first document, or all (default: none)",
+    "automatic": "the links that the model made and nobody has settled (default: none, but all in seq2seq)",
+    "copies": "the groups of seq2seq whose source and target are the same text (default: keep)",
 }
 
 
@@ -33,6 +37,8 @@ class Options:
     splits: str = "none"
     separator: str = "comma"
     unlinked: str = "none"
+    automatic: str = "none"
+    copies: str = "keep"
 
     @classmethod
     def read(cls, given: Mapping[str, Any], takes: Collection[str] = CHOICES, **defaults: str) -> "Options":

@@ -25,7 +25,7 @@ def pan_files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
     """No name or text of a user's goes into the XML, so it is well-formed without escaping."""
     pairs: list[str] = []
     copies: dict[int, set[str]] = {}
-    for source, suspicious, links in document_pairs(contents, with_text=False):
+    for source, suspicious, links in document_pairs(contents):
         names = (_name("suspicious", suspicious), _name("source", source))
         copies.setdefault(source.pk, set()).add(f"src/{names[1]}.txt")
         copies.setdefault(suspicious.pk, set()).add(f"susp/{names[0]}.txt")

@@ -20,7 +20,7 @@ _CUT = " […]"
 _FORBIDDEN_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400
 
-Cell = str | int | None
+Cell = str | float | None
 
 
 def csv_lines(rows: Iterable[Sequence[Cell]], separator: str) -> Iterator[str]:
@@ -47,9 +47,14 @@ def xlsx(rows: Iterator[Sequence[Cell]]) -> Iterator[bytes]:
 
 def _add_sheet(workbook: Workbook, header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> None:
     # The format Text, "@", keeps a cell from becoming a formula when someone edits it.
-    heading, text, number = (
+    heading, text, number, fraction = (
         workbook.add_format({"valign": "top", "text_wrap": True, **own})
-        for own in ({"num_format": "@", "bold": True}, {"num_format": "@"}, {"num_format": "0"})
+        for own in (
+            {"num_format": "@", "bold": True},
+            {"num_format": "@"},
+            {"num_format": "0"},
+            {"num_format": "0.0000"},
+        )
     )
     sheet = workbook.add_worksheet("Pairs")
     sheet.freeze_panes(1, 0)
@@ -62,7 +67,7 @@ def _add_sheet(workbook: Workbook, header: Sequence[Cell], rows: Iterable[Sequen
             if isinstance(cell, str):
                 sheet.write_string(row, column, _fitted(_readable(cell)), text)
             elif cell is not None:
-                sheet.write_number(row, column, cell, number)
+                sheet.write_number(row, column, cell, fraction if isinstance(cell, float) else number)
 
 
 def _readable(text: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from django.db.models import TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
 from annotation.core.verdicts import restated
-from annotation.exports import unlinked
+from annotation.exports import automatic_rows, unlinked
 from annotation.exports.contents import Contents, few_on
 from annotation.labels import NOT, read_summary
 from annotation.models import Assignment, PairQuerySet, Verdict, VerdictKind, Vote
@@ -67,11 +68,14 @@ def pair_rows(contents: Contents) -> Rows:
     of_each = [f"{name}_{end}" for end in "ab" for name in ("document", "start", "end")]
     tags = _tags_by_pair(contents)
     last = [] if tags is None else ["tags", "agreed_tags", "tags_by_annotator"]
+    last += ["probability", "model_version"] if contents.version else []
     yield ("a", "b", "label", "text_a", "text_b", "settled_by", "topic", *of_each, *last)
-    for a, b, label, settled_by in unlinked.every_link(contents):
+    settled = zip(unlinked.every_link(contents), repeat(None))
+    for (a, b, label, settled_by), probability in chain(settled, automatic_rows.links(contents)):
         places = (a.source.topic, a.source.name, a.start, a.end, b.source.name, b.start, b.end)
         last = [] if tags is None else _tag_cells(tags.get(frozenset((a.pk, b.pk)), {}))
-        yield (a.name, b.name, label, a.text, b.text, settled_by, *places, *last)
+        of_the_model = (probability, probability and contents.version_number) if contents.version else ()
+        yield (a.name, b.name, label, a.text, b.text, settled_by, *places, *last, *of_the_model)
 
 
 def _tags_by_pair(contents: Contents) -> dict[frozenset[int], dict[str, list[str]]] | None:

@@ -9,12 +9,13 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from annotation.core.submitted import Submitted
-from annotation.exports import unlinked
+from annotation.exports import automatic_rows, unlinked
 from annotation.exports.contents import Contents, Link
 from annotation.exports.markup import plain
 from annotation.exports.tables import Rows
-from annotation.labels import POSITIVE
+from annotation.labels import NOT
 from annotation.models import PairQuerySet
+from annotation.reports.groups.gathering import AUTOMATIC
 from common.errors import Refused
 from common.lines import json_line, tsv_lines
 
@@ -75,7 +76,28 @@ def files(contents: Contents) -> Iterator[tuple[str, Iterator[str]]]:
             yield f"data/{split}.jsonl", _examples(contents, chain([first], links), split, counts)
             again = _links(contents, set(topics), split, homes if len(splits) > 1 else None, with_text=False)
             yield f"details/{split}.tsv", tsv_lines(_details(again))
-    yield "README.md", _card(contents, counts, left_out=sum(sizes.values()) - sum(counts.values()))
+    left_out = sum(sizes.values()) - sum(counts.values())
+    held_out = {topic for split, topics in splits.items() if split != "train" for topic in topics}
+    if next(_automatic(contents, held_out, homes), None):
+        counts[AUTOMATIC] = 0
+        links = (link for link, _probability in _automatic(contents, held_out, homes))
+        yield f"data/{AUTOMATIC}.jsonl", _examples(contents, links, AUTOMATIC, counts)
+        yield f"details/{AUTOMATIC}.tsv", tsv_lines(_automatic_details(_automatic(contents, held_out, homes)))
+    yield "README.md", _card(contents, counts, left_out)
+
+
+def _automatic(contents: Contents, held_out: set[str], homes: dict[int, str]) -> Iterator[tuple[Link, float]]:
+    """A split of their own marks them, as a column can't. They share no topic or text with a held-out one."""
+    for link, probability in automatic_rows.links(contents):
+        is_free = all(end.text and homes.get(hash(end.text), "train") == "train" for end in (link.a, link.b))
+        if is_free and link.a.source.topic not in held_out:
+            yield link, probability
+
+
+def _automatic_details(links: Iterator[tuple[Link, float]]) -> Rows:
+    yield ("a", "b", "topic", "label", "settled_by", "probability")
+    for (a, b, label, settled_by), probability in links:
+        yield (a.name, b.name, a.source.topic, label, settled_by, probability)
 
 
 def _usable(contents: Contents) -> PairQuerySet:
@@ -126,7 +148,7 @@ def _examples(contents: Contents, links: Iterator[Link], split: str, counts: dic
     )
     for a, b, label, _settled_by in links:
         counts[split] += 1
-        yield json_line(dict(zip(columns, (a.text, b.text, int(label in POSITIVE)), strict=False)))
+        yield json_line(dict(zip(columns, (a.text, b.text, int(label != NOT)), strict=False)))
 
 
 def _details(links: Iterator[Link]) -> Rows:
@@ -151,14 +173,21 @@ def _card(contents: Contents, counts: dict[str, int], left_out: int) -> Iterator
         if negatives := sum(each.unlinked for each in contents.submitted_documents):
             yield f"Side by side, every annotator left {negatives:,} further pairs unlinked. "
             yield _UNLINKED[contents.options.unlinked]
-    yield "Pairs that are disputed or were never judged are left out. "
+    if AUTOMATIC in counts:
+        yield (
+            f"The split `{AUTOMATIC}` holds links that a model made and nobody judged, as positives, to add "
+            f"to `train` if you wish. {automatic_rows.precision_sentence(contents)} Other pairs "
+        )
+    else:
+        yield "Pairs "
+    yield "that are disputed or were never judged are left out. "
     yield "The folder `details` has the ids, topic and label of each pair, in the same order.\n\n"
     yield "| split | pairs |\n|---|---:|\n"
     yield from (f"| {split} | {count:,} |\n" for split, count in counts.items())
     if contents.options.splits == "topic":
         yield (
-            "\nThe splits share no topic and no text. Pairs left out to keep a text in one split: "
-            f"{left_out:,}.\n"
+            "\nTrain, validation and test share no topic and no text. "
+            f"Pairs left out to keep a text in one split: {left_out:,}.\n"
         )
     if contents.withheld:
         yield (

@@ -4,6 +4,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation.candidates.automatic.versions import current_version
+from annotation.core.predictions import needs_warning, open_predictions, warning
 from annotation.core.results import count_outcomes, open_results
 from annotation.exports import formats
 from annotation.reports.agreement.of_project import count_waiting
@@ -17,8 +19,17 @@ from corpora.restricting import documents_matching, restrict_documents
 
 
 @lead_view
+@while_archived
 def export(request: HttpRequest, member: Member) -> HttpResponse:
+    """Its one form heeds the warning before the automatic links."""
+    is_aligned = current_version(member.project) is not None
+    if request.method == "POST" and is_aligned and "confirm" in request.POST:
+        open_predictions(member, confirmed=True)
+        return redirect("export", member.project_id)
+    is_warned = is_aligned and needs_warning(member)
     context = {
+        "warning": warning() if is_warned else "",
+        "automatic": is_aligned and not is_warned,
         "outcomes": count_outcomes(open_results(member)),
         "side_by_side": member.project.comparisons.submitted().exists(),
         "tagged": member.project.tags.exists(),
@@ -34,8 +45,8 @@ def download(request: HttpRequest, member: Member, name: str) -> HttpResponseBas
         raise Http404
     with errors_as_messages(request):
         file = formats.export(project=member.project, taker=member, name=name, options=request.GET)
-        for warning in file.warnings:
-            messages.warning(request, warning)
+        for said in file.warnings:
+            messages.warning(request, said)
         return attachment(file)
     return redirect("export", member.project_id)
 

@@ -19,6 +19,7 @@ FORMATS = (
     "coverage",
     "unpartnered",
     "methods",
+    "seq2seq",
     "project",
 )
 
@@ -33,7 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, choices in CHOICES.items():
         add(f"--{name}", choices=choices, help=HELP[name])
     add("--lead", metavar="USER", help="who takes it, and whose votes become final (default: the first lead)")
-    add("--yes", action="store_true", help="for a project file: a lead who judges gives up the open pairs")
+    add(
+        "--yes",
+        action="store_true",
+        help="a lead who judges gives up the open pairs of a project file, or checking the automatic links",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

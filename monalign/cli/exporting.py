@@ -40,14 +40,27 @@ def _content(
     project: Project, taker: Member | None, name: str, arguments: argparse.Namespace
 ) -> Iterator[bytes]:
     if name != "project":
-        file = formats.export(project=project, taker=taker, name=name, options=vars(arguments))
-        if arguments.yes:
-            warn("The option --yes has an effect only on a project file.")
+        file = _export(project, taker, name, arguments)
     else:
         file = _project_file(project, taker, arguments)
     for warning in file.warnings:
         warn(warning)
     yield from file.content
+
+
+def _export(project: Project, taker: Member | None, name: str, arguments: argparse.Namespace) -> Download:
+    if arguments.yes and (arguments.automatic or formats.FORMATS[name].usual.get("automatic")) != "all":
+        warn("The option --yes has an effect only on a project file, or with automatic links.")
+    try:
+        return formats.export(
+            project=project, taker=taker, name=name, options=vars(arguments), confirmed=arguments.yes
+        )
+    except Refused as error:
+        if error.code != "predictions_unopened":
+            raise
+        raise InputError(
+            f"For {taker}: {error} Add --yes to confirm, or name another lead with --lead."
+        ) from None
 
 
 def _project_file(project: Project, taker: Member | None, arguments: argparse.Namespace) -> Download:

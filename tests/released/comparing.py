@@ -46,6 +46,9 @@ def losses(old, new, where=""):
     """A line for each difference."""
     if _is_among(where, _UNORDERED):
         old, new = (sorted(rows, key=itemgetter("a", "b")) for rows in (old, new))
+    if _is_among(where, ("*/exports/.formats",)):
+        # New formats come last.
+        new = new[: len(old)]
     if _is_among(where, ("votes.tsv", "*.votes.tsv")):
         # The release left out the agreed negatives of work side by side, and so gave a wrong kappa.
         new = [row for row in new if row[4] != "unlinked"]

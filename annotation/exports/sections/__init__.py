@@ -19,6 +19,7 @@ from annotation.exports.sections.section import Section
 
 SECTIONS: list[Callable[[Contents], Section]] = [
     corpus.counts,
+    corpus.automatic_file,
     corpus.omissions,
     corpus.resegmenting,
     candidates.selections,

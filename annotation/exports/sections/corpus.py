@@ -3,6 +3,7 @@
 import json
 
 from annotation.core.results import count_outcomes, retired_results
+from annotation.exports import automatic_rows
 from annotation.exports.contents import Contents
 from annotation.exports.markup import markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
@@ -96,6 +97,17 @@ def omissions(contents: Contents) -> Section:
             "read_with": _ways_of_reading(contents),
         },
     )
+
+
+def automatic_file(contents: Contents) -> Section:
+    if contents.version is None:
+        return Section()
+    rows = automatic_rows.count(contents)
+    said = (
+        f"`automatic.tsv` holds {counted(rows, 'automatic link')}, which a model made and nobody judged. "
+        "They are in no other file, and in none of the counts above."
+    )
+    return Section(blocks=[said], data={"automatic_rows": rows})
 
 
 def resegmenting(contents: Contents) -> Section:

@@ -28,7 +28,11 @@ def test_each_option_changes_the_file_or_is_named_in_a_warning(two, lead, ann, b
         usual = lead.download(name)
         others = {option: values[-1] for option, values in CHOICES.items()}
         others["pairs"] = "aligned" if format_.usual_pairs == "judged" else "judged"
-        if name == "training":
+        if name == "seq2seq":
+            # This project has no copies.
+            del others["copies"]
+            others["splits"] = "none"
+        if name in ("training", "seq2seq"):
             # With no text there is nothing to train on.
             del others["text"]
         for option, value in others.items():

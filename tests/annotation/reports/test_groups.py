@@ -5,6 +5,7 @@ from annotation.reports.groups.splits import split_of
 from tests.support.automatic import make_version
 from tests.support.corpus import ids_of, judge, upload_segments
 from tests.support.people import Person
+from tests.support.rewrites import Two, upload_rewrites
 
 ORIGINAL = [
     "The ferry to Varne stayed in the harbour.",
@@ -66,11 +67,11 @@ def test_a_dispute_leaves_a_group_incomplete_and_a_rejection_does_not(project, l
 
 
 def test_documents_submitted_side_by_side_lack_nothing(project, lead, ann, ben):
-    judged(lead, [ann, ben])
+    upload_rewrites(lead, {"storm": (ORIGINAL, REWRITE)})
+    two = Two()
     for person in (ann, ben):
-        reply = person.call("api-finish", *project.documents.values_list("pk", flat=True))
-        assert reply.status_code < 300, reply.text
-    assert completeness(lead) == dict.fromkeys(LINKS, True)
+        two.submit(person, {(1, 1): "similar"})
+    assert list(completeness(lead).values()) == [True]
 
 
 def test_the_first_side_comes_first_and_one_document_makes_no_group(project, lead, ann, ben):
