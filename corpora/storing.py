@@ -92,9 +92,7 @@ def store_documents(
     claim: Claim, upload: Upload, documents: Sequence[SourceDocument], progress: Callable[[float], None]
 ) -> None:
     topics = _topic_ids(claim, upload.project, documents)
-    terms = analyzer_for(upload.project.language).terms
-    # No word has a space in it, and what stands between two spaces mostly repeats.
-    terms_in_run = cache(lambda run: len(terms(run)))
+    content_words = _word_counter(upload.project)
     done, total = 0, sum(len(document.segments) for document in documents)
     for batch in batches(documents, 400):
         rows = [_document_row(upload, topics[document.topic], document) for document in batch]
@@ -108,7 +106,7 @@ def store_documents(
                 start=span.start,
                 end=span.end,
                 text=text,
-                content_words=sum(map(terms_in_run, text.split())),
+                content_words=content_words(text),
             )
             for row, document in zip(rows, batch, strict=True)
             for span, text in zip(document.segments, document.segment_texts(), strict=True)
@@ -119,6 +117,27 @@ def store_documents(
             done += len(segment_batch)
             progress(done / total)
     update_index(upload.project, claim.holding)
+
+
+def recount_content_words(claim: Claim, project: Project) -> None:
+    """Segments that were stored under another stop list have other counts than a ranking finds."""
+    content_words = _word_counter(project)
+    for ids in batches(list(project.segments.values_list("pk", flat=True)), 500):
+        changed = [
+            Segment(pk=pk, content_words=now)
+            for pk, text, was in Segment.objects.filter(pk__in=ids).values_list("pk", "text", "content_words")
+            if (now := content_words(text)) != was
+        ]
+        if changed:
+            with claim.holding():
+                Segment.objects.bulk_update(changed, ["content_words"])
+
+
+def _word_counter(project: Project) -> Callable[[str], int]:
+    terms = analyzer_for(project.language).terms
+    # No word has a space in it, and what stands between two spaces mostly repeats.
+    terms_in_run = cache(lambda run: len(terms(run)))
+    return lambda text: sum(map(terms_in_run, text.split()))
 
 
 def _topic_ids(claim: Claim, project: Project, documents: Sequence[SourceDocument]) -> dict[str, int]:

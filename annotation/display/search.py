@@ -1,6 +1,5 @@
 """Finding pairs by the words in their passages or notes."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -12,10 +11,7 @@ MAX_QUERY = 200
 
 
 def has_word(word: str, *fields: str) -> Q:
-    # Each letter's cases are spelt out, as SQLite, and PostgreSQL in the C locale, know only ASCII's.
-    cases = ("|".join(map(re.escape, sorted({each, each.lower(), each.upper()}))) for each in word)
-    pattern = "".join(f"(?:{either})" for either in cases)
-    return Q(*[(f"{field}__regex", pattern) for field in fields], _connector=Q.OR)
+    return Q(*[(f"{field}__icontains", word) for field in fields], _connector=Q.OR)
 
 
 class SearchForm(forms.Form):

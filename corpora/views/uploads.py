@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from typing import Any
 from urllib.parse import urlencode
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common.any_case import any_case
 from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid
 from corpora.access import lead_view
 from corpora.models import Member, Upload
@@ -68,7 +70,8 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
             lifecycle.read_again(upload=found, options=others | form.options())
             return redirect(found)
     query = request.GET.get("q", "").strip()
-    listed = [file for file in skipped + files if query.casefold() in file["path"].casefold()]
+    wanted = re.compile(any_case(query))
+    listed = [file for file in skipped + files if wanted.search(file["path"])]
     page = page_of(request, listed, _FILES_ON_A_PAGE)
     context = {
         "form": form,

@@ -30,6 +30,7 @@ from annotation.models import PARTNERS_KEPT, Annotator, Ranking, TopicCandidates
 from common.errors import InputError
 from common.transactions import batches
 from corpora.models import Document, Project, Scope, Segment
+from corpora.storing import recount_content_words
 from jobs.claims import Claim
 from jobs.control import enqueue
 
@@ -37,8 +38,8 @@ PAPER_THRESHOLD = 0.3
 # "More than 10 content words."
 PAPER_MIN_WORDS = 11
 _TOPICS_IN_A_PART = 25
-# Raise it with any change to how candidates are stored, so that ranking again replaces them.
-_FORMAT = 2
+# Raise it with any change to the terms or to how candidates are stored, so that ranking again replaces them.
+_FORMAT = 3
 
 
 @transaction.atomic
@@ -100,6 +101,8 @@ def rank_project(
         claim.split("rank-topics", [{"ranking_id": ranking_id, **part} for part in parts])
         return
     rank_topics(claim, ranking_id, stale)
+    if ranking.min_words:
+        recount_content_words(claim, ranking.project)
     claim.report(0.95, _("Counting candidates"))
     with claim.holding():
         ranking.topics.set(_scored(ranking, fingerprints).values())

@@ -183,3 +183,10 @@ def test_an_outage_while_candidates_are_read_stays_an_outage(queued, table):
 
     with connection.execute_wrapper(go_away), pytest.raises(OperationalError):
         list(candidates_by_topic(queued.rankings.current()))
+
+
+def test_a_minimum_of_words_counts_those_stored_under_another_stop_list_again(sample, lead):
+    right = dict(sample.segments.values_list("pk", "content_words"))
+    sample.segments.update(content_words=0)
+    lead.rank(min_words=3)
+    assert dict(sample.segments.values_list("pk", "content_words")) == right
