@@ -53,8 +53,8 @@ def fold_label(written: str) -> str:
     """A label in a table, whatever its case and spacing. Empty where the cell stands for no vote."""
     label = fold_name(written)
     label = label.rstrip(".") or label
-    # pandas writes 1 as 1.0 in a column that has gaps.
-    whole, _point, fraction = label.replace(",", ".").partition(".")
+    # pandas writes 1 as 1.0 in a column that has gaps, and numpy as 1.000e+00.
+    whole, _point, fraction = label.removesuffix("e+00").replace(",", ".").partition(".")
     if whole.lstrip("-").isdecimal() and not fraction.strip("0"):
         return whole
     return "" if label in _NO_VOTE else label

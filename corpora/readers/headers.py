@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import compress, count
 
 from corpora.readers.cells import ends_a_sentence, hold_prose, is_prose, shape
 from corpora.readers.decoding import storable
@@ -42,7 +43,8 @@ def grid_table(records: Sequence[Record], asked: Asked, kind: str, place: str = 
             )
     else:
         # Only a cell that stands alone is taken for a title.
-        top = next((n for n, (_, cells) in enumerate(head) if filled(cells) > 1), 0)
+        is_row = (filled(cells) > 1 or any(map(is_prose, cells[1:])) for _, cells in head)
+        top = next(compress(count(), is_row), 0)
         header, body = [], records[top:]
         if top or not asked.header:
             table.notices.append(
@@ -88,26 +90,29 @@ def _is_title(head: Sequence[Record], n: int) -> bool:
 
 
 def _signs(rows: Sequence[Record], expected: Collection[str]) -> tuple[int, int]:
-    """How many of the first row's cells are like the values below them, and how many are like names."""
+    """How far the first row's cells are like the values below them, and how far like names."""
     first, *rest = ([cell.strip() for cell in cells[:_HEAD_COLUMNS]] for _, cells in rows)
     rest = [cells for cells in rest if cells != first]
-    texts, values, names, known = 0, 0, 0, 0
+    values, names, numbers = 0, 0, []
     for n, cell in enumerate(first):
         below = [cells[n] for cells in rest if any(cells[n : n + 1])]
-        if not cell:
-            continue
-        if shape(cell) in map(shape, below):
-            values += 1
+        shapes = set(map(shape, below))
+        if shape(cell) in shapes and cell.isdecimal():
+            numbers.append(cell)
+        elif shape(cell) in shapes:
+            values += 3
         elif matches([cell], expected):
-            known += 1
-        elif hold_prose(below or [cell]):
-            # A name may have several words too, but no full stop.
+            names += 3
+        elif cell and hold_prose(below or [cell]):
+            # A name may have several words too, but no full stop; and a text may be a short heading.
             is_text = is_prose(cell) and (ends_a_sentence(cell) or not all(map(ends_a_sentence, below)))
-            texts, names = texts + is_text, names + (not is_text)
-        elif is_prose(cell) or set(map(shape, below)) == {"0"}:
-            names += 1
-    # Beside a known name, numbers may be the names of annotators.
-    return texts + (values if texts or not known else 0), names + known
+            values, names = values + 3 * is_text, names + (not is_text)
+        elif is_prose(cell) or (shapes == {"0"} and cell[:1].isalpha()):
+            names += 2
+    # Annotators may be named by number.
+    are_counted = len(numbers) > 1 and numbers == [str(n) for n, _ in enumerate(numbers, 1)]
+    are_names = names and not values and (are_counted or matches(first, expected))
+    return values + (0 if are_names else 3 * len(numbers)), names
 
 
 def _names(header: list[str], body: Sequence[Record]) -> dict[int, str]:

@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import replace
+from functools import cache
 from statistics import median
 from typing import Any
 
@@ -11,6 +12,7 @@ from corpora.readers.cells import hold_prose
 from corpora.readers.dates import order_taken, parse_dates
 from corpora.readers.drafts import PARAGRAPH_BREAK, Draft
 from corpora.readers.label_studio import tasks_in
+from corpora.readers.naming import plain_spelling
 from corpora.readers.options import ROLES
 from corpora.readers.reports import Undecided, listing
 from corpora.readers.rows import Row, Table, column_key
@@ -169,9 +171,11 @@ def _groups(rows: list[Row], roles: dict[str, str]) -> list[list[Row]]:
     """The rows of each document, in the order of their first rows."""
     topic, side, document = roles.get("topic"), roles.get("side"), roles.get("document")
     groups: dict[object, list[Row]] = {}
+    spelling = cache(plain_spelling)
     for number, row in enumerate(rows):
         name = row.cell(document)
-        groups.setdefault((row.cell(topic), row.cell(side), name) if name else number, []).append(row)
+        key = (spelling(row.cell(topic)), spelling(row.cell(side)), name) if name else number
+        groups.setdefault(key, []).append(row)
     return list(groups.values())
 
 

@@ -281,3 +281,7 @@ def test_merged_cells_count_for_each_row_on_the_sheet_that_is_chosen():
 )
 def test_an_index_with_no_place_in_the_header_and_bare_lists_of_sentences(path, content):
     assert texts(path, content) == OWLS
+
+
+def test_a_topic_typed_another_way_does_not_cut_a_document_in_two():
+    assert only_document("t.csv", "topic,document,text\nOwls,x,One.\nowls,x,Two.\n").text == "One.\n\nTwo."

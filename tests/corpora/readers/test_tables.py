@@ -151,8 +151,10 @@ def test_rows_that_quotation_marks_join_in_a_csv_are_named():
         [["label", "7-0-1", "Owls hunt.", "0.2"], ["other", "7-0-2", "Bats fly.", "0"]],
         [["other", "7-0-1", "Owls do hunt at night.", "0.2"], ["label", "7-0-2", "Bats fly.", "0"]],
         [["Owls hunt at night.", "Owls hunt late."]],
+        [["1", "Diet", "Food"], ["2", "Owls hunt at night.", "Owls hunt late."]],
+        [["", "Owls hunt late."], ["2", "Bats fly at dusk."], ["3", "It rains a lot."]],
     ],
-    ids=range(7),
+    ids=range(9),
 )
 @pytest.mark.parametrize("path", ["v.tsv", "v.xlsx", "v.json"])
 def test_a_table_without_a_header_keeps_every_row(rows, path):
@@ -188,3 +190,8 @@ def test_without_a_header_some_rows_may_have_more_cells():
         ["4.2", '"Owls hunt.', "Owls eat.", ""],
         ["0.4", "Bats fly.", "It rains.", "forum"],
     ]
+
+
+@pytest.mark.parametrize("header", ["Satz,1,2", "item,104,7"])
+def test_annotators_may_be_named_by_number(header):
+    assert table_of("v.csv", f"{header}\nOwls hunt.,1,0\nBats fly.,0,0\n").columns == header.split(",")
