@@ -24,16 +24,18 @@ _CHUNK = 1 << 20
 _KEPT_WHILE_MEASURING = 64
 _UTF8_NAMES = 0x800
 _NAME_ENCODINGS = (
-    *("utf-8", "cp850", "cp852", "cp866", "cp737", "cp857", "cp862", "cp720", "cp775", "cp874"),
-    *("cp932", "gb18030", "cp949", "big5hkscs"),
+    *("utf-8", "cp850", "cp866", "cp737", "cp862", "cp720"),
+    *("cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
+# A few names don't tell the Latin code pages apart, so in these languages it is the Western one.
+_WESTERN = ("ca", "da", "de", "es", "fi", "fr", "it", "nl", "no", "pt", "sv")
 
 
 class Unpacker:
     """One upload's allowance of files and bytes, shared by all its archives."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits, language: str = "en") -> None:
+        self.limits, self._language = limits, language
         self.skipped: list[Skipped] = []
         self._files = 0
         self._bytes = 0
@@ -108,7 +110,7 @@ class Unpacker:
 
     def _unzip(self, file: SourceFile, as_folder: bool) -> list[SourceFile]:
         archive = self._admit(file.content, "a zip archive")
-        entries = zip(_names(archive.infolist()), archive.infolist(), strict=True)
+        entries = zip(_names(archive.infolist(), self._language), archive.infolist(), strict=True)
         named = [(name, member) for name, member in entries if member.filename[-1:] not in "/\\"]
         named = sorted((entry for entry in named if not is_litter(entry[0])), key=lambda e: e[0].split("/"))
         if not named:
@@ -132,12 +134,13 @@ def _is_zip(file: SourceFile) -> bool:
     return extension == "zip" or (file.content.startswith(_ZIP) and extension not in _PACKAGES)
 
 
-def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+def _names(members: list[zipfile.ZipInfo], language: str) -> list[str]:
     """Windows writes names in its region's DOS code page, and a Mac in UTF-8 without saying so."""
     unflagged = {m: m.filename.encode("cp437") for m in members if _is_unflagged(m)}
     parts = dict.fromkeys(part for name in unflagged.values() for part in name.split(b"/"))
     sample = b" ".join(part for part in parts if not part.isascii())
-    guess = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")
+    encodings = _NAME_ENCODINGS + (() if language in _WESTERN else ("cp852", "cp857", "cp775"))
+    guess = chardet.detect(sample, include_encodings=encodings, no_match_encoding="cp850")
     encoding = guess["encoding"] or "cp850"
     return [
         tidy_path(unflagged[member].decode(encoding, "replace") if member in unflagged else member.filename)

@@ -1,7 +1,6 @@
 """Which hyphens at the end of a typeset line belong to the word."""
 
 import re
-from collections.abc import Container
 from functools import cache
 
 from spellchecker import SpellChecker
@@ -37,5 +36,5 @@ def rejoined(text: str, language: str) -> str:
 
 
 @cache
-def _word_list(language: str) -> Container[str]:
+def _word_list(language: str) -> SpellChecker | tuple[()]:
     return SpellChecker(language=language) if language in _LISTED else ()

@@ -44,7 +44,7 @@ def read(
     """A bad file is skipped. Only bad options, or too many bytes in all, raise InputError."""
     options.check()
     options = replace(options, language=check_language(options.language))
-    unpacker = Unpacker(limits)
+    unpacker = Unpacker(limits, options.language)
     unpacked = without_page_assets(list(unpacker.unpack(_admitted(files, limits))))
     reading = Reading(skipped=unpacker.skipped)
     drafts, done, total = [], 0, sum(len(file.content) + 1 for file in unpacked)

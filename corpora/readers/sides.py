@@ -5,6 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 
+from corpora.readers.naming import Spellings
+
 _FIRST = (
     r"orig|origina(?:l|ls|les?|is)|originaux|sources?|src|comp|complex[eo]?|komplex|standard|norm|normal"
     r"|before|old|quellen?|fontes?|fuentes?|adv|advanced"
@@ -69,7 +71,7 @@ def _under(stem: str, topics: Container[str]) -> tuple[str, str]:
     return next(((stem[end + 1 :], stem[:end]) for end in ends), ("", stem))
 
 
-def sides_in_folders(stems: Sequence[str], topics: Container[str] = ()) -> list[tuple[str, str]]:
+def sides_in_folders(stems: Sequence[str], topics: Spellings) -> list[tuple[str, str]]:
     """The first folder is the side. The topic is the rest, less a mark that only repeats the side."""
     placed = [
         (stem.partition("/")[0], stem.partition("/")[2]) if "/" in stem else ("", stem) for stem in stems

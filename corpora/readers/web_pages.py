@@ -20,10 +20,10 @@ with warnings.catch_warnings(action="ignore"):
 
 _BLOCKS = frozenset({"p", "head", "item", "quote", "cell", "list", "row", "table", "div"})
 _MENUS = ["//nav", "//footer", "//*[@role='navigation']", "//*[@class='menu' or @id='menu']"]
-_STYLES = ("b", "strong", "i", "em", "u", "font", "ruby", "rb", "wbr", "nobr")
+_STYLES = ("b", "strong", "i", "em", "u", "font", "ruby", "rb", "wbr", "nobr", "s", "strike")
 _INLINE = frozenset(
     {"span", "time", "label", "button", "output", "code", "kbd", "samp", "tt", "var", "abbr", "acronym"}
-    | {"cite", "dfn", "data", "mark", "small", "big", "bdi", "bdo", "ins"}
+    | {"cite", "dfn", "data", "mark", "small", "big", "bdi", "bdo", "ins", "del", "img"}
 )
 _FORMULAS = {"msup": ("sup",), "msub": ("sub",), "msubsup": ("sub", "sup"), "mfrac": ()}
 # A formula's hidden MathML is the only text that its picture has.
@@ -74,7 +74,7 @@ def _flatten(tree: Any) -> None:
     for element in tree.xpath(_UNSEEN):
         element.tag = "rt"
     etree.strip_elements(tree, "rt", "rp", "rtc", "annotation", "annotation-xml", with_tail=False)
-    for element in reversed(list(tree.iter("sup", "sub", "q", "math", *_FORMULAS))):
+    for element in reversed(list(tree.iter("sup", "sub", "q", "math", "msqrt", *_FORMULAS))):
         text = _written_out(element)
         element.clear(keep_tail=True)
         element.tag, element.text = "b", text
@@ -84,22 +84,26 @@ def _flatten(tree: Any) -> None:
     for block in tree.iter():
         own = "".join([block.text or "", *(child.tail or "" for child in block)]).strip()
         if own or (block.tag == "p" and len(block) > 1):
-            # Links are how trafilatura knows a menu, so they stay where they are most of the text.
+            # Links are how trafilatura knows a menu, so they stay where they are most of a line.
             linked = sum(len(link.text_content()) for link in block.iterchildren("a"))
-            _mark_inline(block, _INLINE | {"a"} if len(own) > linked else _INLINE)
+            is_prose = len(own) > linked or own.endswith((".", "!", "?", "。"))
+            _mark_inline(block, _INLINE | {"a"} if is_prose else _INLINE)
     etree.strip_tags(tree, "b")
     preformatted = set(tree.xpath("//pre/descendant-or-self::*"))
     for element in tree.iter():
         if element not in preformatted:
             element.text = _spaced(element.text)
         if element.getparent() not in preformatted:
-            element.tail = _spaced(element.tail)
+            # Two line breaks make a paragraph, but trafilatura drops one with nothing after it.
+            element.tail = _spaced(element.tail) or " " * (element.tag == "br")
 
 
 def _mark_inline(element: Any, tags: frozenset[str]) -> None:
-    for child in element.iterchildren(*tags):
-        child.tag = "b"
-        _mark_inline(child, tags)
+    for child in element:
+        # A site's own elements have a hyphen in their names, and Word's a colon.
+        if child.tag in tags or re.search("[-:]", child.tag):
+            child.tag = "b"
+            _mark_inline(child, tags)
 
 
 def _written_out(element: Any) -> str:
@@ -109,8 +113,9 @@ def _written_out(element: Any) -> str:
             return "/".join(part if part.isalnum() else f"({part})" for part in (base, *others))
         return base + "".join(map(raised, others, _FORMULAS[element.tag]))
     text = _spaced(element.text_content()) or ""
-    if element.tag == "math":
-        return _spaced("".join(piece.strip() for piece in element.itertext())) or ""
+    if element.tag in ("math", "msqrt"):
+        text = _spaced("".join(filter(str.strip, element.itertext()))) or ""
+        return text if element.tag == "math" else f"√({text})"
     return f"“{text}”" if element.tag == "q" else raised(text, element.tag)
 
 

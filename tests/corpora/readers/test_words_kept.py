@@ -28,6 +28,9 @@ SENTENCES = [
     ),
     ("<ruby>橋<rp>(</rp><rt>はし</rt><rp>)</rp></ruby>を\n渡る。", "橋を渡る。"),
     ("Type\n<code>ls\n-l</code> and\nwait,<br>then\n\nleave.", "Type ls -l and wait, then leave."),
+    ('Go <a href="/m">to the old map</a> <img src="m.png">now.', "Go to the old map now."),
+    ("It shut <time-ago>a day ago</time-ago>.<o:p></o:p>", "It shut a day ago."),
+    ("It shut.<br><br>It opened.", "It shut."),
     ('See <a href="/m">the map</a> <span hidden>not </span>before you go.', "See the map before you go."),
 ]
 
@@ -142,9 +145,15 @@ def test_right_to_left_text_in_a_pdf_comes_in_reading_order_and_plain_letters(sh
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Inundação", "cp850"), ("Наводнение", "cp866"), ("Powódź", "cp852"), ("大雨の記事", "cp932")],
+    [
+        ("Città", "cp850"),
+        ("Inundação", "cp850"),
+        ("Наводнение", "cp866"),
+        ("Powódź", "cp852"),
+        ("大雨の記事", "cp932"),
+    ],
 )
 def test_names_in_a_zip_from_windows(name, encoding):
     stored = name.encode(encoding)
     archive = zipped({f"{'X' * len(stored)}/a.txt": "Words."}).replace(b"X" * len(stored), stored)
-    assert only_document("a.zip", archive).topic == name
+    assert only_document("a.zip", archive, language="it" if name == "Città" else "en").topic == name
