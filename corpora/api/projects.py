@@ -79,7 +79,7 @@ class ListedProject(serializers.ModelSerializer):
 
 class ProjectReply(ListedProject):
     label_names = serializers.DictField(child=serializers.CharField(), help_text="As people see the labels.")
-    language_notice = serializers.CharField(allow_null=True, help_text="Set if it lacks stems or stop words.")
+    language_notice = serializers.CharField(allow_null=True, help_text="What the language has to do without.")
 
     class Meta(ListedProject.Meta):
         fields = [

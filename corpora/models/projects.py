@@ -103,7 +103,7 @@ class Project(models.Model):
 
     @property
     def language_notice(self) -> str | None:
-        return language_notice(self.language)
+        return language_notice(self.language, self.unit)
 
     @property
     def direction(self) -> str:

@@ -11,6 +11,7 @@ from common.errors import InputError
 # Both written forms of Norwegian use the one stemmer and stop list.
 _SHARED_RESOURCES = {"nb": "no", "nn": "no"}
 _WRITTEN_WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "km", "my", "bo", "dz"})
+_NO_SENTENCE_MARK = frozenset({"th", "lo"})
 _RIGHT_TO_LEFT = frozenset({"ar", "dv", "fa", "he", "ks", "ps", "sd", "ug", "ur", "yi"})
 
 
@@ -48,8 +49,21 @@ def text_direction(language: str) -> str:
     return "rtl" if language in _RIGHT_TO_LEFT else "ltr"
 
 
-def language_notice(language: str) -> str | None:
-    """What scoring has to do without in this language, if anything."""
+def language_notice(language: str, unit: str = "paragraph") -> str | None:
+    """What cutting and scoring have to do without in this language, if anything."""
+    return " ".join(filter(None, [_about_terms(language), _about_sentences(language, unit)])) or None
+
+
+def _about_sentences(language: str, unit: str) -> str | None:
+    if unit != "sentence" or language not in _NO_SENTENCE_MARK:
+        return None
+    return (
+        f"{language_names()[language]} has no mark for the end of a sentence, so its paragraphs are not "
+        "split. To work with sentences, put each on a line of its own."
+    )
+
+
+def _about_terms(language: str) -> str | None:
     lacks = {}
     if language not in STEMMERS and language not in _WRITTEN_WITHOUT_SPACES:
         lacks["stemmer"] = "words match only in the same form"

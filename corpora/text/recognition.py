@@ -1,13 +1,10 @@
 """Whether a text looks like the language that it is said to be in."""
 
-from functools import cache
-
 import chardet
 import regex
-import stopwordsiso
 
 from corpora.text.languages import language_names, stop_list_code
-from corpora.text.stop_lists import stop_list
+from corpora.text.stop_lists import common_words
 
 # Shorter words are in the stop lists of too many languages.
 _WORD = regex.compile(r"[\p{L}\p{M}]{3,}")
@@ -36,7 +33,5 @@ def other_language(text: str, language: str) -> str | None:
     return guess if fits_better or not regex.search(r"\p{Latin}", "".join(words[:10])) else None
 
 
-@cache
 def _stop_words(language: str) -> frozenset[str]:
-    """Common nouns and numbers tell a language too, so the long lists are added."""
-    return stop_list(stop_list_code(language)) | stopwordsiso.stopwords(stop_list_code(language))
+    return common_words(stop_list_code(language))

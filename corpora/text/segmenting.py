@@ -1,14 +1,17 @@
-"""Sentences, as trimmed offsets into the text as given."""
+"""Sentences, as trimmed offsets into the text as given. sentencex proposes the cuts, and we check each."""
 
-import re
+from itertools import pairwise
 
+import regex
 import sentencex
 
+from corpora.text.false_ends import runs_on
 from corpora.text.paragraphs import paragraph_spans
+from corpora.text.quotations import past_closing_marks, without_stray_quotes
 
 _LINE_ENDS_AS_SPACES = str.maketrans("\r\n", "  ")
-# sentencex takes the French "M." for the end of a sentence.
-_MONSIEUR = re.compile(r"(?<![\w.])MM?\.$")
+# sentencex knows neither Khmer's stop, which also stands on both sides of "etc.", nor Tibetan's.
+_OTHER_STOPS = regex.compile(r"។ ?ល ?។(*SKIP)(*FAIL)|[។៕]+|[།༎][ །༎]*+(?<=[ །༎]{2})")
 
 
 def sentence_spans(text: str, language: str, rule: str = "auto") -> list[tuple[int, int]]:
@@ -21,15 +24,21 @@ def sentence_spans(text: str, language: str, rule: str = "auto") -> list[tuple[i
 
 
 def _sentences(paragraph: str, language: str) -> list[tuple[int, int]]:
-    ends = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, paragraph)]
     spans: list[tuple[int, int]] = []
-    start, runs_on = 0, False
-    for end in [*ends, len(paragraph)]:
+    before = ""
+    for start, end in pairwise([0, *_proposed_cuts(paragraph, language), len(paragraph)]):
         piece = paragraph[start:end]
         if sentence := piece.strip():
             first = start + len(piece) - len(piece.lstrip())
-            is_stray_mark = bool(spans) and not any(map(str.isalnum, sentence))
-            spans.append((spans.pop()[0] if runs_on or is_stray_mark else first, first + len(sentence)))
-            runs_on = language == "fr" and bool(_MONSIEUR.search(sentence[-4:]))
-        start = end
+            joins = bool(spans) and runs_on(before, sentence, paragraph[spans[-1][0]], language)
+            spans.append((spans.pop()[0] if joins else first, first + len(sentence)))
+            before = paragraph[max(spans[-1][0], spans[-1][1] - 80) : spans[-1][1]]
     return spans
+
+
+def _proposed_cuts(paragraph: str, language: str) -> list[int]:
+    boundaries = sentencex.get_sentence_boundaries(language, without_stray_quotes(paragraph))
+    ends = [boundary["end_index"] for boundary in boundaries]
+    if not paragraph.isascii():
+        ends += [match.end() for match in _OTHER_STOPS.finditer(paragraph)]
+    return sorted({past_closing_marks(paragraph, end) for end in ends})

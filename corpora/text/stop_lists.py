@@ -38,6 +38,12 @@ def stop_list(language: str) -> frozenset[str]:
     return frozenset(words - {_listed_form(word, language) for word in _number_words(language)})
 
 
+@cache
+def common_words(language: str) -> frozenset[str]:
+    """The stop words, and the adverbs, numbers and common nouns that a longer list adds."""
+    return stop_list(language) | stopwordsiso.stopwords(language)
+
+
 def _listed_form(word: str, language: str) -> str:
     return word.translate(_SAME_LETTERS[language]) if language in _SAME_LETTERS else word
 

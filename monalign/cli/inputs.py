@@ -60,9 +60,8 @@ def read_inputs(arguments: argparse.Namespace) -> Reading:
         raise InputError(_why_nothing(causes, arguments.paths))
     for cause in causes:
         warn(f"Skipped {cause}")
-    for notice in filter(
-        None, [*reading.notices, *reading.language_warnings, language_notice(arguments.language)]
-    ):
+    lacking = language_notice(arguments.language, arguments.unit)
+    for notice in filter(None, [*reading.notices, *reading.language_warnings, lacking]):
         warn(notice)
     if reading.unpartnered:
         warn(f"No partner on another side: {listing(reading.unpartnered, 20)}.")

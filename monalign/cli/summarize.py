@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
     if settings.lambda_ is not None and settings.method != "igr-mmr":
         warn("--lambda has no effect without --method igr-mmr.")
     results = list(summarize_topics(read_inputs(arguments).documents, settings))
-    _report(results, settings.language)
+    _report(results, language_notice(settings.language, arguments.unit))
     render = as_json_lines if arguments.json else as_markdown if arguments.markdown else as_text
     with open_output(arguments.output) as output:
         output.write(render(results))
@@ -81,7 +81,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     )
 
 
-def _report(results: list[TopicResult], language: str) -> None:
+def _report(results: list[TopicResult], already_said: str | None) -> None:
     """Fails only where no topic has a summary."""
     if not any(result.summary for result in results):
         first = results[0]
@@ -91,8 +91,7 @@ def _report(results: list[TopicResult], language: str) -> None:
     for result in results:
         for message in result.summary.notices if result.summary else [result.error]:
             topics_by_message.setdefault(message, []).append(result.topic)
-    # Reading the input has already given this one.
-    topics_by_message.pop(language_notice(language) or "", None)
+    topics_by_message.pop(already_said or "", None)
     for message, topics in topics_by_message.items():
         warn(message if len(topics) == len(results) else f"{_some(topics)}: {message}")
 

@@ -108,7 +108,7 @@ def _select(
 def _input_notices(
     documents: Sequence[SourceDocument], collection: Collection, settings: Settings
 ) -> Iterator[str]:
-    if notice := language_notice(settings.language):
+    if notice := language_notice(settings.language, "sentence"):
         yield notice
     if left_out := sorted(set(range(len(documents))) - set(collection.input_indexes)):
         names = ", ".join(repr(documents[index].name) for index in left_out[:5])
