@@ -222,6 +222,17 @@ class Judging(RuleBasedStateMachine):
         if len(self.model.results()) < len(self.model.every_ends()):
             self.team.audit(size)
 
+    @rule(size=st.sampled_from([4, 1]), opener=st.none() | topics, abandon=st.booleans())
+    def check_precision(self, size, opener, abandon):
+        if not self.model.archived:
+            self.team.align()
+            self.team.check_precision(size)
+            if opener:
+                self.team.open_predictions("ann", opener)
+        if abandon and self.team.check_id:
+            self.all_judge([SIMILAR] * 3, 1)
+            self.team.abandon_check()
+
     @rule(table=tables, settle=settling)
     def import_table(self, table, settle):
         kind, rows = table

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation import models
 from annotation.models import Assignment
-from tests.model.reference import queue, side_by_side, steering
+from tests.model.reference import precision, queue, side_by_side, steering
 from tests.model.reference.pairs import Verdict, Vote
 from tests.model.reference.project import Project, Refusal, refuse_if
 from tests.model.site import JUDGES, LEAD, LEADS, code_of, ends_of
@@ -34,7 +34,7 @@ class Team:
         self._numbers = count(1)
         # What people's browsers know: the ids of the pairs that they were shown, and what they sent.
         self.shown = {person: {} for person in JUDGES}
-        self.sent_votes, self.verdict_ids = [], {}
+        self.sent_votes, self.verdict_ids, self.check_id = [], {}, None
 
     def _has_second_vote(self, ends):
         return self.site.stored_pairs("votes_needed").get(ends, 0) > 1
@@ -207,6 +207,37 @@ class Team:
         is_waiting = any(pair.audited and not pair.is_complete for pair in self.model.current())
         if not (is_waiting and code_of(reply) == "audit_under_way"):
             self.agree(LEAD, reply, lambda: None)
+
+    def align(self):
+        self.agree(LEAD, self.site.post(LEAD, "api-automatic"), lambda: None)
+        self.site.post(LEAD, "api-automatic-versions", threshold=0.1)
+
+    def check_precision(self, size):
+        def start():
+            refuse_if(check_under_way=precision.is_under_way(self.model))
+
+        if not self.site.get(LEAD, "api-precision-check-costs").get("results"):
+            return
+        reply = self.site.post(LEAD, "api-precision-checks", size=size)
+        if self.agree(LEAD, reply, start):
+            self.check_id = reply.json()["id"]
+            drawn = self.site.stored_pairs("checks__is_link", checks__precision_check=self.check_id)
+            for ends in drawn:
+                self.model.pairs[ends].checks.add(self.check_id)
+            self.model.sampled_links = [self.model.pairs[ends] for ends, is_link in drawn.items() if is_link]
+            precision.bar_openers(self.model)
+            self.catch_up()
+
+    def abandon_check(self):
+        reply = self.site.post(LEAD, "api-abandon-check", self.check_id)
+        if self.agree(LEAD, reply, partial(precision.abandon, self.model, self.check_id)):
+            self.check_id = None
+
+    def open_predictions(self, person, topic):
+        documents = self.site.document_ids[topic]
+        reply = self.site.request(person, "get", "api-automatic-links", *documents, confirm=True)
+        change = partial(precision.open_predictions, self.model, person, topic)
+        self.agree(person, reply, change, while_archived=True)
 
     def import_table(self, kind, settle, rows):
         """`rows` has each pair's labels by annotator. Gold has one, and a table of pairs ignores them."""

@@ -12,11 +12,22 @@ from tests.model.site import LEAD, LEADS, ends_of, rolled_back
 
 
 def check_screens(team):
-    for check in (results, agreement, overview, status, links):
+    for check in (results, agreement, overview, status, links, precision):
         check(team)
     for person in sorted(team.model.judges):
         for check in (queue, history, own_overview, own_work, blind_table):
             check(team, person)
+
+
+def precision(team):
+    if team.check_id is None:
+        return
+    report = team.site.get(LEAD, "api-precision-check", team.check_id)["report"]
+    present = [pair for pair in team.model.sampled_links if not pair.retired]
+    assert report["waiting"] == sum(not pair.is_complete for pair in present)
+    if found := report["precision"]:
+        assert found["sampled"] == len(team.model.sampled_links)
+        assert found["right"] + found["not_blind"] == sum(pair.outcome in POSITIVE for pair in present)
 
 
 def results(team):
@@ -110,7 +121,7 @@ def _state(pair, vote):
         "retired": pair.retired,
         "set_aside": vote.set_aside,
         "surplus": vote.surplus,
-        "final": vote.author in pair.exposed,
+        "final": vote.author in pair.exposed | pair.barred,
     }
     return next((state for state, holds in states.items() if holds), "revisable")
 

@@ -82,6 +82,9 @@ class Pair:
     round: Round | None = None
     begun: bool = False
     audited: bool = False
+    # The ids of the checks of precision that hold it, and who may not judge it while any does.
+    checks: set = field(default_factory=set)
+    barred: set = field(default_factory=set)
     pinned: bool = False
     retired: bool = False
 
@@ -127,14 +130,14 @@ class Pair:
 
     @property
     def is_withdrawable(self):
-        is_wanted = self.begun or self.audited or self.gold or self.imported_votes
-        return self.origin == "ranked" and not is_wanted
+        is_wanted = self.begun or self.audited or self.checks or self.gold or self.imported_votes
+        return self.origin in ("ranked", "check") and not is_wanted
 
     def is_final_for(self, person):
-        return person in self.exposed or (person in self.votes and self.votes[person].decided)
+        return person in self.exposed | self.barred or (person in self.votes and self.votes[person].decided)
 
     def has_room_for(self, person):
-        if self.retired or self.verdict or person in self.slots or person in self.exposed:
+        if self.retired or self.verdict or person in self.slots or person in self.exposed | self.barred:
             return False
         return len(self.slots) < self.needed and (not self.in_open_round or person in self.round.participants)
 

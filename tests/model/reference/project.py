@@ -49,6 +49,9 @@ class Project:
     round: object = None
     # By their place in the product's list, those that have not been restored.
     set_asides: dict = field(default_factory=dict)
+    # Each person and topic whose predictions they have opened, and the links of the latest check.
+    opened: set = field(default_factory=set)
+    sampled_links: list = field(default_factory=list)
     # While it is archived: who held which pair then, and the labels that counted.
     archived: bool = False
     in_hand: set = field(default_factory=set)
@@ -158,7 +161,7 @@ class Project:
         present, owed = self.round.participants & self.judges, 0
         for pair in self._open_in_round():
             pair.release(set(pair.holders) - present)
-            seated = set(pair.slots) | (present - pair.exposed)
+            seated = set(pair.slots) | (present - pair.exposed - pair.barred)
             pair.needed = max(len(seated), self.round.usual_votes)
             owed += len(seated) - len(pair.votes)
         if not owed:

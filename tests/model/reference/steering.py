@@ -38,7 +38,7 @@ def import_table(project, kind, settle, rows):
             pair.imported_votes |= rows[pair.ends]
         elif kind == "gold":
             (pair.gold,) = rows[pair.ends].values()
-        if kind != "pairs" and settle == "as-they-are" and not (pair.begun or pair.audited):
+        if kind != "pairs" and settle == "as-they-are" and not (pair.begun or pair.audited or pair.checks):
             pair.taken_as_imported, pair.needed = True, 0
 
 
@@ -152,13 +152,13 @@ def resegment(project, old, new):
 
 
 def take_pairs(project, origins):
-    """Follows a ranking, a refit or an audit, which choose their pairs for themselves."""
+    """Follows a ranking, a refit or a sample, which choose their pairs for themselves."""
     for pair in project.current():
         if pair.ends not in origins:
             assert pair.is_withdrawable, f"{pair.ends} has gone, though somebody wanted it."
             del project.pairs[pair.ends]
     for ends, origin in origins.items():
-        if origin in ("ranked", "audit"):
+        if origin in ("ranked", "audit", "check"):
             project.add_pair(ends, origin)
 
 
