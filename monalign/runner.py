@@ -64,8 +64,10 @@ def _supervise_spare(stop: threading.Event, living: set[str], urgency: Urgency) 
 
 def _supervise(stop: threading.Event, living: set[str], *arguments: str) -> None:
     while not stop.is_set():
-        child = subprocess.Popen((*_COMMAND, *arguments), stdin=subprocess.PIPE)
-        living.add(name := process_name(child.pid))
+        child = subprocess.Popen((*_COMMAND, *arguments), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        # The runner says who it is, since in a virtual environment on Windows the child only launches it.
+        pid = next((int(line) for line in child.stdout or () if line.strip().isdigit()), child.pid)
+        living.add(name := process_name(pid))
         while child.poll() is None and not stop.wait(0.2):
             pass
         child.kill()

@@ -10,8 +10,22 @@ import django
 from jobs.registry import Urgency
 
 
+def _leave_the_pipes() -> int:
+    """Tells the server our process id, and returns its pipe, which is then standard input no more.
+
+    On Windows, loading a library such as numpy hangs for as long as a thread reads a piped standard input.
+    """
+    os.write(1, b"\n%d\n" % os.getpid())
+    os.dup2(2, 1)
+    lifeline = os.dup(0)
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), 0)
+    return lifeline
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    lifeline = _leave_the_pipes()
     django.setup()
     # These import models, which Django allows only once it is set up.
     from jobs.endings import dismiss_worker
@@ -20,7 +34,7 @@ def main() -> None:
 
     def end_with_the_server() -> None:
         """The pipe closes even if the server is killed. A job cut short runs again at the next start."""
-        sys.stdin.buffer.read()
+        os.read(lifeline, 1)
         tried(lambda: dismiss_worker(process_name(), crashed=False))
         os._exit(0)
 
