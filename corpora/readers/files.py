@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from common.errors import InputError
 from corpora.readers.decoding import storable
@@ -94,10 +94,10 @@ def _content(path: Path, limits: Limits) -> bytes:
 
 def _locate(paths: Sequence[Path], sides: bool) -> Iterator[tuple[str, Path]]:
     """Each file with its relative path. One folder is the root; several keep their names."""
-    folders = [path.resolve() for path in paths if path.is_dir()]
+    prefixes = distinct_parts([path.resolve() for path in paths if path.is_dir()])
     for path in paths:
         if path.is_dir():
-            prefix = path.resolve().relative_to(os.path.commonpath(folders))
+            prefix = prefixes[path.resolve()]
             yield from (((prefix / file.relative_to(path)).as_posix(), file) for file in _walk(path))
         elif path.exists():
             yield (
@@ -106,6 +106,16 @@ def _locate(paths: Sequence[Path], sides: bool) -> Iterator[tuple[str, Path]]:
             )
         else:
             raise InputError(f"{path}: No such file or folder.")
+
+
+def distinct_parts(folders: Sequence[PurePath]) -> dict[PurePath, PurePath]:
+    """Each folder's path below the one that holds them all. On Windows they may be on several drives."""
+    for parent in (folders[0], *folders[0].parents) if folders else ():
+        if all(folder.is_relative_to(parent) for folder in folders):
+            return {folder: folder.relative_to(parent) for folder in folders}
+    if len({folder.name for folder in folders}) == len(folders):
+        return {folder: PurePath(folder.name) for folder in folders}
+    return {folder: PurePath(folder.drive.strip("\\:"), *folder.parts[1:]) for folder in folders}
 
 
 def _walk(folder: Path, ancestors: frozenset[Path] = frozenset()) -> Iterator[Path]:

@@ -1,11 +1,13 @@
 import datetime
 import gzip
 import lzma
+from pathlib import PureWindowsPath
 
 import pytest
 
 from common.errors import InputError
 from corpora.readers import ReadOptions, read_paths
+from corpora.readers.files import distinct_parts
 from tests.corpora.readers.samples import only_document, reading, texts, zipped
 
 REWRITES = {f"{side}/{name}.txt": f"{side} {name}." for side in ("easy", "original") for name in "xyz"}
@@ -125,3 +127,16 @@ def test_looping_and_broken_links_stop_nothing(folder):
     (folder / "gone.txt").symlink_to(folder / "nowhere")
     result = read_paths([folder], ReadOptions())
     assert (len(result.documents), [skipped.path for skipped in result.skipped]) == (6, ["gone.txt"])
+
+
+@pytest.mark.parametrize(
+    ("folders", "names"),
+    [
+        (["C:/work/a/old", "c:/work/b/old"], ["a/old", "b/old"]),
+        (["C:/work/original", "D:/plain"], ["original", "plain"]),
+        (["C:/work/texts", "D:/texts"], ["C/work/texts", "D/texts"]),
+    ],
+)
+def test_folders_may_be_on_two_drives(folders, names):
+    found = distinct_parts([PureWindowsPath(folder) for folder in folders])
+    assert [path.as_posix() for path in found.values()] == names
