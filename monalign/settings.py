@@ -6,8 +6,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.db.backends.signals import connection_created
 
 from monalign.data_folder import data_folder, stored_secret
+from monalign.postgres import turn_jit_off
 from monalign.team_secrets import with_password
 
 # NAME_FILE names a file that holds the value of NAME.
@@ -84,9 +86,8 @@ else:
 if "postgresql" in str(DATABASES["default"]["ENGINE"]):
     # Without these, a host that has vanished holds a request or a worker for a quarter of an hour or more.
     _patience = {"connect_timeout": 5, "keepalives_idle": 20, "keepalives_interval": 5, "keepalives_count": 4}
-    # Compiling a query takes PostgreSQL longer than any of ours takes to run.
-    _no_jit = {"options": "-c jit=off"}
-    DATABASES["default"]["OPTIONS"] = _patience | _no_jit | DATABASES["default"].get("OPTIONS", {})
+    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
+    connection_created.connect(turn_jit_off)
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
