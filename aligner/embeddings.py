@@ -1,7 +1,6 @@
 """Sentence embeddings from an ONNX model, for the `semantic` extra. Nothing else needs its libraries."""
 
 import hashlib
-import json
 import os
 import sqlite3
 from collections.abc import Mapping, Sequence
@@ -14,6 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 import platformdirs
 
+from aligner import token_pooling
 from aligner.scoring import inverse_root
 from aligner.selection import Progress
 from common.errors import InputError
@@ -22,7 +22,8 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_VARIABLE = "MONALIGN_SEMANTIC_MODEL"
 _LIBRARIES = ("onnxruntime", "tokenizers", "huggingface_hub")
 _NETWORKS = ("onnx/model.onnx", "model.onnx")
-_POOLING = "1_Pooling/config.json"
+# A network of over 2 GB keeps its weights beside it, as model.onnx_data, model.onnx.data or several such.
+_WEIGHTS = tuple(f"{name}?data*" for name in _NETWORKS)
 _MOST_TOKENS = 256
 _BATCH = 16
 # Texts embedded between two writes to the cache, so that a job that is stopped loses little.
@@ -100,11 +101,15 @@ class Embedder:
 
     @cached_property
     def _identity(self) -> str:
-        """A folder's content may be replaced under the same name, so its network's digest stands for it."""
-        if not Path(self.model).is_dir():
-            return self.model
-        with _network_file(Path(self.model)).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        """A folder's content may be replaced under the same name, so its files' digests stand for it."""
+        folder = Path(self.model)
+        if not folder.is_dir():
+            # Under the bare name, older versions cached averages for models that ask for another pooling.
+            return self.model if self.model == DEFAULT_MODEL else f"{self.model} pooled"
+        network = _network_file(folder)
+        parts = [_digest(file) for file in (network, *sorted(network.parent.glob(f"{network.name}?data*")))]
+        modes = token_pooling.pooling_modes(folder)
+        return " ".join(parts if modes == token_pooling.MEAN else [*parts, *modes])
 
     @cached_property
     def _network(self) -> "_Network":
@@ -129,8 +134,7 @@ class _Network:
             self._session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a narrower base class for its errors.
             raise InputError(f"The model in {folder} can't be loaded: {error}") from error
-        pooling = json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).exists() else {}
-        self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
+        self._modes = token_pooling.pooling_modes(folder)
 
     def run(self, texts: list[str]) -> np.ndarray:
         rows = [self._tokenizer.encode(text).ids for text in texts]
@@ -143,7 +147,14 @@ class _Network:
         output = self._session.run(None, inputs)[0]
         if output.ndim == 2:
             return output
-        return output[:, 0] if self._first_token_only else (output * mask[:, :, None]).sum(axis=1)
+        return np.array(
+            [token_pooling.pooled(output[n, :length], self._modes) for n, length in enumerate(lengths)]
+        )
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _network_file(folder: Path) -> Path:
@@ -158,8 +169,9 @@ def _network_file(folder: Path) -> Path:
 def _download(model: str) -> Path:
     from huggingface_hub import snapshot_download
 
+    wanted = ["tokenizer.json", token_pooling.CONFIG, *_NETWORKS, *_WEIGHTS]
     try:
-        return Path(snapshot_download(model, allow_patterns=["tokenizer.json", _POOLING, *_NETWORKS]))
+        return Path(snapshot_download(model, allow_patterns=wanted))
     except Exception as error:  # The client passes on the errors of whichever HTTP library it uses.
         raise InputError(
             f"The model {model} is not a folder and could not be downloaded ({type(error).__name__}). "
