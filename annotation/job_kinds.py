@@ -3,10 +3,13 @@
 from annotation.candidates.automatic import aligning, goal
 from annotation.candidates.imports import importing
 from annotation.candidates.imports.options import KINDS
+from annotation.candidates.predictions import importing as predictions
+from annotation.candidates.predictions import queueing
 from annotation.candidates.ranking import filling, learning, leftovers, scoring
 from annotation.reports.precision import checks
 from annotation.reports.recall import audits, method_comparisons
 from common.errors import InputError
+from corpora.models import UploadKind
 from corpora.uploads.lifecycle import JOBS_BY_UPLOAD_KIND
 from jobs.registry import CHORES, Urgency, register
 
@@ -15,6 +18,10 @@ register("rank-topics", scoring.rank_topics, explained=(InputError,))
 register("preview-earlier-work", importing.preview_work, explained=(InputError,))
 register("earlier-work", importing.import_work, explained=(InputError,))
 JOBS_BY_UPLOAD_KIND.update(dict.fromkeys(KINDS, ("preview-earlier-work", "earlier-work")))
+register("preview-predictions", predictions.preview_predictions, explained=(InputError,))
+register("predictions", predictions.import_predictions, explained=(InputError,))
+JOBS_BY_UPLOAD_KIND[UploadKind.PREDICTIONS] = ("preview-predictions", "predictions")
+register("rank-by-predictions", queueing.rank_by_predictions, explained=(InputError,), replaces=True)
 register("fill", filling.fill_queue, explained=(InputError,), urgency=Urgency.HIGH)
 register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
 register("goal", goal.plan_queue, explained=(InputError,), urgency=Urgency.HIGH, replaces=True)

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from annotation.candidates.automatic import urls as goal
 from annotation.candidates.imports import urls as imports
+from annotation.candidates.predictions import urls as predictions
 from annotation.candidates.ranking import urls as ranking
 from annotation.disputes import urls as disputes
 from annotation.exports import urls as exports
@@ -11,6 +12,7 @@ from annotation.judging import urls as judging
 from annotation.reports.agreement import urls as agreement
 from annotation.reports.automatic import urls as automatic
 from annotation.reports.groups import urls as groups
+from annotation.reports.own_models import urls as own_models
 from annotation.reports.precision import urls as precision
 from annotation.reports.recall import urls as recall
 from annotation.reports.statistics import urls as statistics
@@ -29,6 +31,8 @@ _FEATURES = (
     goal,
     automatic,
     imports,
+    predictions,
+    own_models,
     agreement,
     recall,
     precision,

@@ -154,7 +154,9 @@ def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
     if awaits_ranking(ranking):
         return [Step(_("Passages have been resegmented since the ranking."), _("Rank again"), "candidates")]
     if ranking is None and was_dropped(project):
-        text = _("The ranking no longer holds, as documents were deleted or the project was moved.")
+        text = _(
+            "The ranking no longer holds, as documents were deleted, its model changed or the project moved."
+        )
         return [Step(text, _("Rank again"), "candidates")]
     if ranking is None and not project.goal and not facts["pairs"]:
         text = _("Say what you want from the project, and how much time you have. The pairs are then ranked.")

@@ -52,3 +52,13 @@ class Report(TypedDict, total=False):
     labels: dict[str, str]
     bad_rows: int
     problems: list[Problem]
+    sounds_like_a_model: Annotated[bool, "Of votes or gold: an annotator or the file is named like a model."]
+
+    model: Annotated[str, "Of predictions, as are the fields after it: the model's name."]
+    own_model: Annotated[int, "Its id, once they are stored."]
+    model_is_new: bool
+    prediction_kind: Annotated[str, "`scores` or `labels`."]
+    predictions: int
+    replaced_predictions: int
+    lowest: float
+    highest: float

@@ -77,9 +77,10 @@ def receive(upload: Upload, files: Files) -> Upload:
 
 
 @transaction.atomic
-def read_again(*, upload: Upload, options: Mapping[str, Any]) -> None:
-    """Makes a new preview of the same files. The options replace the earlier ones."""
+def read_again(*, upload: Upload, options: Mapping[str, Any], kind: str | None = None) -> None:
+    """Makes a new preview of the same files, perhaps as another kind. The options replace the earlier."""
     _take_over(upload)
+    upload.kind = kind or upload.kind
     upload.options, upload.confirmed, upload.report = dict(options), False, {}
     if upload.kind == UploadKind.DOCUMENTS:
         read_options(upload).check()

@@ -18,6 +18,7 @@ HEADINGS = {
     "Uploads and imports": "uploads imports",
     "Documents": "topics documents segments flags",
     "Candidates": "candidates rankings selections",
+    "Your own model": "predictions own-models",
     "Judging": "queue votes history neighbours",
     "Guidelines and calibration": "guidelines labels calibration",
     "Results": "results verdicts agreement pairs",

@@ -14,6 +14,7 @@ DERIVED_TABLES = {model._meta.db_table for model in (CandidateChunk, PoolChunk, 
 
 def compute_derived() -> None:
     # Here, as it loads the ranking code, which making a backup doesn't need.
+    from annotation.candidates.predictions.queueing import store_again
     from annotation.candidates.ranking.topics import score_again
 
     # A backup made just before an upgrade has them.
@@ -22,7 +23,7 @@ def compute_derived() -> None:
         update_index(project)
         if lacks_candidates and (ranking := project.rankings.current()):
             try:
-                score_again(ranking)
+                (store_again if ranking.own_model else score_again)(ranking)
             except InputError as error:
                 logger.warning("“%s” has to be ranked again: %s", project, error)
                 Ranking.objects.filter(project=project).update(published_at=None)

@@ -21,7 +21,8 @@ COMMANDS = {
     "summarize": "summarise the documents of each topic",
     "backup": "write all of a server's data to one file",
     "restore": "put a backup in the place of a server's data",
-    "import": "bring documents, pairs, votes, gold or a whole project into this server",
+    "import": "bring documents, pairs, votes, gold, predictions or a whole project into this server",
+    "predictions": "work with the predictions of your own model",
     "export": "write a project's results, or the whole project, from the server's data",
     "add-text": "put the text back into an archive, from your own copy of the documents",
 }

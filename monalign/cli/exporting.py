@@ -22,7 +22,7 @@ _BY_SUFFIX = {".tsv": "tsv", ".jsonl": "jsonl", ".csv": "csv", ".xlsx": "xlsx", 
 def export_to_disk(arguments: argparse.Namespace) -> None:
     bring_up_to_date()
     project = project_to_export(arguments.project)
-    taker = _taker(project, arguments.lead)
+    taker = lead_who_takes(project, arguments.lead)
     name = arguments.format or _BY_SUFFIX.get((arguments.output or Path()).suffix.lower(), "archive")
     # A generator, so that no vote becomes final unless there is somewhere to write.
     write_bytes(arguments.output, _content(project, taker, name, arguments), binary=_is_binary(name))
@@ -74,7 +74,7 @@ def _project_file(project: Project, taker: Member | None, arguments: argparse.Na
         raise InputError(f"{taker} judges pairs. {error} {remedy}") from None
 
 
-def _taker(project: Project, name: str | None) -> Member | None:
+def lead_who_takes(project: Project, name: str | None) -> Member | None:
     if name is None:
         return project.members.filter(role=Role.LEAD).order_by("pk").first()
     user = User.objects.filter(username=name).first()

@@ -1,4 +1,4 @@
-"""`monalign import`: documents, pairs, votes or gold, into a project in the server's data."""
+"""`monalign import`: documents, pairs, votes, gold or predictions, into a project in the server's data."""
 
 import argparse
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ _TABLES = {
     "pairs": "pairs to judge: a table of two texts or two segment ids, with an optional score",
     "votes": "earlier votes: a row for each vote, or a column for each annotator",
     "gold": "gold: one settled label for each pair",
+    "predictions": "a model's scores or labels, which are never votes",
 }
 
 
@@ -39,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for kind, summary in _TABLES.items():
         table = kinds.add_parser(kind, help=summary)
         table.add_argument("file", type=Path, metavar="FILE")
-        _add_shared_arguments(table)
+        _add_shared_arguments(table, adds_texts=kind != "predictions")
         _add_work_arguments(table, kind)
     project = kinds.add_parser(
         "project", help="a whole project, from a project file; the word may be left out"
@@ -56,14 +57,13 @@ def spelled_out(words: Sequence[str]) -> list[str]:
     return ["project", *words] if implied else list(words)
 
 
-def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+def _add_shared_arguments(parser: argparse.ArgumentParser, *, adds_texts: bool = True) -> None:
     add = parser.add_argument
     add("--project", required=True, metavar="P", help="the project's name or id")
     add_data_dir_argument(parser)
     add("--dry-run", action="store_true", help="say what would come in, and store nothing")
     add("--json", action="store_true", help="print the report as JSON")
     add("--encoding", metavar="NAME", help="the encoding, where the guess is wrong")
-    add("--topic", metavar="NAME", help="the topic of texts that have none")
     add(
         "--column",
         action="append",
@@ -73,6 +73,10 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         help="the column for a role, by name or number, where its name doesn't tell",
     )
     add_table_arguments(add)
+    if not adds_texts:
+        parser.set_defaults(create=None, language=None, unit=None, partial=False)
+        return
+    add("--topic", metavar="NAME", help="the topic of texts that have none")
     add = parser.add_argument_group("making the project").add_argument
     add("--create", action="store_true", help="make the project, if there is none of that name")
     add("--lead", metavar="USER", help="its lead (default: none yet; admins can open every project)")
@@ -86,11 +90,17 @@ def _add_work_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
     add("--skip-bad-rows", action="store_true", help="import the rest, where some rows can't be used")
     if kind == "pairs":
         return
-    add(
-        "--settle",
-        choices=("as-they-are", "afresh"),
-        help="take the labels as they are (default), or have the team judge those pairs without seeing them",
-    )
+    if kind == "predictions":
+        add(
+            "--model", metavar="NAME", help="its name (default: the table's model column, or the file's name)"
+        )
+        add("--replace", action="store_true", help="drop all of the model's earlier predictions")
+    else:
+        add(
+            "--settle",
+            choices=("as-they-are", "afresh"),
+            help="take the labels as they are (default), or have the team judge without seeing them",
+        )
     add(
         "--label",
         action="append",

@@ -38,6 +38,9 @@ def print_report(upload: Upload, report: dict[str, Any], arguments: argparse.Nam
 def _summary(kind: str, report: dict[str, Any]) -> str:
     if kind == UploadKind.DOCUMENTS:
         return "documents {documents:,}, segments {segments:,}, topics {topics:,}".format_map(report)
+    if kind == UploadKind.PREDICTIONS:
+        line = "{prediction_kind} of {model} {predictions:,}, earlier ones replaced {replaced_predictions:,}"
+        return line.format_map(report)
     pairs = "new pairs {new_pairs:,}, known pairs {known_pairs:,}, new segments {new_segments:,}"
     labels = (
         "; new labels {new_labels:,}, changed {changed_labels:,}, known {known_labels:,}"

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Q
 
 from annotation.candidates.imports.importing import start_import
+from annotation.candidates.predictions.importing import start_predictions
 from common.errors import InputError
 from corpora.documents import DEFAULT_TOPIC
 from corpora.models import Project, Upload, UploadKind
@@ -62,7 +63,7 @@ def _import_project(arguments: argparse.Namespace) -> None:
     job = project_import.job
     assert job is not None
     try:
-        _see_through(job)
+        see_through(job)
         project = Arrival.objects.get(pk=project_import.pk).project if job.state == State.DONE else None
     finally:
         discard_project_import(project_import=project_import)
@@ -95,6 +96,9 @@ def _start(project: Project, files: Files, arguments: argparse.Namespace) -> Upl
         options.setdefault("folders", "auto" if project.sides else "topics")
         files = _under_known_folder(project, files, arguments)
         return start_upload(project=project, files=files, options=options, preview=arguments.dry_run)
+    if arguments.kind == UploadKind.PREDICTIONS:
+        options |= {name: given[name] for name in ("model", "replace") if given[name]}
+        return start_predictions(project=project, file=files[0], options=options, preview=arguments.dry_run)
     return start_import(
         project=project, kind=arguments.kind, file=files[0], options=options, preview=arguments.dry_run
     )
@@ -116,7 +120,7 @@ def _finish(upload: Upload) -> dict[str, Any]:
     job = upload.job
     assert job is not None
     try:
-        _see_through(job)
+        see_through(job)
     finally:
         cancel(job)
         upload.refresh_from_db()
@@ -130,7 +134,7 @@ def _finish(upload: Upload) -> dict[str, Any]:
     return upload.report
 
 
-def _see_through(job: Job) -> None:
+def see_through(job: Job) -> None:
     """A server may take the job first. With none running, the project's earlier jobs fall to us too."""
     sweep = Sweeper()
     while job.is_active:

@@ -31,7 +31,8 @@ def project_to_import_into(arguments: argparse.Namespace) -> Project | None:
         _require_settings(project, arguments)
     elif not arguments.create:
         others = _choices(Project.objects.all()) if Project.objects.exists() else ""
-        raise InputError(f"There is no project {name!r}: add --create to make it. {others}".strip())
+        remedy = "" if arguments.create is None else ": add --create to make it"
+        raise InputError(f"There is no project {name!r}{remedy}. {others}".strip())
     return project
 
 

@@ -57,10 +57,13 @@ TABS = [
         _("Documents"),
         [
             Page(
-                "documents", _("Documents"), beneath="document preview* import* delete-document delete-upload"
+                "documents",
+                _("Documents"),
+                beneath="document preview* import* ask-the-team delete-document delete-upload",
             ),
             Page("search", _("Search"), beneath="passage"),
             Page("candidates", _("Candidates"), "leads"),
+            Page("predictions", _("Your own model"), "leads", "predictions-preview *own-model*"),
             Page("flags", _("Flagged segments"), "leads", "recut"),
         ],
     ),

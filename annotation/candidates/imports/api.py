@@ -1,18 +1,24 @@
 """Imports of pairs, votes and gold. They go through the same steps as uploads of documents."""
 
 from dataclasses import asdict
+from typing import TypedDict
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.candidates.imports.asking import Askable, ask_the_team, askable
 from annotation.candidates.imports.importing import start_import
 from annotation.candidates.imports.options import KINDS, LABELS, ROLES, SETTLING, check_among, check_cutoffs
 from annotation.candidates.imports.undoing import Undoable, undo_import, undoable
 from common.api.describing import described
+from common.api.fields import Id
+from common.ids import LARGEST_ID
+from corpora.access import LeadAPIView
 from corpora.api import uploads
-from corpora.models import Upload, UploadKind
+from corpora.models import Project, Upload, UploadKind
 from corpora.readers.options import check_encoding
 
 
@@ -88,3 +94,37 @@ class UndoImportView(uploads.UploadsBase):
         """Take back its labels, and the pairs that nobody has begun. The texts that it added stay."""
         undo_import(lead=self.member, upload=self.upload())
         return Response(status=204)
+
+
+class AskQuery(serializers.Serializer):
+    upload = Id(required=False, help_text="Only this import's pairs.")
+
+
+class AskRequest(AskQuery):
+    count = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="Only so many, drawn at random."
+    )
+    knows_labels = serializers.BooleanField(default=False, help_text="You are then never asked these pairs.")
+
+
+class Asked(TypedDict):
+    pairs: int
+
+
+def import_in(project: Project, upload_id: int | None) -> Upload | None:
+    return get_object_or_404(project.uploads.filter(kind__in=KINDS), pk=upload_id) if upload_id else None
+
+
+class AskView(LeadAPIView):
+    @described(Askable, query=AskQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The imported pairs that were taken as they are, and who may still be asked them."""
+        project = self.member.project
+        return Response(asdict(askable(project, import_in(project, self.query(AskQuery).get("upload")))))
+
+    @described(Asked, body=AskRequest)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Put them to those who never saw their labels. They leave the results until they are judged."""
+        body = self.body(AskRequest)
+        upload = import_in(self.member.project, body.pop("upload", None))
+        return Response({"pairs": ask_the_team(lead=self.member, upload=upload, **body)})

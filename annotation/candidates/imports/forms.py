@@ -29,7 +29,29 @@ class ImportForm(forms.Form):
     file = forms.FileField(allow_empty_file=True, error_messages={"required": _("Choose a file.")})
 
 
-class WorkOptionsForm(OptionsForm):
+class LabelsForm(OptionsForm):
+    """With a choice of meaning for each label that a table uses."""
+
+    def offer_meanings(self, options: Mapping[str, Any], report: Mapping[str, Any]) -> None:
+        self._meanings = options.get("labels", {}) | report.get("labels", {})
+        for number, (written, label) in enumerate(self._meanings.items()):
+            self.fields[f"label_{number}"] = forms.ChoiceField(
+                label=_("“%s” means") % written[:40],
+                required=False,
+                initial=label,
+                choices=[("", _("Not known")), *zip(LABELS, LABELS, strict=True)],
+            )
+
+    def label_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("label_")]
+
+    def options(self) -> dict[str, Any]:
+        given = super().options()
+        chosen = {written: given.pop(f"label_{n}", "") for n, written in enumerate(self._meanings)}
+        return given | {"labels": {written: label for written, label in chosen.items() if label}}
+
+
+class WorkOptionsForm(LabelsForm):
     settle = forms.ChoiceField(
         label=_("Pairs that the team has not begun"),
         required=False,
@@ -68,14 +90,7 @@ class WorkOptionsForm(OptionsForm):
             del self.fields["annotators"]
         if kind == UploadKind.PAIRS:
             del self.fields["settle"], self.fields["cutoff"], self.fields["partial_cutoff"]
-        self._meanings = options.get("labels", {}) | report.get("labels", {})
-        for number, (written, label) in enumerate(self._meanings.items()):
-            self.fields[f"label_{number}"] = forms.ChoiceField(
-                label=_("“%s” means") % written[:40],
-                required=False,
-                initial=label,
-                choices=[("", _("Not known")), *zip(LABELS, LABELS, strict=True)],
-            )
+        self.offer_meanings(options, report)
 
     def clean_partial_cutoff(self) -> float | None:
         try:
@@ -83,11 +98,3 @@ class WorkOptionsForm(OptionsForm):
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
         return self.cleaned_data["partial_cutoff"]
-
-    def label_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("label_")]
-
-    def options(self) -> dict[str, Any]:
-        given = super().options()
-        chosen = {written: given.pop(f"label_{n}", "") for n, written in enumerate(self._meanings)}
-        return given | {"labels": {written: label for written, label in chosen.items() if label}}

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.entries import Entry, Judgment, Sheet
 from annotation.candidates.imports.matching import Ends, Matcher, Passage
+from annotation.candidates.imports.model_names import model_notices
 from annotation.candidates.imports.options import AS_THEY_ARE, WorkOptions
 from annotation.core.pair_ids import ids_of
 from annotation.labels import fold_name
@@ -69,6 +70,7 @@ class Plan:
         self.pairs: list[PlannedPair] = []
         self.counts: Counter[str] = Counter()
         self._failure = ""
+        self._model_notices: list[str] = []
         self._sheet = Sheet(Table([], [], ""), upload.kind, self.options, self.project.with_partial)
         try:
             self._read()
@@ -87,6 +89,9 @@ class Plan:
                 self._merge(pairs.setdefault(frozenset(ends), PlannedPair(ends, entry.score)), entry)
         self.pairs = list(pairs.values())
         self.identify(self.pairs)
+        if authors := {judgment.annotator for entry in entries for judgment in entry.judgments}:
+            self._model_notices = model_notices([*authors, self.name])
+            sheet.table.notices += self._model_notices
         sheet.notice(_("The texts stand in several places, of which the first is taken:"), matcher.repeated)
         sheet.notice(_("The ids have other texts in the project, so the texts count:"), matcher.mismatched)
         if taken := matcher.taken_ids():
@@ -165,6 +170,7 @@ class Plan:
             "for_the_team": len(self.pairs) - taken,
             **{name: self.counts[name] for name in _COUNTS},
             "new_segments": new_segments,
+            "sounds_like_a_model": bool(self._model_notices),
             **self._sheet.report(),
         }
 

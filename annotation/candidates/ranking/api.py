@@ -35,11 +35,11 @@ class RankingRequest(serializers.Serializer):
 
 
 class RankingQuery(serializers.Serializer):
-    method = serializers.ChoiceField(list(METHODS), required=False)
+    method = serializers.ChoiceField([*METHODS, Ranking.OWN_MODEL_METHOD], required=False)
 
 
 class ListedRanking(serializers.ModelSerializer):
-    method = serializers.ChoiceField(list(METHODS))
+    method = serializers.ChoiceField([*METHODS, Ranking.OWN_MODEL_METHOD])
 
     class Meta:
         model = Ranking
@@ -53,10 +53,12 @@ class ListedRanking(serializers.ModelSerializer):
                 "candidates",
                 "bounded",
                 "why_empty",
+                "own_model",
             ),
         ]
         extra_kwargs = {
             "published_at": {"help_text": "Null until its job is done, and once a document is deleted."},
+            "own_model": {"help_text": "With the method `predictions`: the model that gave the scores."},
             "bounded": {"help_text": "Only each segment's best partners were kept as candidates."},
         }
 

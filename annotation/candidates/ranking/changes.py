@@ -21,7 +21,7 @@ def segments_differ(project: Project, count: int, since: datetime) -> bool:
 
 
 def was_dropped(project: Project) -> bool:
-    """There was a ranking, and it went with deleted documents or stayed behind in a move."""
+    """A ranking went with deleted documents or with its own model, or stayed behind in a move."""
     return project.rankings.current() is None and project.rankings.filter(segments__gt=0).exists()
 
 

@@ -33,7 +33,9 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
             start_ranking(project=project, accept_identical_as=author, **choices)
             return redirect("candidates", project.pk)
     # Read first: a job that ends while the page is made then still makes it refresh.
-    jobs = list(project.jobs.filter(kind__in=("rank", "goal", "fill")).order_by("-pk")[:2])
+    jobs = list(
+        project.jobs.filter(kind__in=("rank", "rank-by-predictions", "goal", "fill")).order_by("-pk")[:2]
+    )
     ranking, working = project.rankings.current(), any(job.is_active for job in jobs)
     curve = curve_of(ranking) if ranking and not working else None
     context = {
@@ -44,7 +46,7 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
         "ranking": ranking,
         "outdated": ranking and has_changed(ranking, ranking.scored_at),
         "dropped": was_dropped(project),
-        "method": ranking and METHODS[ranking.method],
+        "method": ranking and METHODS.get(ranking.method),
         "curve": curve and asdict(curve),
         "unqueued": curve and curve.unqueued,
         "partners_kept": PARTNERS_KEPT,

@@ -59,7 +59,7 @@ def selections(contents: Contents) -> Section:
     # By the ranking's criteria, as a paper has no room for each time that the queue was topped up.
     alike: dict[tuple, list[dict[str, Any]]] = {}
     for each in chosen:
-        alike.setdefault((each["method"], each["scope"], each["min_words"]), []).append(each)
+        alike.setdefault((_ranker(each), each["scope"], each["min_words"]), []).append(each)
     return Section(
         heading="How the pairs were chosen",
         blocks=["\n".join(map(_describe, chosen)) or "No pair has come from a ranking."],
@@ -109,6 +109,7 @@ def _selections(project: Project) -> Iterator[dict[str, Any]]:
         ranking = selection.ranking
         yield {
             "method": ranking.method,
+            **({"own_model": ranking.own_model} if ranking.own_model else {}),
             "semantic_model": PurePath(ranking.semantic_model).name or None,
             "scope": ranking.scope,
             "min_words": ranking.min_words,
@@ -123,6 +124,11 @@ def _selections(project: Project) -> Iterator[dict[str, Any]]:
         }
 
 
+def _ranker(selection: dict[str, Any]) -> str:
+    name = selection.get("own_model")
+    return f"the predictions of the model “{name}”, on a scale from 0 to 1" if name else selection["method"]
+
+
 def _describe(selection: dict[str, Any]) -> str:
     rule = "the best not yet queued"
     if selection["teaching"]:
@@ -134,7 +140,7 @@ def _describe(selection: dict[str, Any]) -> str:
     elif selection["lowest_score"] is not None:
         rule += f", down to a threshold of {selection['lowest_score']:g}"
     return (
-        f"- {counted(selection['pairs'], 'pair')} by {plain(selection['method'])}: {rule}, "
+        f"- {counted(selection['pairs'], 'pair')} by {plain(_ranker(selection))}: {rule}, "
         f"of {selection['pairs_in_scope']:,} "
         f"in scope ({selection['scope']}; at least {selection['min_words']} content "
         f"words).{_notes(selection)}"
@@ -161,7 +167,7 @@ def _sentence(project: Project, alike: list[dict[str, Any]]) -> str:
     return (
         f"The {last['pairs_in_scope']:,} pairs of {project.unit}s {_SCOPES[last['scope']]}{length} "
         "were ranked by "
-        f"{_METHODS.get(last['method'], last['method'])}, and we chose the best {pairs:,} for "
+        f"{_METHODS.get(last['method'], _ranker(last))}, and we chose the best {pairs:,} for "
         f"judging{lowest}."
         f"{_notes(last)}"
     )

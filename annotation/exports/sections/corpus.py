@@ -9,6 +9,7 @@ from annotation.exports.markup import markdown_table
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import decisive_labels
 from corpora.counts import corpus_counts
+from corpora.models import UploadKind
 
 _COUNT_NAMES = {
     "topics": "Topics",
@@ -125,8 +126,9 @@ def resegmenting(contents: Contents) -> Section:
 
 def _ways_of_reading(contents: Contents) -> list[dict]:
     """The choices at upload that decide a document's text, so that another copy can be read alike."""
-    uploads = contents.project.uploads.exclude(published_at=None).values_list("options", flat=True)
-    given = (each for options in uploads for each in (options, *options.get("by_file", {}).values()))
+    uploads = contents.project.uploads.exclude(published_at=None).exclude(kind=UploadKind.PREDICTIONS)
+    chosen = uploads.values_list("options", flat=True)
+    given = (each for options in chosen for each in (options, *options.get("by_file", {}).values()))
     ways = (
         {name: each[name] for name in ("rule", "columns", "date_order") if each.get(name)} for each in given
     )
