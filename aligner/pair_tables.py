@@ -1,6 +1,5 @@
 """Tables that list pairs of segments by name, each with a label or a score."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -10,6 +9,7 @@ import numpy as np
 from aligner.gold import _A, _B, _LABEL, _kind, _place
 from aligner.pools import Labels, Pairs, Ranking
 from common.errors import InputError
+from corpora.readers.cells import number_in
 from corpora.readers.files import SourceFile
 from corpora.readers.rows import Row, Table
 from corpora.readers.tables import read_table
@@ -115,11 +115,7 @@ def _named_pairs(table: Table, names: Names) -> Iterator[tuple[Row, tuple]]:
 
 
 def parse_score(cell: str, where: str) -> float:
-    try:
-        score = float(cell.removesuffix("%").replace(",", ".").replace("−", "-"))
-    except ValueError:
-        score = math.nan
-    if not math.isfinite(score):
+    if (score := number_in(cell.removesuffix("%"))) is None:
         raise InputError(
             f"On {where}, the score {cell[:40]!r} is not a finite number. "
             "Leave out the pairs that have no score."

@@ -109,6 +109,8 @@ def _add_work_arguments(parser: argparse.ArgumentParser, kind: str) -> None:
         metavar="WRITTEN=LABEL",
         help="what a label in the table means: similar, partial, not or unsure",
     )
+    if kind == "predictions":
+        return
     add("--cutoff", type=float, metavar="N", help="for graded labels: the lowest grade that is similar")
     add("--partial-cutoff", type=float, metavar="N", help="the lowest grade that is partial")
     if kind == "votes":

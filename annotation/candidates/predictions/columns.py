@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from aligner.pair_tables import SCORE_COLUMNS, parse_score
+from aligner.pair_tables import SCORE_COLUMNS
 from annotation.candidates.imports.options import ROLES
 from annotation.candidates.predictions.options import PredictionOptions
-from annotation.labels import SPELLINGS, fold_label
+from annotation.labels import fold_label, meaning_of
 from annotation.models import PredictionKind
 from common.errors import InputError
+from corpora.readers.cells import number_in
 from corpora.readers.rows import Table
 
-SCORES = (*SCORE_COLUMNS, "prob", "logit", "cosine", "rating")
+SCORES = (*SCORE_COLUMNS, *ROLES["score"], "prob", "logit", "cosine", "rating")
 LABELS = ("prediction", "predicted", "predicted label", "pred", *ROLES["label"])
 MODELS = ("model", "model name", *ROLES["annotator"])
 _OTHER_ROLES = ("a", "b", "text_a", "text_b", "item", "topic", "note")
@@ -50,16 +51,13 @@ def _kind(table: Table, name: str, options: PredictionOptions, *, is_score: bool
     distinct = set(cells)
     numbers = {cell for cell in distinct if _number(cell) is not None}
     are_words = 2 * sum(cell in numbers for cell in cells) < len(cells)
-    if are_words or options.labels or (not is_score and numbers <= SPELLINGS.keys()):
+    if are_words or options.labels or (not is_score and all(map(meaning_of, numbers))):
         return PredictionKind.LABELS
     return PredictionKind.SCORES
 
 
 def _number(cell: str) -> float | None:
-    try:
-        return parse_score(cell, "")
-    except InputError:
-        return None
+    return number_in(cell.removesuffix("%"))
 
 
 def _require_no_confidence(table: Table, score: str, label: str) -> None:
@@ -90,12 +88,12 @@ def _only_one_left(table: Table, chosen: Collection[str]) -> str:
 
 
 def _holds_values(table: Table, name: str) -> bool:
-    cells = [cell for row in table.rows[:200] if (cell := fold_label(row.cell(name)))]
+    cells = list(filter(None, map(fold_label, table.sample(name))))
     # pandas writes the rows' numbers under no name.
     is_count = len(cells) > 2 and all(cell.isdecimal() for cell in cells) and _counts_up(cells)
-    return not is_count and 2 * sum(cell in SPELLINGS or _number(cell) is not None for cell in cells) > len(
-        cells
-    )
+    return not is_count and 2 * sum(
+        bool(meaning_of(cell)) or _number(cell) is not None for cell in cells
+    ) > len(cells)
 
 
 def _counts_up(cells: list[str]) -> bool:

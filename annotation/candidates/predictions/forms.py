@@ -45,7 +45,7 @@ class PredictionOptionsForm(LabelsForm):
 
     def __init__(self, data: Any, options: Mapping[str, Any], report: Mapping[str, Any]) -> None:
         super().__init__(data, options)
-        self.offer_columns(_COLUMN_LABELS, report.get("columns_found", []))
+        self.offer_columns(_COLUMN_LABELS, [report])
         self.offer_meanings(options, report)
 
 

@@ -45,7 +45,10 @@ def read_as_predictions(*, upload: Upload) -> None:
     """For a table that was sent as earlier work, and of which nothing is stored."""
     if upload.imported_pairs.exists() or upload.documents.exists():
         raise InputError(_("Part of this table is imported already. Undo that, and send it again."))
-    options = {name: upload.options[name] for name in ("encoding", "labels") if upload.options.get(name)}
+    if len(upload.files) > 1:
+        raise InputError(_("Predictions come in one table at a time."))
+    kept = ("encoding", "labels", "sheet", "header")
+    options = {name: upload.options[name] for name in kept if upload.options.get(name)}
     chosen = upload.options.get("columns", {})
     options["columns"] = {role: name for role, name in chosen.items() if role in ROLES}
     read_again(upload=upload, options=options, kind=UploadKind.PREDICTIONS)

@@ -23,10 +23,18 @@ class PredictionOptions:
     # Our label for one that the table uses.
     labels: dict[str, str] = field(default_factory=dict)
     skip_bad_rows: bool = False
+    # As for any table.
+    sheet: str | None = None
+    header: str | None = None
+
+    def for_reading(self) -> WorkOptions:
+        names = ("encoding", "skip_bad_rows", "sheet", "header", "labels")
+        columns = {role: name for role, name in self.columns.items() if role != "model"}
+        return WorkOptions(columns=columns, **{name: getattr(self, name) for name in names})
 
     def check(self) -> None:
         check_among(self.columns, ROLES)
-        WorkOptions(encoding=self.encoding, labels=self.labels).check()
+        self.for_reading().check()
         if self.model:
             model_name(self.model)
 

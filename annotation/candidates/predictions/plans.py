@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from aligner.pair_tables import contradiction, one_class, one_score, parse_score
 from annotation.candidates.imports.entries import Entry, Sheet
 from annotation.candidates.imports.matching import Ends, Matcher
-from annotation.candidates.imports.options import WorkOptions
 from annotation.candidates.imports.plans import sample_texts
 from annotation.candidates.predictions import columns
 from annotation.candidates.predictions.arrays import in_topic, keys_of
@@ -37,10 +36,7 @@ class PredictionPlan:
         self._rows, self._samples = np.empty(0, _ROW), list[list[str]]()
         self._columns: dict[str, str] = {}
         self._failure = ""
-        reading = WorkOptions(
-            encoding=options.encoding, columns=options.columns, skip_bad_rows=options.skip_bad_rows
-        )
-        self._sheet = Sheet(Table([], [], ""), UploadKind.PAIRS, reading, with_partial=True)
+        self._sheet = Sheet(Table([], [], ""), UploadKind.PAIRS, options.for_reading(), with_partial=True)
         try:
             self._read()
         except InputError as error:
@@ -78,12 +74,16 @@ class PredictionPlan:
         """Labels are read as gold is, and scores by the rule of `monalign align --scores`."""
         sheet, gives_labels = self._sheet, self.kind == PredictionKind.LABELS
         self._columns["label" if gives_labels else "score"] = column
-        roles = {role: name for role, name in self.options.columns.items() if role != "model"}
-        roles |= {"score": "", "note": "", "annotator": "", "label": column if gives_labels else ""}
+        roles = sheet.options.columns | {
+            "score": "",
+            "note": "",
+            "annotator": "",
+            "label": column if gives_labels else "",
+        }
         if self._ids_suffice(roles):
             roles |= {"text_a": "", "text_b": ""}
         sheet.kind = UploadKind.GOLD if gives_labels else UploadKind.PAIRS
-        sheet.options = replace(sheet.options, columns=roles, labels=self.options.labels)
+        sheet.options = replace(sheet.options, columns=roles)
         rows, values = {row.line: row for row in sheet.table.rows}, []
         for entry in sheet.entries():
             with sheet.noting(entry.line):

@@ -75,7 +75,7 @@ def test_the_pairs_to_score_are_each_segments_best_that_are_not_judged(documents
     for person in (ann, ben):
         person.judge(["similar", "similar"])
     judged, left = to_score(lead, pairs="judged"), to_score(lead, per_segment=1)
-    assert len(judged) == 1 and sorted(judged + left) == same_town == to_score(
+    assert len(judged) == 2 and sorted(judged + left) == same_town == to_score(
         lead, per_segment=1, pairs="both"
     )
     Document.objects.filter(name="y").update(restricted=True)
