@@ -34,8 +34,10 @@ def test_the_overview_leads_from_the_goal_to_a_measured_corpus(rewrites, lead, a
     (copy,) = rewrites.pairs.complete()
     assert (copy.settled_by, copy.a.text) == ("identical", copy.b.text)
     assert [pair.method for pair in rewrites.pairs.open()] == [f"{TEACHING}0"] * 4
-    for person in (ann, ben):
-        person.judge(["similar", "not", "not", "not"])
+    labels = ["similar", "not", "not", "not"]
+    given = dict(zip(ann.judge(labels), labels, strict=True))
+    for pair in ben.batch():
+        ben.vote(pair, given[pair])
     assert next_steps(lead) == ["Align the rest"]
     assert "learnt from 4 settled pairs" in lead.submit("automatic")
     lead.submit("automatic-threshold", threshold=0.02)
