@@ -1,11 +1,14 @@
 """Spreading work over the machine's cores. numpy, scipy and the kernel let other threads run meanwhile."""
 
 import os
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,15 +25,32 @@ def thread_count() -> int:
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`. It runs only a little ahead of the caller, so memory is bounded and stopping is quick."""
-    threads = thread_count()
+    with ThreadPoolExecutor(thread_count(), initializer=_give_way) as executor:
+        yield from _a_little_ahead(executor, function, items)
+
+
+def in_processes(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The same for work in many small steps, which threads would take in turn. For the commands only."""
+    with ProcessPoolExecutor(thread_count(), initializer=_start_process) as executor:
+        yield from _a_little_ahead(executor, function, items)
+
+
+def _a_little_ahead(
+    executor: Executor, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     running: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads, initializer=_give_way) as executor:
-        for item in items:
-            running.append(executor.submit(function, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
+    for item in items:
+        running.append(executor.submit(function, item))
+        if len(running) > 2 * thread_count():
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+def _start_process() -> None:
+    # Ctrl-C is the parent's to report, and each core already has a process.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
 
 
 def in_threads_if_many(

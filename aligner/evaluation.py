@@ -106,7 +106,7 @@ def evaluate(
     """
     method, keys = method_named(criteria.method), _Keys(topics)
     aligned, unsure = Pairs.of(gold.aligned), Pairs.of(gold.unsure)
-    _check_size(topics, criteria)
+    check_size(topics, criteria)
     if method.learns:
         pools = [
             build_pool(
@@ -134,10 +134,24 @@ def evaluate(
         order, scores = order[sure], scores[sure]
     if method.scorer is None:
         order = _with_pairs_outside(order, unsure, topics, criteria)
-    found_at = np.flatnonzero(keys.among(order, aligned)) + 1
+    result = _measured(method.name, order, keys, gold)
+    rows = [_threshold_row(each, scores, result.found_at, result.positives) for each in method.thresholds]
+    return replace(result, thresholds=rows), order
+
+
+def evaluate_order(
+    name: str, order: Pairs, topics: list[Topic], gold: Gold, criteria: Criteria
+) -> tuple[Evaluation, Pairs]:
+    """As `evaluate`, for an order of the pools' pairs that was made elsewhere."""
+    keys, unsure = _Keys(topics), Pairs.of(gold.unsure)
+    order = _with_pairs_outside(order[~keys.among(order, unsure)], unsure, topics, criteria)
+    return _measured(name, order, keys, gold), order
+
+
+def _measured(name: str, order: Pairs, keys: _Keys, gold: Gold) -> Evaluation:
+    aligned = Pairs.of(gold.aligned)
     positives = len(np.unique(keys.of(aligned))) + gold.across_topics
-    rows = [_threshold_row(threshold, scores, found_at, positives) for threshold in method.thresholds]
-    return Evaluation(method.name, len(order), positives, found_at, rows), order
+    return Evaluation(name, len(order), positives, np.flatnonzero(keys.among(order, aligned)) + 1, [])
 
 
 def simulate(
@@ -165,7 +179,7 @@ def simulate(
             progress(min(found / (_LAST_RECALL * positives), 1.0))
 
 
-def _check_size(topics: list[Topic], criteria: Criteria) -> None:
+def check_size(topics: list[Topic], criteria: Criteria) -> None:
     pairs = sum(count_pairs(topic, criteria.scope, criteria.min_words) for topic in topics)
     if pairs > MOST_PAIRS:
         raise InputError(

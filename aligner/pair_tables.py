@@ -1,7 +1,7 @@
 """Tables that list pairs of segments by name, each with a label or a score."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -27,10 +27,12 @@ class PairTable(Generic[Listed]):
     pairs: Listed
     # What the user should know, though the table can be used.
     notices: list[str]
+    # Of a table of labels: the pairs that somebody looked at and couldn't decide.
+    unsure: Pairs = field(default_factory=Pairs.none)
 
 
 def read_labels(file: SourceFile, names: Names) -> PairTable[Labels]:
-    """From `a`, `b` and `label`. Pairs labelled unsure are left out."""
+    """From `a`, `b` and `label`. Pairs labelled unsure are listed apart."""
     return _read(file, _LABEL, lambda table: labels_of(table, names))
 
 
@@ -44,7 +46,8 @@ def labels_of(table: Table, names: Names) -> PairTable[Labels]:
     sure = {pair: float(kind == "aligned") for pair, kind in kinds.items() if kind != "unsure"}
     pairs, values = Pairs.of(list(sure)), np.array(list(sure.values()))
     notices += one_class(values)
-    return PairTable(Labels(pairs.topic, pairs.a, pairs.b, values), notices)
+    unsure = Pairs.of([pair for pair in kinds if pair not in sure])
+    return PairTable(Labels(pairs.topic, pairs.a, pairs.b, values), notices, unsure)
 
 
 def scores_of(table: Table, names: Names) -> PairTable[Ranking]:
@@ -83,7 +86,7 @@ def _read(
         parsed = parse(table)
     except InputError as error:
         raise InputError(f"{file.path}: {error}") from error
-    return PairTable(parsed.pairs, [f"{file.path}: {notice}" for notice in parsed.notices])
+    return replace(parsed, notices=[f"{file.path}: {notice}" for notice in parsed.notices])
 
 
 def _values(

@@ -26,9 +26,9 @@ def similarities(topic: Topic, a: np.ndarray, b: np.ndarray) -> dict[str, np.nda
 
 
 def _by_words(topic: Topic, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-    words, vocabulary = _word_sequences(topic.texts)
+    words, vocabulary = word_sequences(topic.texts)
     return {
-        "characters": dot_products(tf_idf(_character_grams(words, vocabulary)), a, b),
+        "characters": dot_products(tf_idf(grams_of_words(words, vocabulary)), a, b),
         "phrases": dot_products(tf_idf(_word_pairs(words)), a, b),
     }
 
@@ -48,7 +48,7 @@ def _by_terms(topic: Topic, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarra
 
 def character_grams(texts: list[str]) -> sparse.csr_array:
     """Texts by the 3- to 5-grams of their words, counted."""
-    return _character_grams(*_word_sequences(texts))
+    return grams_of_words(*word_sequences(texts))
 
 
 def smooth_idf(counts: sparse.csr_array) -> np.ndarray:
@@ -97,7 +97,7 @@ def _svsm(counts: sparse.csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.maximum(dense_dot_products(sketch, a, b), 0)
 
 
-def _word_sequences(texts: list[str]) -> tuple[sparse.csr_array, list[str]]:
+def word_sequences(texts: list[str]) -> tuple[sparse.csr_array, list[str]]:
     """A row for each text with an entry for each word, stop words too, in reading order."""
     return sequence_matrix(_WORD.findall(fold(text)) for text in texts)
 
@@ -109,15 +109,17 @@ def _word_pairs(words: sparse.csr_array) -> sparse.csr_array:
     return _tally(rows[1:][adjacent], pairs[adjacent], words.shape[0])
 
 
-def _character_grams(words: sparse.csr_array, vocabulary: list[str]) -> sparse.csr_array:
-    """Counts of the 3- to 5-grams within words, a space on each side. Each distinct word is cut once."""
+def grams_of_words(
+    words: sparse.csr_array, vocabulary: list[str], sizes: tuple[int, ...] = _GRAM_SIZES
+) -> sparse.csr_array:
+    """Counts of the n-grams within words, a space on each side. Each distinct word is cut once."""
     padded = [f" {word} " for word in vocabulary]
     codes = np.frombuffer("".join(padded).encode("utf-32-le"), np.uint32).astype(np.uint64)
     owners = np.repeat(np.arange(len(padded), dtype=np.int32), [len(word) for word in padded])
     hashes, rows, columns = codes * _HASH_FACTOR, [], []
-    for size in range(2, max(_GRAM_SIZES) + 1):
+    for size in range(2, max(sizes) + 1):
         hashes = (hashes[:-1] + codes[size - 1 :]) * _HASH_FACTOR
-        if size in _GRAM_SIZES:
+        if size in sizes:
             whole = owners[: len(hashes)] == owners[size - 1 :]
             rows.append(owners[size - 1 :][whole])
             columns.append((hashes[whole] >> np.uint64(64 - _HASH_BITS)).astype(np.int32))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from aligner.keys import find, pair_keys
 from aligner.pool import Pool
+from aligner.scope import oriented
 from aligner.topics import Topic
 
 
@@ -25,6 +27,10 @@ class Material:
     topic: Topic
     pool: Pool
     scores: Mapping[str, Scores] = field(default_factory=dict)
+
+    def places_of(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Where these pairs, either way round, are in the pool; or -1."""
+        return find(pair_keys(self.pool.a, self.pool.b), pair_keys(*oriented(self.pool.sides, a, b)))
 
 
 @dataclass(frozen=True)

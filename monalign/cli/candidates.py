@@ -16,7 +16,11 @@ from monalign.cli.output import add_output_argument, open_output, warn
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    add_ranking_arguments(parser, [name for name, method in METHODS.items() if not method.learns])
+    methods = [name for name, method in METHODS.items() if not method.learns]
+    parser.add_argument(
+        "--method", type=str.lower, choices=methods, default="svsm", help="how to score (default svsm)"
+    )
+    add_pairing_arguments(parser)
     parser.add_argument(
         "--threshold", type=float, default=0.0, metavar="T", help="keep scores above this (default 0)"
     )
@@ -27,10 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_argument(parser)
 
 
-def add_ranking_arguments(parser: argparse.ArgumentParser, methods: list[str]) -> None:
-    parser.add_argument(
-        "--method", type=str.lower, choices=methods, default="svsm", help="how to score (default svsm)"
-    )
+def add_pairing_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scope",
         type=str.lower,

@@ -162,3 +162,84 @@ def test_faulty_weights_get_one_line(run, corpus, tmp_path, content, cause):
 def test_a_mistake_gets_one_line(run, corpus, options, cause):
     error = run(*corpus, *options, status=1).err
     assert cause in error and error.count("\n") == 1
+
+
+@pytest.fixture
+def texts(corpus):
+    return corpus[1]
+
+
+def test_align_prints_the_links_that_evaluate_counts(run, corpus, texts):
+    header, *rows = table(run("align", texts).out)
+    assert header == ["a", "b", "probability", "source", "text_a", "text_b"]
+    assert {row[3] for row in rows} == {"model"}
+    gold = {tuple(row[:2]) for row in table(corpus[3].read_text())[1:]}
+    right = len(gold & {tuple(row[:2]) for row in rows})
+    links = json.loads(run(*corpus, "--method", "align", "--json").out)["links"]
+    assert (links["proposed"], links["right"], links["gold"]) == (len(rows), right, 45)
+    assert links["f1"] == pytest.approx(2 * right / (len(rows) + 45))
+    assert right > 35
+    assert table(run("align", texts, "--threshold", 0.9).out)[1:] == [r for r in rows if float(r[2]) >= 0.9]
+
+
+def test_answers_to_the_questions_overrule_the_model_and_are_not_asked_again(run, texts, tmp_path):
+    asked = [tuple(row[:2]) for row in table(run("align", texts, "--ask", 3).out)[1:]]
+    answers = [f"{b};{a};{label}\n" for (a, b), label in zip(asked, ["Yes", "no", "unsure"], strict=True)]
+    (tmp_path / "labels.csv").write_text("A;B;Label\n" + "".join(answers))
+    labelled = "align", texts, "--labels", tmp_path / "labels.csv"
+    assert not set(asked) & {tuple(row[:2]) for row in table(run(*labelled, "--ask", 30).out)}
+    links = {tuple(row[:2]): row[2:4] for row in table(run(*labelled).out)[1:]}
+    assert links[asked[0]] == ["1.000000", "label"]
+    assert asked[1] not in links
+
+
+def test_groups_join_the_links_in_reading_order(run, tmp_path):
+    lines = {"old": ["The mill closed in May, and forty workers lost their jobs."]}
+    lines["new"] = ["The mill closed in May.", "Forty workers lost their jobs."]
+    rows = [
+        {"id": f"{name}{place}", "document": name, "text": text}
+        for name, each in lines.items()
+        for place, text in enumerate(each)
+    ]
+    group = json.loads(run("align", write_lines(tmp_path / "mill.jsonl", rows), "--groups").out)
+    assert 0.4 < group.pop("probability") <= 1
+    assert group == {
+        "topic": "default",
+        "a": ["old0"],
+        "b": ["new0", "new1"],
+        "type": "1:n",
+        "source": "model",
+        "text_a": lines["old"][0],
+        "text_b": " ".join(lines["new"]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("option", "content", "status", "cause"),
+    [
+        ("--labels", "a,b,label\ns1,s9,yes\n", 1, "no segment is named 's9'"),
+        ("--labels", "a,b,label\ns1,s2,yes\ns2,s1,no\n", 1, "different labels"),
+        ("--labels", "a,b,label\ns1,s2,NaN\n", 1, "the label 'NaN'"),
+        ("--labels", "a,b,label\ns1,s2,yes\ns1,s3,yes\n", 0, "one class only"),
+        ("--scores", "a,b,score\ns1,s2,NaN\n", 1, "not a finite number"),
+        ("--scores", "a,b,score\ns1,s2,1\ns2,s1,2\n", 1, "different scores"),
+        ("--scores", "a,b,score\ns1,s2,7\ns1,s3,7\n", 0, "Every score is the same"),
+    ],
+)
+def test_a_bad_table_gets_a_message(run, example, tmp_path, option, content, status, cause):
+    (tmp_path / "table.csv").write_text(content)
+    assert cause in run("align", example, option, tmp_path / "table.csv", status=status).err
+
+
+def test_several_methods_share_a_table_and_a_figure(run, corpus, tmp_path):
+    both = *corpus, "--method", "cosine", "--method", "align", "--budget", 10
+    report = run(*both, "--figure", tmp_path / "recall.svg").out
+    cosine, align = json.loads(run(*both, "--json").out)["methods"]
+    assert cosine == json.loads(run(*corpus, "--method", "cosine", "--json").out)
+    assert (align["labels"], align["pairs"]) == (10, cosine["pairs"])
+    rows = {line.split()[0]: line.split() for line in report.splitlines() if line}
+    assert [rows[each["method"]][1] for each in (cosine, align)] == [
+        f"{each['pairs_to_recall']['80']:,}" for each in (cosine, align)
+    ]
+    assert rows["links"][3] == f"{align['links']['f1']:.3f}"
+    assert (tmp_path / "recall.svg").read_text().count('class="recall"') == 2
