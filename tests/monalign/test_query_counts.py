@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.tokens import issue_token
+from annotation.core.predictions import open_predictions
 from corpora.projects import create_project, invite
 from tests.monalign.route_world import arguments_in
 from tests.summarizer.asking import ask
@@ -60,6 +61,7 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
 
     def counts():
         found = {}
+        open_predictions(lead.member, confirmed=True)
         for _name, address, reader in readings(known, downloads=True):
             get = people.get(reader, lead).client.get
             # The first visit may have something to note.

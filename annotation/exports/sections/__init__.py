@@ -5,6 +5,7 @@ from collections.abc import Callable
 from annotation.exports.contents import Contents
 from annotation.exports.sections import (
     agreement,
+    automatic,
     candidates,
     corpus,
     guidance,
@@ -37,6 +38,7 @@ SECTIONS: list[Callable[[Contents], Section]] = [
     guidance.calibration,
     judging.settlement,
     verdicts.joint_verdicts,
+    automatic.automatic,
     precision.precision,
     own_models.own_models,
     recall.effort,

@@ -9,14 +9,10 @@ from annotation.candidates.automatic.links import is_at_least, predictions
 from annotation.core.predictions import open_predictions
 from annotation.core.results import is_blind
 from annotation.labels import DISPUTED, POSITIVE
-from annotation.models import AutomaticVersion, SettledBy
+from annotation.models import AutomaticVersion
+from annotation.reports.automatic.figures import source_of
 from annotation.side_by_side.document_pairs import DocumentPair
 from corpora.models import Member
-
-_SOURCES: dict[str, Literal["identical", "imported"]] = {
-    SettledBy.IDENTICAL: "identical",
-    SettledBy.IMPORTED: "imported",
-}
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ def open_drawing(
     queued = set() if is_blind(member) else set(two.pairs.open().values_list("a", "b"))
     settled = results.between(*two.key).filter(outcome__in=(*POSITIVE, DISPUTED))
     found: list[tuple] = [
-        (a, b, "disputed" if outcome == DISPUTED else _SOURCES.get(settled_by, "people"), None)
+        (a, b, "disputed" if outcome == DISPUTED else source_of(settled_by), None)
         for a, b, outcome, settled_by in settled.values_list("a", "b", "outcome", "settled_by")
     ]
     for _topic, predicted in predictions(version, results, topics):

@@ -6,24 +6,18 @@ from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
-from django.db.models import Case, When
+from django.db.models import Count
 
-from aligner.groups import GROUP_TYPES, groups_of
+from aligner.groups import GROUP_TYPES
 from aligner.linking import DEFAULT_THRESHOLD
 from annotation.candidates.automatic.links import is_at_least, predictions
-from annotation.models import PREDICTION, AutomaticVersion, PairQuerySet, SettledBy
-from common.columns import columns, looked_up
-from corpora.models import Document, Project, Segment
+from annotation.models import PREDICTION, AutomaticVersion, PairQuerySet
+from annotation.reports.groups.gathering import AUTOMATIC, gatherings
 
 # A group has the last source that any of its links has.
 SOURCES = ("identical", "people", "imported", "automatic")
 _THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _BANDS = (0.5, 0.7, 0.9, 0.97)
-_SOURCE_OF_PAIR = Case(
-    When(settled_by=SettledBy.IDENTICAL, then=SOURCES.index("identical")),
-    When(settled_by=SettledBy.IMPORTED, then=SOURCES.index("imported")),
-    default=SOURCES.index("people"),
-)
 
 
 @dataclass(frozen=True)
@@ -70,18 +64,15 @@ def figures_of(version: AutomaticVersion, results: PairQuerySet) -> AlignmentFig
     predicted = np.concatenate(
         [np.empty(0, PREDICTION), *(each for _, each in predictions(version, results))]
     )
-    settled = columns(results.aligned(), "a", "b", _SOURCE_OF_PAIR)
     links = predicted[is_at_least(predicted, version.threshold)]
-    automatic = np.array([links["a"], links["b"], np.full(len(links), SOURCES.index("automatic"))])
+    sources = _by_source(version, results, len(links))
+    settled = sum(each.links for each in sources) - len(links)
     effects = {
-        threshold: _effect(predicted, threshold, settled.shape[1])
+        threshold: _effect(predicted, threshold, settled)
         for threshold in sorted({*_THRESHOLDS, DEFAULT_THRESHOLD, version.threshold})
     }
     return AlignmentFigures(
-        sources=_by_source(version.project, *np.hstack([settled, automatic])),
-        bands=_bands(links, version.threshold),
-        effect=effects[version.threshold],
-        choices=list(effects.values()),
+        sources, _bands(links, version.threshold), effects[version.threshold], list(effects.values())
     )
 
 
@@ -102,18 +93,19 @@ def _bands(links: np.ndarray, threshold: float) -> list[ProbabilityBand]:
     return [ProbabilityBand(low, high, above - beyond) for (low, high), (above, beyond) in ranges][::-1]
 
 
-def _by_source(project: Project, a: np.ndarray, b: np.ndarray, sources: np.ndarray) -> list[SourceCount]:
-    segments, documents = columns(Segment.objects.filter(project=project), "pk", "document")
-    sides = Document.objects.filter(project=project).values_list("side", "pk")
-    in_order = np.array(
-        [pk for _, pk in sorted((project.side_rank(side), pk) for side, pk in sides)], np.int64
-    )
-    places = looked_up(documents, in_order, np.arange(len(in_order)))
-    a, b = (looked_up(end, segments, np.arange(len(segments))) for end in (a, b))
-    turned, of_link = places[a] > places[b], sources.tolist()
-    groups = groups_of(places, np.where(turned, b, a), np.where(turned, a, b))
-    counts = Counter((max(of_link[link] for link in group.links), group.type) for group in groups)
+def _by_source(version: AutomaticVersion, results: PairQuerySet, automatic: int) -> list[SourceCount]:
+    links, groups = Counter({AUTOMATIC: automatic}), Counter[tuple[str, str]]()
+    for settled_by, count in results.aligned().order_by().values_list("settled_by").annotate(Count("pk")):
+        links[source_of(settled_by)] += count
+    for gathering in gatherings(version.project, results, None, version):
+        for pair in gathering.document_pairs():
+            for group in gathering.groups(pair, with_automatic=True):
+                sources = {source_of(link.settled_by) for link in group.links}
+                groups[max(sources, key=SOURCES.index), group.type] += 1
     return [
-        SourceCount(name, of_link.count(number), {kind: counts[number, kind] for kind in GROUP_TYPES})
-        for number, name in enumerate(SOURCES)
+        SourceCount(name, links[name], {kind: groups[name, kind] for kind in GROUP_TYPES}) for name in SOURCES
     ]
+
+
+def source_of(settled_by: str) -> str:
+    return settled_by if settled_by in SOURCES else "people"

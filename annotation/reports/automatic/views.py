@@ -1,7 +1,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -20,13 +19,13 @@ from annotation.reports.automatic.api import ThresholdRequest
 from annotation.reports.automatic.changes import changes_since
 from annotation.reports.automatic.drawing import open_drawing
 from annotation.reports.automatic.figures import figures_of
+from annotation.reports.automatic.listing import documents_to_draw, with_counterparts
 from annotation.reports.precision.findings import check_under_way, precision_of
 from annotation.side_by_side.document_pairs import DocumentPair, counterparts, document_pair_in, documents_of
 from common.pages import as_the_api_takes, errors_as_messages, page_of
 from corpora.access import lead_view, while_archived
 from corpora.models import Member
 
-_COUNTERPARTS_LISTED = 4
 _COUNTERPARTS_OFFERED = 500
 
 
@@ -100,15 +99,9 @@ def return_to(request: HttpRequest, member: Member, number: int) -> HttpResponse
 @lead_view
 def listing(request: HttpRequest, member: Member) -> HttpResponse:
     """With no counts, as those of two short documents would be single predictions."""
-    project, query = member.project, request.GET.get("q", "").replace("\0", "").strip()
-    documents = documents_of(project).filter(name__icontains=query).order_by("topic__turn", "topic", "pk")
-    if not query:
-        # A topic's last document is listed beside the earlier ones.
-        later = documents_of(project).filter(topic=OuterRef("topic"), pk__gt=OuterRef("pk"))
-        documents = documents.filter(Exists(later))
-    page = page_of(request, documents, 25)
-    rows = [(each, counterparts(project, each)[:_COUNTERPARTS_LISTED]) for each in page]
-    context = {"page": page, "rows": rows, "query": query}
+    query = request.GET.get("q", "").replace("\0", "").strip()
+    page = page_of(request, documents_to_draw(member.project, query), 25)
+    context = {"page": page, "rows": with_counterparts(member.project, page), "query": query}
     return render(request, "reports/automatic/templates/automatic_list.html", context)
 
 

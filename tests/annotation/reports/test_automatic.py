@@ -1,12 +1,14 @@
 """An automatic alignment's figures, and who sees its single links."""
 
+import json
+
 import pytest
 from django.utils import timezone
 
 from annotation.candidates.automatic.sending import send_to_people
 from annotation.models import OpenedPredictions
 from tests.support.automatic import make_version
-from tests.support.people import Person
+from tests.support.people import Person, rows_of
 from tests.support.rewrites import Two, upload_rewrites
 
 CHANCES = {(0, 0): 0.9, (2, 1): 0.8, (2, 2): 0.7, (1, 3): 0.1, (3, 3): 0.6}
@@ -55,7 +57,11 @@ def test_the_figures_are_those_of_a_count_by_hand(storm, lead, ann, ben):
 def test_a_lead_who_judges_sees_aggregates_until_they_heed_the_warning(storm, project):
     liv = Person("liv", project, "lead")
     assert "finish the check first" in liv.page("automatic")
-    assert "storm-rewrite" in liv.page("automatic-list")
+    listed = [liv.page("automatic-list", q=name) for name in ("", "LIBRARY-re")]
+    assert [(page.count(">storm-original<"), page.count(">library-original<")) for page in listed] == [
+        (1, 1),
+        (0, 1),
+    ]
     warned = liv.page("automatic-documents", *storm.documents)
     assert "Measure the precision first" in warned and "sea wall" not in warned
     assert liv.get("api-automatic-links", *storm.documents).json()["error"]["code"] == "predictions_unopened"
@@ -81,3 +87,14 @@ def test_an_archived_project_shows_its_alignment_and_keeps_it(storm, project, le
     assert "sea wall" in liv.submit("automatic-documents", *storm.documents)
     assert lead.call("api-automatic").status_code == 409
     assert lead.call("api-automatic-versions", threshold=0.9).status_code == 409
+
+
+def test_the_datasheet_counts_the_automatic_links_that_its_archive_holds(storm, lead, ann, ben):
+    settle(storm, (0, 0), "similar", ann, ben)
+    assert b"This export holds none of them" in lead.archive()["DATASHEET.md"]
+    files = lead.archive(automatic="all")
+    assert (
+        json.loads(files["datasheet.json"])["automatic"]["links"] == len(rows_of(files["automatic.tsv"])) == 3
+    )
+    assert b"- automatic: 3 links; groups: 1 of type 1:1, 1 of type 1:n" in files["DATASHEET.md"]
+    assert b"1 had been suggested by the model" in files["DATASHEET.md"]

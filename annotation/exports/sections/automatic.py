@@ -1,0 +1,61 @@
+"""What a model aligned. It is never passed off as people's work."""
+
+from dataclasses import asdict
+
+from annotation.candidates.automatic.versions import current_version
+from annotation.exports.contents import Contents
+from annotation.exports.markup import plain
+from annotation.exports.sections.section import Section, counted, in_words
+from annotation.models import AutomaticVersion
+from annotation.reports.automatic.changes import changes_since
+from annotation.reports.automatic.figures import figures_of
+
+_HEADING = "Automatic alignment"
+
+
+def automatic(contents: Contents) -> Section:
+    version = contents.version
+    if version is None:
+        if current_version(contents.project) is None:
+            return Section()
+        left_out = "A model has aligned further pairs of this project. This export holds none of them."
+        return Section(_HEADING, [left_out], {"automatic": None}, [left_out])
+    figures = figures_of(version, contents.results)
+    outdated, links = changes_since(version, contents.results).segments, figures.effect.links
+    sentences = [
+        *_how(version),
+        f"It added {counted(links, 'automatic link')}, those with a probability of at least "
+        f"{version.threshold:g} (version {version.number}).",
+        "They are no votes and stay out of the agreement, and a pair with all its votes overrules the model.",
+    ]
+    if outdated:
+        sentences.append("The documents changed afterwards, and new passages have no automatic links.")
+    data = {
+        "version": version.number,
+        "threshold": version.threshold,
+        "labels": version.run.labels,
+        "semantic_model": version.run.model.get("semantic_model") or None,
+        "other_models": version.run.model.get("other_models", []),
+        "links": links,
+        "sources": list(map(asdict, figures.sources)),
+        "outdated": outdated,
+    }
+    kinds = [
+        f"- {each.source}: {counted(each.links, 'link')}; groups: "
+        + ", ".join(f"{count:,} of type {kind}" for kind, count in each.groups.items())
+        for each in figures.sources
+        if each.links
+    ]
+    by_source = ["By source, where a group with any automatic link counts as automatic:", "\n".join(kinds)]
+    blocks = [plain(" ".join(sentences)), *(by_source if kinds else [])]
+    return Section(_HEADING, blocks, {"automatic": data}, sentences, [("Automatic links", f"{links:,}")])
+
+
+def _how(version: AutomaticVersion) -> list[str]:
+    run = version.run
+    fitted = f"fitted to {counted(run.labels, 'settled pair')}" if run.labels else "with no labels"
+    inputs = [f"the predictions of {name}" for name in run.model.get("other_models", [])]
+    if run.model.get("semantic_model"):
+        inputs.append(f"sentence embeddings from {run.model['semantic_model']}")
+    used = [f"It also used {in_words(inputs)}."] if inputs else []
+    return [f"Monalign's aligner, {fitted}, gave the other pairs a probability.", *used]
