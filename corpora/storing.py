@@ -17,6 +17,7 @@ from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
 from corpora.readers.folders import Layout
 from corpora.readers.naming import Spellings
+from corpora.readers.versions import READERS_VERSION
 from corpora.text.terms import analyzer_for
 from jobs.claims import Claim
 
@@ -92,6 +93,9 @@ def store_documents(
     claim: Claim, upload: Upload, documents: Sequence[SourceDocument], progress: Callable[[float], None]
 ) -> None:
     topics = _topic_ids(claim, upload.project, documents)
+    with claim.holding():
+        upload.readers_version = READERS_VERSION
+        upload.save(update_fields=["readers_version"])
     content_words = _word_counter(upload.project)
     done, total = 0, sum(len(document.segments) for document in documents)
     for batch in batches(documents, 400):

@@ -14,9 +14,12 @@ from common.lines import json_line, tsv_lines
 from common.zipping import zipped
 from corpora.documents import SourceDocument
 from corpora.readers import Limits
+from corpora.readers.versions import FIRST_READERS
 
 FORMAT = "monalign-archive"
 FORMAT_VERSION = 1
+# Beside the columns, the choices at upload that decide a document's text.
+READING_CHOICES = ("rule", "date_order", "sheet", "header")
 
 
 class Archive:
@@ -74,6 +77,10 @@ class Archive:
             yield row.values()
 
 
+def readers_of(record: dict[str, Any]) -> str:
+    return str(record.get("readers_version", FIRST_READERS))[:20]
+
+
 def _record(line: str) -> dict[str, Any]:
     record = json.loads(line)
     return record | {name: str(record[name]) for name in ("topic", "id", "sha256")} | {"text": record["text"]}
@@ -81,4 +88,4 @@ def _record(line: str) -> dict[str, Any]:
 
 def _way(given: dict[str, Any]) -> dict[str, Any]:
     columns = {str(role): str(name) for role, name in given.get("columns", {}).items()}
-    return {name: str(given[name]) for name in ("rule", "date_order") if name in given} | {"columns": columns}
+    return {name: str(given[name]) for name in READING_CHOICES if name in given} | {"columns": columns}

@@ -27,8 +27,8 @@ Rows = Iterator[tuple[Any, ...]]
 def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
     documents = Document.objects.of(contents.project).order_by("pk")
     fields = ("pk", "title", "date", "source", "licence", "restricted", "extra", "checksum", "text")
-    for row in documents.values_list(*fields).iterator(100):
-        pk, title, date, origin, licence, restricted, extra, checksum, text = row
+    for row in documents.values_list(*fields, "upload__readers_version").iterator(100):
+        pk, title, date, origin, licence, restricted, extra, checksum, text, readers = row
         source = contents.sources[pk]
         record = {
             "topic": source.topic,
@@ -42,6 +42,7 @@ def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
             "extra": dict(sorted(extra.items())),
             "sha256": checksum,
             "text": text,
+            "readers_version": readers,
         }
         # A headline is a part of the text, and any other column may be.
         yield record | {"title": None, "extra": {}, "text": None} if source.withheld else record

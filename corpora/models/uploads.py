@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.chunks import Chunk
 from corpora.models.projects import Project
+from corpora.readers.versions import FIRST_READERS
 from jobs.models import Job, State
 
 
@@ -54,6 +55,8 @@ class Upload(models.Model):
     confirmed = models.BooleanField(default=True)
     # The preview, and later what was imported.
     report = models.JSONField(default=dict)
+    # Of the readers that gave its documents their text.
+    readers_version = models.CharField(max_length=20, default=FIRST_READERS, db_default=FIRST_READERS)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     # Its documents are invisible until this is set.

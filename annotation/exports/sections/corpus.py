@@ -6,6 +6,7 @@ from annotation.core.results import count_outcomes, retired_results
 from annotation.exports import automatic_rows
 from annotation.exports.contents import Contents
 from annotation.exports.markup import markdown_table
+from annotation.exports.rejoining import READING_CHOICES
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.labels import decisive_labels
 from corpora.counts import corpus_counts
@@ -129,7 +130,5 @@ def _ways_of_reading(contents: Contents) -> list[dict]:
     uploads = contents.project.uploads.exclude(published_at=None).exclude(kind=UploadKind.PREDICTIONS)
     chosen = uploads.values_list("options", flat=True)
     given = (each for options in chosen for each in (options, *options.get("by_file", {}).values()))
-    ways = (
-        {name: each[name] for name in ("rule", "columns", "date_order") if each.get(name)} for each in given
-    )
+    ways = ({name: each[name] for name in (*READING_CHOICES, "columns") if each.get(name)} for each in given)
     return list(map(json.loads, sorted({json.dumps(way, sort_keys=True) for way in ways if way})))

@@ -1,10 +1,12 @@
 """Text that may not go out, names that may not, and putting the text back."""
 
 import json
+from hashlib import sha256
 
 import pytest
 
 from annotation.exports.formats import FORMATS
+from corpora.readers.versions import READERS_VERSION
 from monalign.cli import main
 from tests.support.corpus import judge, upload_segments
 from tests.support.people import Person, rows_of, unzipped, zip_of
@@ -116,6 +118,23 @@ class TestAddingText:
         assert "'b' of the topic 'default' differs from your copy" in said
         assert "'c' of the topic 'default' is not among your files" in said
         assert {row["document"] for row in rows_of(archive["segments.tsv"]) if row["text"]} == {"a"}
+
+    def test_what_earlier_readers_gave_is_left_to_their_version(self, project, lead, add_text, tmp_path):
+        page = "<html><body><article><p>The ferry leaves on <time>Friday</time>.</p></article></body></html>"
+        lead.upload({"d.html": page})
+        assert {upload.readers_version for upload in project.uploads.all()} == {READERS_VERSION}
+        project.uploads.update(readers_version="0.1.0")
+        project.documents.filter(name="d").update(checksum=sha256(b"The ferry leaves on .").hexdigest())
+        lead.upload({"e.html": page.replace("ferry", "bus")})
+        (tmp_path / "bare.zip").write_bytes(lead.download("archive", text="none"))
+
+        status, said, archive = add_text(
+            self.FILES | {"c.txt": "Other", "d.html": page, "e.html": page + "x"}
+        )
+        blamed = [line for line in said.splitlines() if "0.1.0 read the original" in line]
+        assert (status, len(blamed), "'d' of" in blamed[0], said.count("differs from")) == (1, 1, True, 3)
+        assert "Run add-text of Monalign 0.1.0" in said
+        assert {row["document"] for row in rows_of(archive["segments.tsv"]) if row["text"]} == {"a", "b"}
 
     @pytest.mark.parametrize(
         "content", [b"no zip", zip_of({"datasheet.json": "[]"}), zip_of({"other": ""})], ids=range(3)
