@@ -49,7 +49,8 @@ def _bertalign_seconds(gold_set: GoldSet, python: Path, model: str, sentences: i
     factor = characters.sum() / characters[sample].sum()
     print(
         f"Bertalign with {model}: {seconds:.1f} s ({cpu_seconds:.1f} s of CPU) for "
-        f"{sizes[len(sample) - 1]:,} sentences, so about {seconds * factor:,.0f} s ({cpu_seconds * factor:,.0f} s of CPU) for all"
+        f"{sizes[len(sample) - 1]:,} sentences, so about {seconds * factor:,.0f} s "
+        f"({cpu_seconds * factor:,.0f} s of CPU) for all"
     )
     return seconds * factor
 
