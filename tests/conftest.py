@@ -20,6 +20,7 @@ SYSTEM_FOLDERS = ["browser", "team"]
 POSTGRES_FOLDERS = [
     "accounts",
     "annotation/candidates/imports",
+    "annotation/candidates/predictions",
     "annotation/core",
     "annotation/disputes",
     "annotation/exports",

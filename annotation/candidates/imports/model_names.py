@@ -20,6 +20,6 @@ def model_notices(names: Iterable[str]) -> list[str]:
     found = sorted({name for name in names if _MODEL.search(name.casefold())})
     message = _(
         "%s sounds like a model. Imported here, its labels would count as people's work. Bring them in as "
-        "predictions instead, under “Your own model” or with `monalign import predictions`."
+        "predictions instead, under “Your own model” or with the command monalign import predictions."
     )
     return [message % listing(found)] if found else []

@@ -111,7 +111,11 @@ class PredictionPlan:
             with sheet.noting(entry.line):
                 one, other = ends = matcher.ends(entry)
                 if not (one.id and other.id):
-                    raise InputError(_("The project has no two segments of one topic with these texts."))
+                    message = _(
+                        "The project has no two segments of one topic with these texts. Predictions add no "
+                        "text: import the table as pairs to judge first."
+                    )
+                    raise InputError(message)
                 key = min(one.id, other.id), max(one.id, other.id)
                 _ends, first, earlier = found.setdefault(key, (ends, row, value))
                 if value != earlier:

@@ -19,7 +19,9 @@ from annotation.candidates.ranking.filling import select_candidates, withdraw_un
 from annotation.candidates.ranking.scoring import forget_superseded, summarise
 from annotation.core.pairs import reorder
 from annotation.models import Origin, OwnModel, Ranking, TopicCandidates
+from common.columns import columns
 from common.errors import InputError
+from common.transactions import batches
 from corpora.models import Segment
 from corpora.models.documents import SegmentQuerySet
 from corpora.projects import lock_project
@@ -148,16 +150,19 @@ def _order_imported_pairs(claim: Claim, model: OwnModel) -> None:
     waiting = model.project.pairs.open().unbegun().filter(origin=Origin.IMPORTED, audits=None)
     if not waiting.exists():
         return
-    scored: list[tuple[float, int]] = []
+    scored: list[tuple[float, int, int]] = []
     for topic_id, predicted in by_topic(model):
-        rows = np.array(list(waiting.filter(topic=topic_id).values_list("pk", "a", "b")), np.int64)
-        pks, a, b = rows.reshape(-1, 3).T
+        pks, positions, a, b = columns(waiting.filter(topic=topic_id), "pk", "position", "a", "b")
         _keys, here, there = np.intersect1d(pair_keys(a, b), keys_of(predicted), return_indices=True)
-        scored += zip((-predicted["score"][there]).tolist(), pks[here].tolist(), strict=True)
-    with claim.holding():
-        lock_project(model.project_id)
-        by_id = {pair.pk: pair for pair in waiting}
-        pairs = [by_id[pk] for _score, pk in sorted(scored) if pk in by_id]
-        for pair, position in zip(pairs, sorted(pair.position for pair in pairs), strict=True):
-            pair.position = position
-        reorder(pairs)
+        scored += zip(
+            (-predicted["score"][there]).tolist(), positions[here].tolist(), pks[here].tolist(), strict=True
+        )
+    places = sorted(position for _score, position, _pk in scored)
+    for batch in batches(zip((pk for _score, _position, pk in sorted(scored)), places, strict=True)):
+        with claim.holding():
+            lock_project(model.project_id)
+            moves = dict(batch)
+            pairs = list(waiting.filter(pk__in=moves))
+            for pair in pairs:
+                pair.position = moves[pair.pk]
+            reorder(pairs)

@@ -35,6 +35,7 @@ class Against:
     unscored_aligned: Annotated[int, "The alignments among those."]
     chosen_by_it: Annotated[int, "Of the pairs compared, those that this model put into the queue."]
     unlinked: Annotated[int, "Of the pairs compared, those rejected by being left unlinked side by side."]
+    unscored_unlinked: Annotated[int, "Those rejected so and left out for having no prediction."]
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,12 @@ class Compared:
     def __init__(self, model: OwnModel, results: PairQuerySet) -> None:
         """`model` has its figures."""
         self.model, self._results = model, results
+        self._unlinked = _Unlinked(model, results)
 
     def summary(self) -> ModelComparison:
         pairs = self._pairs
         imported = self._against(pairs[pairs["imported"]]) if pairs["imported"].any() else None
-        team = self._against(pairs[~pairs["imported"]])
+        team = self._against(pairs[~pairs["imported"]], self._unlinked.count)
         return ModelComparison(self.model.aligns_from, team, imported, self._results.disputed().count())
 
     def disagreements(self) -> np.ndarray:
@@ -64,27 +66,29 @@ class Compared:
         pairs = pairs[(pairs["score"] >= cutoff) != pairs["aligned"]]
         return pairs[np.lexsort((pairs["b"], pairs["a"], -np.abs(pairs["score"] / 2 - cutoff / 2)))]
 
-    def _against(self, settled: np.ndarray) -> Against:
+    def _against(self, settled: np.ndarray, all_unlinked: int = 0) -> Against:
         is_scored = ~np.isnan(settled["score"])
         scored = settled[is_scored]
+        unlinked = int((scored["pair"] == 0).sum())
         return Against(
             figures=figures_of(scored["score"], scored["aligned"], self.model.aligns_from),
             unscored=int((~is_scored).sum()),
             unscored_aligned=int(settled["aligned"][~is_scored].sum()),
             chosen_by_it=int(scored["chosen"].sum()),
-            unlinked=int((scored["pair"] == 0).sum()),
+            unlinked=unlinked,
+            unscored_unlinked=all_unlinked - unlinked,
         )
 
     @cached_property
     def _pairs(self) -> np.ndarray:
         """The settled pairs, each with the model's score or NaN."""
-        settled, unlinked = self._settled(), _Unlinked(self.model, self._results)
+        settled = self._settled()
         keys, more = keys_of(settled), []
         for topic_id, predicted in by_topic(self.model):
             start, end = np.searchsorted(settled["topic"], [topic_id, topic_id + 1])
             _keys, here, there = np.intersect1d(keys[start:end], keys_of(predicted), return_indices=True)
             settled["score"][start + here] = predicted["score"][there]
-            more.append(unlinked.among(topic_id, predicted))
+            more.append(self._unlinked.among(topic_id, predicted))
         return np.concatenate([settled, *more])
 
     def _settled(self) -> np.ndarray:
@@ -95,7 +99,8 @@ class Compared:
         for name, values in zip(("pair", "topic", "a", "b", "aligned", "imported"), found, strict=True):
             settled[name] = values
         own = rows.filter(method=Ranking.OWN_MODEL_METHOD, selection__ranking__own_model=self.model.name)
-        settled["chosen"], settled["score"] = np.isin(settled["pair"], columns(own, "pk")[0]), np.nan
+        settled["chosen"] = np.isin(settled["pair"], columns(own, "pk")[0]) & ~settled["imported"]
+        settled["score"] = np.nan
         return settled[np.argsort(settled["topic"], kind="stable")]
 
 
@@ -104,6 +109,7 @@ class _Unlinked:
 
     def __init__(self, model: OwnModel, results: PairQuerySet) -> None:
         self._submitted = {each.key: each for each in submitted_documents(model.project, results)}
+        self.count = sum(each.unlinked for each in self._submitted.values())
         compared = Segment.objects.current().filter(document__in=set(chain(*self._submitted)))
         self._segments, self._documents = columns(compared, "pk", "document")
 

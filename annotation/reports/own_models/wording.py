@@ -33,6 +33,9 @@ def coverage(against: Against) -> list[str]:
         sentences.append(
             text % {"pairs": f"{against.unscored:,}", "aligned": f"{against.unscored_aligned:,}"}
         )
+    if against.unscored_unlinked:
+        text = _("Pairs that were left unlinked side by side, and that it has not scored, are left out: %s.")
+        sentences.append(text % f"{against.unscored_unlinked:,}")
     return sentences + _why_undefined(against)
 
 

@@ -99,6 +99,7 @@ def test_a_lead_who_judges_sees_single_predictions_only_after_a_warning(model, p
     assert judge.get("api-own-model-disagreements", model, kind="labels-only").json()["count"] == 1
 
 
+@pytest.mark.postgres
 def test_a_pair_left_unlinked_side_by_side_counts_as_rejected(lead, ann, ben):
     upload_rewrites(lead)
     two = Two()
@@ -110,3 +111,7 @@ def test_a_pair_left_unlinked_side_by_side_counts_as_rejected(lead, ann, ben):
     team = lead.get("api-own-model-comparison", model).json()["team"]
     assert (team["figures"]["pairs"], team["figures"]["precision"]) == (16, len(STORM_LINKS) / 16)
     assert lead.page("own-model-disagreements", model).count("Left unlinked") == team["unlinked"] == 13
+    a, b = Segment.objects.filter(pk__in=(two.first[3], two.second[0]))
+    model_of(lead, f"a,b,score\n{a.name},{b.name},1\n", replace=True)
+    team = lead.get("api-own-model-comparison", model).json()["team"]
+    assert (team["unlinked"], team["unscored_unlinked"], team["unscored_aligned"]) == (1, 12, 3)
