@@ -13,8 +13,8 @@ from aligner.gold import Gold
 from aligner.keys import find, pair_keys
 from aligner.methods import method_named
 from aligner.pool import build_pool
-from aligner.pools import Labels, Pairs
-from aligner.scope import count_pairs, pairing_groups
+from aligner.pools import Labels, Pairs, Ranking
+from aligner.scope import count_pairs, in_scope, pairing_groups
 from aligner.selection import Progress
 from aligner.shortlist import every_pair
 from aligner.topics import Topic
@@ -146,6 +146,33 @@ def evaluate_order(
     keys, unsure = _Keys(topics), Pairs.of(gold.unsure)
     order = _with_pairs_outside(order[~keys.among(order, unsure)], unsure, topics, criteria)
     return _measured(name, order, keys, gold), order
+
+
+def evaluate_scores(
+    name: str, scored: Ranking, topics: list[Topic], gold: Gold, criteria: Criteria, seed: int = 0
+) -> tuple[Evaluation, Pairs]:
+    """As `evaluate`, for another model's scores. Ties are shuffled, as a table may be sorted by the gold."""
+    groups = np.concatenate([pairing_groups(topic, criteria.scope, criteria.min_words) for topic in topics])
+    starts = np.cumsum([0, *map(len, topics)])[scored.topic]
+    kept = in_scope(groups[starts + scored.a], groups[starts + scored.b])
+    places = np.flatnonzero(kept & ~_Keys(topics).among(scored, Pairs.of(gold.unsure)))
+    if not len(places):
+        raise InputError("No pair that is in scope has a score.")
+    places = np.random.default_rng(seed).permutation(places)
+    places = places[np.argsort(-scored.score[places], kind="stable")]
+    pairs, scores = Pairs(scored.topic, scored.a, scored.b)[places], scored.score[places]
+    result, order = evaluate_order(name, pairs, topics, gold, criteria)
+    rows = [_threshold_row(each, scores, result.found_at, result.positives) for each in _steps(scores)]
+    return replace(result, thresholds=rows), order
+
+
+def _steps(scores: np.ndarray) -> list[float]:
+    """The thresholds for scores on any scale: each of a few grades, or else tenths of their range."""
+    grades = np.unique(scores)
+    if len(grades) <= 11:
+        return grades[:-1].tolist()
+    low, high = (0, 1) if grades[0] >= 0 and grades[-1] <= 1 else (grades[0], grades[-1])
+    return [float(f"{low + (high - low) * step / 10:.4g}") for step in range(10)]
 
 
 def _measured(name: str, order: Pairs, keys: _Keys, gold: Gold) -> Evaluation:

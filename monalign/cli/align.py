@@ -60,9 +60,13 @@ def check_threshold(threshold: float) -> None:
 
 
 def read_collection(arguments: argparse.Namespace, topics: list[Topic]) -> Collection:
-    scores = {_SCORES: _table(read_scores, arguments.scores, topics).pairs} if arguments.scores else {}
+    scores = {_SCORES: given_scores(arguments, topics)} if arguments.scores else {}
     embedder = Embedder() if arguments.semantic else None
     return Collection(topics, arguments.scope, arguments.min_words, scores, embedder)
+
+
+def given_scores(arguments: argparse.Namespace, topics: list[Topic]) -> Ranking:
+    return _table(read_scores, arguments.scores, topics).pairs
 
 
 def _table(read: Callable[..., PairTable], path: Path, topics: list[Topic]) -> PairTable:

@@ -16,6 +16,7 @@ from aligner.evaluation import (
     check_size,
     evaluate,
     evaluate_order,
+    evaluate_scores,
 )
 from aligner.figure import recall_figure
 from aligner.gold import Gold, read_gold
@@ -29,12 +30,12 @@ from aligner.weights import Weights
 from common.errors import InputError
 from common.lines import tsv_lines
 from corpora.readers.files import SourceFile
-from monalign.cli.align import add_aligner_arguments, check_threshold, read_collection
+from monalign.cli.align import add_aligner_arguments, check_threshold, given_scores, read_collection
 from monalign.cli.candidates import add_pairing_arguments, read_topics
 from monalign.cli.inputs import add_input_arguments
 from monalign.cli.output import add_output_argument, open_output, warn
 
-ALIGN = "align"
+ALIGN, SCORES = "align", "scores"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,10 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--method",
         type=str.lower,
-        choices=[*METHODS, ALIGN],
+        choices=[*METHODS, ALIGN, SCORES],
         action="append",
         dest="methods",
-        help="what to measure (default svsm); repeat it to compare methods",
+        help="what to measure (default svsm; scores: the --scores table); repeat it to compare methods",
     )
     add_pairing_arguments(parser)
     add("--weights", type=Path, metavar="FILE", help="other weights for blend and adaptive")
@@ -99,6 +100,9 @@ def run(arguments: argparse.Namespace) -> None:
     def result_of(method: str) -> _Result:
         if method == ALIGN:
             return _alignment(arguments, topics, gold, criteria, voters)
+        if method == SCORES:
+            scored = given_scores(arguments, topics)
+            return _Result(*evaluate_scores(SCORES, scored, topics, gold, criteria, arguments.seed))
         own = replace(criteria, method=method)
         return _Result(*evaluate(topics, gold, own, voters=voters, weights=weights, embedder=embedder))
 
@@ -126,10 +130,12 @@ def _check_options(arguments: argparse.Namespace, methods: list[str]) -> None:
         warn("--miss, --false-alarm and --semantic change only the adaptive method and align.")
     if {"adaptive", "blend"}.isdisjoint(methods) and arguments.weights:
         warn("--weights changes only the blend and adaptive methods.")
-    if ALIGN not in methods and (
-        arguments.budget or arguments.scores or arguments.threshold != DEFAULT_THRESHOLD
-    ):
-        warn("--budget, --scores and --threshold change only --method align.")
+    if ALIGN not in methods and (arguments.budget or arguments.threshold != DEFAULT_THRESHOLD):
+        warn("--budget and --threshold change only --method align.")
+    if SCORES in methods and not arguments.scores:
+        raise InputError("--method scores measures another model's table; name it with --scores FILE.")
+    if {ALIGN, SCORES}.isdisjoint(methods) and arguments.scores:
+        warn("--scores changes only --method align and --method scores.")
 
 
 def _write(arguments: argparse.Namespace, results: list[_Result], topics: list[Topic]) -> None:
@@ -219,9 +225,11 @@ def _as_json(result: Evaluation) -> dict[str, object]:
 def _report(result: Evaluation) -> Iterator[str]:
     yield f"{result.method}: {_size(result)}"
     if result.thresholds:
-        yield f"\n{'threshold':>9} {'retrieved':>12} {'recall':>8}"
+        with_precision = result.method == SCORES
+        yield f"\n{'threshold':>9} {'retrieved':>12} {'recall':>8}" + f" {'precision':>10}" * with_precision
         for row in result.thresholds:
-            yield f"{row.threshold:>9g} {row.retrieved:>12,} {row.recall:>8.2%}"
+            precision = f" {row.found / row.retrieved:>10.2%}" if with_precision and row.retrieved else ""
+            yield f"{row.threshold:>9g} {row.retrieved:>12,} {row.recall:>8.2%}{precision}"
     yield f"\n{'recall':>9} {'pairs':>12} {'hours':>8}"
     for level in RECALL_LEVELS:
         yield f"{level:>8}% {_cost(result, level)}"

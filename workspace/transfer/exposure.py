@@ -11,7 +11,7 @@ from annotation.core.rule import Rule
 from annotation.models import Annotator, Pair, PairQuerySet, Vote
 from annotation.models.comparisons import SUBMITTED
 from common.transactions import batches, let_others_write
-from corpora.models import Member
+from corpora.models import Member, Project
 from corpora.projects import lock_project
 
 _HAS_VOTES = Q(Exists(Vote.objects.filter(pair=OuterRef("pk"))))
@@ -30,6 +30,10 @@ def count_unfinished_by_others(member: Member) -> int:
     return rows.filter(done__lt=Rule.of(member.project).people).count()
 
 
+def holds_predictions(project: Project) -> bool:
+    return project.automatic_versions.exists() or project.own_models.exists()
+
+
 def note_votes_seen(member: Member) -> None:
     """Also for a lead who doesn't annotate, as they may start to."""
     open_results(member)
@@ -37,7 +41,7 @@ def note_votes_seen(member: Member) -> None:
     with transaction.atomic():
         lock_project(member.project_id)
         note_links_seen(reader)
-        if member.project.automatic_versions.exists():
+        if holds_predictions(member.project):
             note_predictions_seen(reader)
     seen = Pair.with_retired.filter(_HAS_VOTES | given_away_to(reader), project=member.project)
     expose_in_batches(reader, seen)

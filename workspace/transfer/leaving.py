@@ -5,6 +5,7 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
+from annotation.core.predictions import warning
 from annotation.exports.options import Options
 from common.chunks import pieces
 from common.downloads import ZIP, Download, file_name
@@ -12,7 +13,7 @@ from common.errors import Refused
 from common.scratch import scratch_file
 from common.transactions import snapshot
 from corpora.models import Member, Project
-from workspace.transfer.exposure import note_votes_seen
+from workspace.transfer.exposure import holds_predictions, note_votes_seen
 from workspace.transfer.layout import SUFFIX
 from workspace.transfer.writing import project_file
 
@@ -28,6 +29,7 @@ def take_project(
                 "A project file shows the votes on open pairs, and the others' links side by side. Confirm "
                 "that you will never be asked those pairs or documents, and that your own votes become final."
             )
+            message += f" {warning()}" if holds_predictions(project) else ""
             raise Refused(message, "not_confirmed")
         # Before, so that the file says what its taker has seen; and after, for the votes cast meanwhile.
         note_votes_seen(taker)

@@ -13,7 +13,7 @@ from corpora.access import lead_view, signed_in_user, while_archived
 from corpora.models import Document, Member
 from workspace.models import Arrival
 from workspace.transfer.continuing import continue_as
-from workspace.transfer.exposure import count_unfinished_by_others, open_with_votes
+from workspace.transfer.exposure import count_unfinished_by_others, holds_predictions, open_with_votes
 from workspace.transfer.importing import discard_project_import, start_project_import
 from workspace.transfer.leaving import take_project
 
@@ -33,6 +33,7 @@ def project_file(request: HttpRequest, member: Member) -> HttpResponseBase:
             )
     context = {
         "open_documents": count_unfinished_by_others(member),
+        "holds_predictions": holds_predictions(member.project),
         "open_pairs": open_with_votes(member).count(),
         "restricted": Document.objects.of(member.project).filter(restricted=True).count(),
     }

@@ -243,3 +243,15 @@ def test_several_methods_share_a_table_and_a_figure(run, corpus, tmp_path):
     ]
     assert rows["links"][3] == f"{align['links']['f1']:.3f}"
     assert (tmp_path / "recall.svg").read_text().count('class="recall"') == 2
+
+
+def test_another_models_scores_are_evaluated_on_their_own_scale(run, example, tmp_path):
+    gold, scores = tmp_path / "gold.csv", tmp_path / "scores.csv"
+    gold.write_text("a,b,label\ns1,s2,yes\ns3,s4,yes\ns4,s5,yes\ns1,s5,unsure\n")
+    scores.write_text("a,b,score\ns1,s3,2\ns2,s1,7\ns1,s5,9\ns3,s4,-1\ns2,s3,-4\n")
+    words = ("evaluate", example, "--gold", gold, "--method", "scores")
+    result = json.loads(run(*words, "--scores", scores, "--json").out)
+    rows = [(row["threshold"], row["retrieved"], row["found"]) for row in result["thresholds"]]
+    assert (result["pairs"], rows) == (9, [(-4, 3, 2), (-1, 2, 1), (2, 1, 1)])
+    assert "-1 2 33.33% 50.00%" in " ".join(run(*words, "--scores", scores).out.split())
+    assert "name it with --scores" in run(*words, status=1).err

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.candidates.imports.model_names import model_notices
 from annotation.candidates.predictions.arrays import aligner_inputs, aligner_scores, packed, unpacked
 from annotation.candidates.ranking.arrays import CANDIDATE, load_topic
-from annotation.models import Annotator, OwnModel, Pair, Vote
+from annotation.models import Annotator, OpenedPredictions, OwnModel, Pair, Vote
 from corpora.models import Document, Segment, Upload
 from tests.support.own_models import model_of, predict, stored
 from tests.support.transfer import bring_in, file_of, tables_of, take
@@ -144,7 +144,9 @@ def test_a_project_file_carries_them_past_a_deleted_document(documents, project,
     lead.upload({"w.txt": "A third report."})
     model_of(lead, SCORES + "w:1,x:1,0.5\n")
     delete_documents(project=project, documents=project.documents.filter(name="w"), judgments=0)
+    assert "never asked a check's pairs" in lead.page("project-file")
     content = take(lead)
+    assert OpenedPredictions.objects.filter(annotator__user=lead.user).count() == 2
     bring_in(lead, content)
     assert stored(lead.project.own_models.get().pk) == EXPECTED
     tables = tables_of(content)
