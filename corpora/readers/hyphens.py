@@ -6,6 +6,8 @@ from functools import cache
 from spellchecker import SpellChecker
 
 _BROKEN_WORD = re.compile(r"\b((?:\w+-){0,3})([^\W\d_]+)([-\u2010\u00ad])\n([^\W\d_]+)(?=(-\w)?)")
+# Marks a mended word, which begins the next line, unless it began its own.
+_MOVED = "\0"
 # These have a word list, and write compounds with a hyphen. In German any two words may make one.
 _LISTED = ("en", "es", "fr", "it", "pt", "ru")
 
@@ -30,9 +32,9 @@ def rejoined(text: str, language: str) -> str:
             listed = _word_list(language)
             is_pair = all(part in listed or (len(part) > 3 and part in words) for part in (head, tail))
             stays = language in _LISTED and is_pair and (head + tail not in listed or bool(before and after))
-        return f"{before}{first}-\n{second}" if stays else f"\n{before}{first}{second}"
+        return f"{before}{first}-\n{second}" if stays else f"{_MOVED}{before}{first}{second}"
 
-    return _BROKEN_WORD.sub(mend, text)
+    return re.sub(f"\n?{_MOVED}", "\n", _BROKEN_WORD.sub(mend, text))
 
 
 @cache

@@ -77,6 +77,9 @@ def _page_text(lines: list[Line]) -> str:
     steps = [above.height - below.height for above, below in pairwise(lines)]
     downward = sorted(step for step in steps if step > 5) or [0]
     gap = _GAP * downward[len(downward) // 4]
+    if all(line.text.endswith((".", "!", "?", "؟", "。")) for line in lines):
+        # No line is wrapped, so the usual step is the one between paragraphs.
+        return "\n\n".join(line.text for line in lines)
     margins = [
         start for start, count in Counter(round(line.start) for line in lines).most_common(4) if count > 1
     ]

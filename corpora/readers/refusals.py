@@ -4,7 +4,7 @@ import re
 
 _TIME = r"\d+:\d\d[:\d]*[,.]\d+"
 _XML = r"\A\s*(?:<[?!][^<>]*>\s*){0,8}"
-_LINES = "read that with the paragraph rule “segments”"
+_LINES = "read that as one segment a line (--rule segments)"
 _PAIRS = "save its pairs as a table with two columns of text, and import that as pairs or gold"
 # A name, the way out, the extensions that mean nothing else, and how such a file begins under any name.
 _FORMATS = (

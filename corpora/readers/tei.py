@@ -9,6 +9,7 @@ from lxml import etree
 from common.errors import InputError
 from corpora.readers.dates import leading_date
 from corpora.readers.drafts import Draft
+from corpora.readers.hyphens import rejoined
 from corpora.readers.raised import raised
 from corpora.readers.reports import refusing_damage
 
@@ -22,8 +23,8 @@ _UNSEEN = frozenset(
 _AS_IN_THE_SOURCE = ("sic", "orig", "abbr")
 # Older files take named characters from a DTD, which is never fetched.
 _NAMED_CHARACTER = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)[A-Za-z]\w*;")
-# Stands where no space may be, whatever the source's own line ends. XML allows no such character.
-_JOIN = "\0"
+# These stand where no space may be, and where a printed line ends. XML allows neither character.
+_JOIN, _LINE_END = "\0", "\1"
 
 
 def add_tei(draft: Draft, text: str) -> None:
@@ -45,6 +46,7 @@ def add_tei(draft: Draft, text: str) -> None:
     for work in works:
         body = "\n\n".join(map(_shown, work.xpath("text//body[not(ancestor::body)]")))
         body = re.sub(r"[-¬\u00ad] ?\0\0 ?| ?\0+ ?", "", re.sub(" +", " ", body))
+        body = rejoined(re.sub(" ?\1[ \1]*", "\n", body).replace("¬\n", "\u00ad\n"), draft.options.language)
         author = _field(work, "titleStmt/author")
         draft.add(
             re.split(r"\n\s*\n", body),
@@ -66,7 +68,7 @@ def _shown(element: Any) -> str:
     if name in _UNSEEN:
         return ""
     if name in ("lb", "pb", "cb"):
-        return 2 * _JOIN if element.get("break") == "no" else " " * (name == "lb")
+        return 2 * _JOIN if element.get("break") == "no" else _LINE_END * (name == "lb")
     if name == "choice" and len(element):
         return _shown(min(element, key=lambda reading: reading.tag in _AS_IN_THE_SOURCE))
     text = _spaced(element.text) + "".join(_shown(child) + _spaced(child.tail) for child in element)
@@ -77,7 +79,7 @@ def _shown(element: Any) -> str:
     text = _JOIN * (join in ("left", "both")) + text + _JOIN * (join in ("right", "both"))
     following = element.getnext()
     is_listed = name in ("s", "w") and following is not None and following.tag == name
-    return text + ("\n" if name == "l" else " " * is_listed)
+    return text + (_LINE_END if name == "l" else " " * is_listed)
 
 
 def _spaced(text: str | None) -> str:

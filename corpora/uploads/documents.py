@@ -85,7 +85,7 @@ def _report(reading: Reading, additions: Additions) -> dict[str, Any]:
         "skipped": [
             asdict(skipped) | {"cause": without_command_options(skipped.cause)} for skipped in reading.skipped
         ],
-        "notices": reading.notices + additions.notices(),
+        "notices": [*map(without_command_options, reading.notices), *additions.notices()],
         "language_warnings": reading.language_warnings,
     }
 

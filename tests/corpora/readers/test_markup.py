@@ -33,6 +33,11 @@ def test_tei_gives_its_paragraphs_and_details(path):
         ('The em-\n<lb break="no"/>bank<lb break="no"/>\nment<lb/>held', "The embankment held"),
         ('The <fw>12</fw><pb n="13"/>dam, 10<hi rend="superscript">3</hi> m', "The dam, 10³ m"),
         ('<s><w>It</w><w join="right">held</w>\n<pc>.</pc></s><s><w>Good</w></s>', "It held. Good"),
+        (
+            "The em-<lb/>\n<fw>2</fw><lb/>\n<pb/>bankment is far-<lb/>reaching",
+            "The embankment is far-reaching",
+        ),
+        ("Rain<lb/>\nem¬<lb/>bankment<lb/>fail-<lb/>ed", "Rain embankment failed"),
         ("<lg><l>Rain falls</l><l>and falls</l></lg>", "Rain falls and falls"),
     ],
 )

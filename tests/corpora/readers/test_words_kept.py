@@ -157,3 +157,8 @@ def test_names_in_a_zip_from_windows(name, encoding):
     stored = name.encode(encoding)
     archive = zipped({f"{'X' * len(stored)}/a.txt": "Words."}).replace(b"X" * len(stored), stored)
     assert only_document("a.zip", archive, language="it" if name == "Città" else "en").topic == name
+
+
+def test_a_pdf_page_of_one_line_paragraphs():
+    lines = ["The council met at dawn in the old mill and voted to close the bridge at once.", "It held."]
+    assert texts("a.pdf", pdf([(700, lines[0]), (670, lines[1])])) == lines
