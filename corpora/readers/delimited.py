@@ -3,13 +3,14 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
 
 from common.errors import InputError
-from corpora.readers.cells import ends_a_sentence
+from corpora.readers.cells import ends_a_sentence, is_prose
 from corpora.readers.headers import HEAD_ROWS, Record, filled, find_header, grid_table, matches
 from corpora.readers.reports import listing
 from corpora.readers.rows import Asked, Table
@@ -65,13 +66,19 @@ def _lines(text: str) -> list[str]:
 
 def _head(lines: list[str], separator: str, expected: Collection[str]) -> list[Record]:
     """The first rows, from the one that is likeliest to be the header."""
-    head = list(islice((record for record in _records(lines, separator, 1) if filled(record[1])), HEAD_ROWS))
+    ways = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if separator == "\t" else (csv.QUOTE_MINIMAL,)
+    readings = (_records(lines, separator, 1, quoting=way) for way in ways)
+    heads = [list(islice((record for record in each if filled(record[1])), HEAD_ROWS)) for each in readings]
+    # The way that gives most rows of one width.
+    head = max(
+        heads, key=lambda each: max(Counter(len(c) for _, c in each if len(c) > 1).values(), default=0)
+    )
     return head and head[find_header(head, expected) :]
 
 
 def _name_the_index(lines: list[str]) -> None:
     """R numbers the rows, and leaves their column out of the header. pandas can too."""
-    if len(lines) > 1 and (number := _ROW_NUMBER.match(lines[1])):
+    if len(lines) > 1 and not _ROW_NUMBER.match(lines[0]) and (number := _ROW_NUMBER.match(lines[1])):
         header, *rows = (cells for _, cells in islice(_records(lines, number[1], 1), HEAD_ROWS))
         if header and all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in rows if cells):
             lines[0] = number[1] + lines[0]
@@ -137,13 +144,20 @@ def _quoted(lines: list[str], separator: str, first: int) -> list[Record]:
 
 
 def _marks_are_text(lines: list[str], records: list[Record], separator: str) -> bool:
-    """A program that quotes cells doubles the marks within them, and leaves no row short of cells."""
-    if any('""' in line for line in lines):
+    """A program that quotes doubles the marks within a cell, and quotes all texts or those that need it."""
+    if any('""' in line for line in lines) or not any('"' in line for line in lines):
         return False
     width = len(records[0][1])
-    return any(
+    if any(
         (len(cells) < width and separator in cell) or '"' in cell for _, cells in records for cell in cells
-    )
+    ):
+        return True
+    texts = [cell for line in lines for cell in line.strip().split(separator) if is_prose(cell)]
+    bare = [cell for cell in texts if not cell.lstrip().startswith('"') and not cell.rstrip().endswith('"')]
+    # A spreadsheet also quotes a text with a comma or a semicolon.
+    needless = (cell[0] == cell[-1] == '"' and not re.search("[,;]", cell) for cell in texts)
+    holds_tabs = any(separator in cell for _, cells in records for cell in cells)
+    return bool(bare) and not holds_tabs and (any(needless) or any("," in cell for cell in bare))
 
 
 def _unpadded(line: str, separator: str) -> str:

@@ -14,6 +14,7 @@ Record = tuple[int, list[str]]
 # How many rows with content are searched for the header.
 HEAD_ROWS = 50
 _HEAD_COLUMNS = 50
+_LONGEST_NAME_WORDS = 6
 
 
 def filled(cells: list[str]) -> int:
@@ -37,7 +38,7 @@ def grid_table(records: Sequence[Record], asked: Asked, kind: str, place: str = 
     table.has_header = asked.header == "yes" if asked.header else as_data <= as_names
     if table.has_header:
         header, body = [" ".join(storable(cell).split()) for cell in head[top][1]], records[top + 1 :]
-        if as_data and not asked.header and not matches(header, asked.names):
+        if (as_data or any(map(is_prose, header))) and not asked.header and not matches(header, asked.names):
             table.notices.append(
                 f"The header is taken from {place} {head[top][0]}. If that is data, say so (--no-header)."
             )
@@ -105,7 +106,11 @@ def _signs(rows: Sequence[Record], expected: Collection[str]) -> tuple[int, int]
             names += 3
         elif cell and hold_prose(below or [cell]):
             # A name may have several words too, but no full stop; and a text may be a short heading.
-            is_text = is_prose(cell) and (ends_a_sentence(cell) or not all(map(ends_a_sentence, below)))
+            is_text = is_prose(cell) and (
+                ends_a_sentence(cell)
+                or len(cell.split()) > _LONGEST_NAME_WORDS
+                or not all(map(ends_a_sentence, below))
+            )
             values, names = values + 3 * is_text, names + (not is_text)
         elif is_prose(cell) or (shapes == {"0"} and cell[:1].isalpha()):
             names += 2

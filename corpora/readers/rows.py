@@ -69,7 +69,8 @@ class Table:
         if self.has_header:
             found = f"The columns found are: {listing(self.columns, 30)}."
         else:
-            begun = [f"{n} {self.rows[0].cell(name)[:24]!r}" for n, name in self.numbered.items()]
+            first = {n: self.rows[0].cell(name) for n, name in self.numbered.items()}
+            begun = [f"{n} {cell[:24] + '…' * (len(cell) > 24)!r}" for n, cell in first.items()]
             found = f"The table has no header, so its columns go by number: {listing(begun, 30)}."
         return f"{found} {self.other_sheets()}".strip()
 

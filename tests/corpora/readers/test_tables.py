@@ -124,8 +124,9 @@ SAID = [["1", '"Stay in, she said.', "She said to stay in."], ["0", 'Go out."', 
         [SAID[0], ["1", "A gate fell over.", "The gate fell."], SAID[1]],
         [["1", '"Stay in.', 'Stay inside."']],
         [["1", '"Stay in."', 'She said "stay".']],
+        [["1", '"Stay in today."', "She said to stay in."]],
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_stray_quotation_marks_join_neither_rows_nor_cells(rows):
     content = "".join("\t".join(row) + "\n" for row in [["label", "x", "y"], *rows])
@@ -195,3 +196,18 @@ def test_without_a_header_some_rows_may_have_more_cells():
 @pytest.mark.parametrize("header", ["Satz,1,2", "item,104,7"])
 def test_annotators_may_be_named_by_number(header):
     assert table_of("v.csv", f"{header}\nOwls hunt.,1,0\nBats fly.,0,0\n").columns == header.split(",")
+
+
+def test_an_open_quotation_mark_in_the_first_row_does_not_hide_it():
+    rows = [
+        ["1", '"Stay in.', "Stay at home."],
+        ["2", "Bats fly.", 'Bats "fly" a lot.'],
+        *[["3", "It rains.", "It is wet."]] * 2,
+    ]
+    assert values(table_of("v.tsv", "".join("\t".join(row) + "\n" for row in rows))) == rows
+
+
+def test_a_spreadsheet_quotes_the_texts_that_hold_commas():
+    assert values(table_of("v.tsv", 'item\tlabel\n"Owls hunt, they say."\tOwls do hunt.\n')) == [
+        ["Owls hunt, they say.", "Owls do hunt."]
+    ]
