@@ -117,10 +117,11 @@ def _named_pairs(table: Table, names: Names) -> Iterator[tuple[Row, tuple]]:
         yield row, (one, other)
 
 
-def parse_score(cell: str, where: str) -> float:
+def parse_score(cell: str, where: str = "") -> float:
     if (score := number_in(cell.removesuffix("%"))) is None:
-        raise InputError(
-            f"On {where}, the score {cell[:40]!r} is not a finite number. "
-            "Leave out the pairs that have no score."
-        )
+        opening = f"On {where}, the" if where else "The"
+        # JSON's null and NaN are read as empty cells.
+        fault = f"{cell[:40]!r} is not a finite number" if cell else "is empty, null or NaN"
+        advice = " Leave out the pairs that have no score." if where else ""
+        raise InputError(f"{opening} score {fault}.{advice}")
     return score / 100 if cell.endswith("%") else score

@@ -91,7 +91,7 @@ class PredictionPlan:
                 if gives_labels:
                     values.append((entry, row, float(entry.judgments[0].label in POSITIVE)))
                 else:
-                    values.append((entry, row, parse_score(row.cell(column), sheet.table.where(row))))
+                    values.append((entry, row, parse_score(row.cell(column))))
         return values
 
     def _ids_suffice(self, roles: dict[str, str]) -> bool:

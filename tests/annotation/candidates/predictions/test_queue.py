@@ -1,6 +1,8 @@
 import io
 import json
 
+from annotation.candidates.automatic.links import predictions
+from annotation.candidates.automatic.versions import current_version
 from annotation.candidates.imports.importing import start_import
 from annotation.models import CandidateChunk, OpenedPredictions, Pair
 from corpora.models import Document
@@ -93,3 +95,24 @@ def test_a_lead_who_judges_is_warned_once_the_candidates_are_the_models(document
     queue(lead, model_of(lead, LOGITS))
     assert judge.get("api-pairs-to-score").json()["error"]["code"] == "predictions_unopened"
     assert len(to_score(judge, confirm=True)) == 4 and OpenedPredictions.objects.exists()
+
+
+def test_the_aligner_comes_to_follow_a_model_that_the_settled_pairs_bear_out(documents, project, lead):
+    """The texts suggest the same town, but the model and the gold say the next one."""
+    scores = {f"x:{a},y:{b}": int(b == a % 4 + 1) for a in (1, 2, 3, 4) for b in (1, 2, 3, 4)}
+    model = model_of(lead, "\n".join(["a,b,label", *(f"{pair},{score}" for pair, score in scores.items())]))
+    gold = "\n".join(["a,b,label", *(f"{pair},{scores[pair]}" for pair in list(scores)[:12])])
+    start_import(project=project, kind="gold", file=("gold.csv", io.BytesIO(gold.encode())))
+    unasked = tuple(
+        project.segments.filter(name__in=("x:4", "y:1")).order_by("pk").values_list("pk", flat=True)
+    )
+
+    def chance():
+        lead.submit("automatic")
+        found = predictions(current_version(project), project.pairs.complete())
+        return sum(p for _topic, rows in found for a, b, p in rows.tolist() if (a, b) == unasked)
+
+    with_it = chance()
+    assert current_version(project).run.model["other_models"] == ["encoder"]
+    lead.submit("change-own-model", model, name="encoder")
+    assert with_it > chance()

@@ -71,7 +71,7 @@ def test_a_bad_table_is_refused_with_its_cause_and_changes_nothing(documents, le
     model = model_of(lead, SCORES)
     causes = {
         "a,b,score\nx:1,y:1,1\nx:1,y:9,1\n": "Line 3: The project has no segment named 'y:9'",
-        "a,b,score\nx:1,y:1,1\nx:2,y:2,NaN\n": "line 3, the score 'NaN' is not a finite number",
+        "a,b,score\nx:1,y:1,1\nx:2,y:2,NaN\n": "Line 3: The score 'NaN' is not a finite number",
         "a,b,score\nx:1,y:1,1\nx:2,y:2,inf\n": "'inf' is not a finite number",
         "a,b,score\nx:1,y:1,1\ny:1,x:1,0\n": "different scores on line 2 and line 3",
         "a,b,score\nx:1,z:1,1\n": "different topics",
