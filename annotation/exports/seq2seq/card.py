@@ -7,16 +7,15 @@ from importlib.metadata import version
 from django.db.models import Max
 
 from aligner.groups import GROUP_TYPES
-from annotation.exports import automatic_rows
 from annotation.exports.cards import front_matter
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, latex, plain
 from annotation.exports.methods import Methods
-from annotation.exports.sections import agreement, candidates, judging
+from annotation.exports.sections import agreement, candidates, judging, precision
 from annotation.exports.sections.section import counted
 from annotation.exports.seq2seq.licences import Credit, hub_name
 from annotation.exports.seq2seq.rows import COLUMNS, UNSPLIT, Dataset
-from annotation.reports.groups.gathering import MAKERS
+from annotation.reports.groups.gathering import AUTOMATIC, MAKERS
 
 _MOST_LICENCES = 20
 _COLUMNS = {
@@ -69,7 +68,7 @@ def card(dataset: Dataset, credited: list[Credit]) -> str:
             chosen.markdown_paragraph(),
         ],
         "Agreement": [judged.markdown_paragraph()],
-        "Precision": _precision(contents),
+        "Precision": _precision(dataset),
         "Licence": _licences(licences),
         "How to cite": _citation(contents),
         "References": ["\n".join(f"- {work.in_full}" for work in works.values())],
@@ -123,16 +122,18 @@ def _splits(dataset: Dataset) -> Iterator[str]:
     )
 
 
-def _precision(contents: Contents) -> Iterator[str]:
-    if contents.version is None:
+def _precision(dataset: Dataset) -> Iterator[str]:
+    contents = dataset.contents
+    if contents.version is None or not any(counts[AUTOMATIC] for counts in dataset.counts.values()):
         yield "No row is automatic."
         return
     number, labels = contents.version.number, counted(contents.version.run.labels, "label")
     yield (
         f"The automatic rows come from version {number} of the project's automatic alignment, which learnt "
         f"from {labels} and takes links with a probability of {contents.version.threshold:g} or more. "
-        f"{automatic_rows.precision_sentence(contents)}"
+        "It learnt from the pairs that were judged in every topic, held-out ones too."
     )
+    yield Methods(contents, [precision.precision]).markdown_paragraph()
     yield (
         "A group is right only if all its links are and none is missing, so groups are wrong more often "
         "than links."

@@ -105,7 +105,7 @@ def test_a_row_is_a_group_and_only_complete_verified_ones_are_held_out(corpus, l
         "sharing the text of a segment with a held-out split: 1",
         "license:\n- cc-by-sa-4.0",
         "| CC BY-SA 4.0 | 4 |",
-        "precision of the automatic links was not measured",
+        "automatic links was not measured",
         "@misc{",
     ):
         assert said in card
