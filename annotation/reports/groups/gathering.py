@@ -90,10 +90,11 @@ class Gathering:
         # By segment.
         self.places: dict[int, int] = {}
         self._documents: dict[int, int] = {}
-        for _start, pk, document in sorted(rows.T.tolist()):
+        for _start, pk, document in zip(*rows[:, rows[0].argsort(kind="stable")].tolist(), strict=True):
             self.places[pk], self._documents[pk] = len(self._segments[document]), document
             self._segments[document].append(pk)
         self._pairs: dict[tuple[int, int], DocumentPair] = {}
+        self._settled: dict[tuple[int, int], list[Group]] = {}
         self._add_results()
 
     def _add_results(self) -> None:
@@ -143,7 +144,9 @@ class Gathering:
 
     def groups(self, pair: DocumentPair, *, with_automatic: bool) -> list[Group]:
         """In reading order. An automatic link within a settled group adds nothing, and is left out."""
-        settled = self._groups(pair, pair.aligned)
+        if pair.documents not in self._settled:
+            self._settled[pair.documents] = self._groups(pair, pair.aligned)
+        settled = self._settled[pair.documents]
         if not with_automatic or not pair.automatic:
             return settled
         numbers = group_numbers(settled)

@@ -8,6 +8,7 @@ from typing import Any
 
 from aligner.groups import GROUP_TYPES
 from annotation.candidates.automatic.sending import send_to_people
+from annotation.core.pairs import check_room
 from annotation.core.predictions import note_predictions_seen, open_predictions
 from annotation.core.results import open_results
 from annotation.models import COMPLETING, Annotator
@@ -15,6 +16,7 @@ from annotation.reports.groups.completeness import Assessed, Assessor
 from annotation.reports.groups.gathering import AUTOMATIC, MAKERS, Ends, Group
 from annotation.reports.groups.splits import SPLITS, TRAIN, Split, split_of, topics_by_split
 from common.columns import as_subquery, columns
+from common.transactions import batches, let_others_write
 from corpora.models import Member, Project, Segment
 
 HELD_OUT = "held-out"
@@ -152,5 +154,8 @@ def queue_missing_links(*, member: Member, filters: Filters) -> int:
     """Puts the likely missing links of these settled groups at the front of the queue, and counts them."""
     ends = set() if filters.made_by == AUTOMATIC else Listing(member, filters).to_queue
     if ends:
-        send_to_people(project=member.project, ends=ends, method=COMPLETING)
+        check_room(member.project, len(ends))
+    for batch in batches(sorted(ends)):
+        send_to_people(project=member.project, ends=batch, method=COMPLETING)
+        let_others_write()
     return len(ends)
