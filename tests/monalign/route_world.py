@@ -3,6 +3,7 @@
 import io
 import uuid
 
+import numpy as np
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
@@ -11,7 +12,9 @@ from accounts.first_admin import issue_setup_token
 from accounts.resets import reset_path
 from accounts.tokens import issue_token
 from annotation.candidates.imports.importing import start_import
+from annotation.candidates.predictions.arrays import packed
 from annotation.candidates.predictions.importing import start_predictions
+from annotation.candidates.ranking.arrays import CANDIDATE
 from annotation.exports.formats import FORMATS
 from corpora.models import Project
 from corpora.projects import invite
@@ -41,10 +44,12 @@ def arguments_in(project, lead, ann, ben):
     spare = Person("spare").user
     table = ("pairs.csv", io.BytesIO(b"text_a,text_b\nOne.,Two.\n"))
     earlier_work = start_import(project=project, kind="pairs", file=table, preview=True)
-    scores = "".join(f"{pair.a.name},{pair.b.name},0.25\n" for pair in project.pairs.complete())
-    for preview in (False, True):
-        table = ("encoder.csv", io.BytesIO(f"a,b,score\n{scores}".encode()))
-        predictions = start_predictions(project=project, file=table, preview=preview)
+    pair = project.pairs.get(pk=agreed)
+    table = ("encoder.csv", io.BytesIO(f"a,b,score\n{pair.a.name},{pair.b.name},0.25\n".encode()))
+    predictions = start_predictions(project=project, file=table, preview=True)
+    # Without a job, which a browser test's server could take and not finish in time.
+    model = project.own_models.create(name="encoder", kind="scores")
+    packed(model, pair.topic_id, np.array([(*pair.ends, 0.25)], CANDIDATE)).save()
     run_ready_jobs()
     version = make_version(project, dict.fromkeys(project.pairs.open().values_list("a", "b")[:3], 0.9))
     return {
@@ -63,7 +68,7 @@ def arguments_in(project, lead, ann, ben):
             f"{name} upload_id": predictions.pk
             for name in ("predictions-preview", "api-prediction-table", "api-confirm-predictions")
         },
-        "model_id": project.own_models.get().pk,
+        "model_id": model.pk,
         "project_id": project.pk,
         "document_id": project.documents.earliest("pk").pk,
         "other_id": project.documents.order_by("pk")[1].pk,
