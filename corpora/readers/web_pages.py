@@ -86,7 +86,9 @@ def _flatten(tree: Any) -> None:
         if own or (block.tag == "p" and len(block) > 1):
             # Links are how trafilatura knows a menu, so they stay where they are most of a line.
             linked = sum(len(link.text_content()) for link in block.iterchildren("a"))
-            is_prose = len(own) > linked or own.endswith((".", "!", "?", "。"))
+            is_prose = len(own) > linked or (
+                linked and (block[-1].tail or "").rstrip().endswith(tuple(".!?。"))
+            )
             _mark_inline(block, _INLINE | {"a"} if is_prose else _INLINE)
     etree.strip_tags(tree, "b")
     preformatted = set(tree.xpath("//pre/descendant-or-self::*"))

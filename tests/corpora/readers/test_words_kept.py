@@ -162,3 +162,8 @@ def test_names_in_a_zip_from_windows(name, encoding):
 def test_a_pdf_page_of_one_line_paragraphs():
     lines = ["The council met at dawn in the old mill and voted to close the bridge at once.", "It held."]
     assert texts("a.pdf", pdf([(700, lines[0]), (670, lines[1])])) == lines
+
+
+def test_a_numbered_list_of_links_is_still_a_menu():
+    links = "".join(f'<li>{n}. <a href="/{n}">The most read story of the week</a></li>' for n in range(5))
+    assert texts("a.html", f"<article><p>{'<p>'.join(PARAGRAPHS)}<ul>{links}</ul></article>") == PARAGRAPHS
