@@ -42,3 +42,8 @@ def looked_up(
     order = np.argsort(keys, kind="stable")
     found = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
     return np.where(keys[found] == wanted, values[found], MISSING)
+
+
+def pair_keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """One number for two ids."""
+    return a.astype(np.uint64) << np.uint64(32) ^ b.astype(np.uint64)

@@ -5,10 +5,9 @@ from itertools import chain
 
 import numpy as np
 
-from annotation.candidates.ranking.arrays import pair_keys
 from annotation.core.submitted import submitted_documents
 from annotation.models import LEAST_PROBABILITY, PREDICTION, AutomaticRun, AutomaticVersion, PairQuerySet
-from common.columns import MISSING, as_subquery, columns, looked_up
+from common.columns import MISSING, as_subquery, columns, looked_up, pair_keys
 from common.transactions import batches
 from corpora.models import Segment
 

@@ -11,11 +11,11 @@ from aligner.pools import Labels
 from aligner.topics import Topic
 from aligner.weights import default_weights
 from annotation.candidates.predictions.arrays import aligner_scores
-from annotation.candidates.ranking.arrays import load_topic, pair_keys
+from annotation.candidates.ranking.arrays import load_topic
 from annotation.candidates.ranking.pools import Numbering
 from annotation.core.submitted import Submitted, submitted_documents
 from annotation.models import Pair, PairQuerySet, SettledBy
-from common.columns import as_subquery, columns
+from common.columns import as_subquery, columns, pair_keys
 from corpora.models import Document, Project, Segment
 
 # Learning reads a topic more than once, so topics stay in memory up to this many pairs.

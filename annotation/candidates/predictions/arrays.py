@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from aligner.linking import Scores
-from annotation.candidates.ranking.arrays import CANDIDATE, pair_keys
+from annotation.candidates.ranking.arrays import CANDIDATE
 from annotation.models import OwnModel, OwnPredictions
-from common.columns import MISSING, looked_up
+from common.columns import MISSING, looked_up, pair_keys
 
 # They are read and written a topic at a time, which bounds the memory that any step needs.
 MOST_IN_A_TOPIC = 5_000_000

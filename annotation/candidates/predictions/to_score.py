@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from aligner.identical import are_identical
 from aligner.scope import oriented
 from annotation.candidates.predictions.arrays import in_topic, indexed, keys_of
-from annotation.candidates.ranking.arrays import CANDIDATE, load_candidates, load_topic, pair_keys
+from annotation.candidates.ranking.arrays import CANDIDATE, load_candidates, load_topic
 from annotation.core.predictions import open_predictions
 from annotation.core.results import known_results
 from annotation.models import Origin, OwnModel, PairQuerySet, Ranking
-from common.columns import columns
+from common.columns import columns, pair_keys
 from common.downloads import Download, file_name
 from common.errors import Refused
 from common.lines import json_line, tsv_lines

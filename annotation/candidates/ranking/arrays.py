@@ -10,6 +10,7 @@ from aligner.scoring import DECIMALS
 from aligner.topics import NO_SIDE, Topic
 from annotation.models import CandidateChunk, Pair, PairQuerySet, PoolChunk, Ranking, TopicCandidates
 from common.chunks import joined, pieces
+from common.columns import pair_keys
 from common.transactions import batches
 from corpora.models import Project, Segment
 from corpora.models.documents import SegmentQuerySet
@@ -99,7 +100,3 @@ def candidates_by_topic(
 def retired_ids(project: Project) -> np.ndarray:
     """Stored candidates and pools keep these segments until the project is ranked again."""
     return np.fromiter(project.segments.filter(retired=True).values_list("pk", flat=True), np.int64)
-
-
-def pair_keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a.astype(np.uint64) << np.uint64(32) ^ b.astype(np.uint64)

@@ -8,7 +8,8 @@ from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
 from annotation.models import AutomaticVersion
 from annotation.reports.automatic.changes import changes_since
-from annotation.reports.automatic.figures import figures_of
+from annotation.reports.automatic.sources import count_by_source
+from annotation.reports.groups.gathering import AUTOMATIC
 
 _HEADING = "Automatic alignment"
 
@@ -20,8 +21,11 @@ def automatic(contents: Contents) -> Section:
             return Section()
         left_out = "A model has aligned further pairs of this project. This export holds none of them."
         return Section(_HEADING, [left_out], {"automatic": None}, [left_out])
-    figures = figures_of(version, contents.results)
-    outdated, links = changes_since(version, contents.results).segments, figures.effect.links
+    sources = count_by_source(version, contents.results)
+    outdated, links = (
+        changes_since(version, contents.results).segments,
+        sum(each.links for each in sources if each.source == AUTOMATIC),
+    )
     sentences = [
         *_how(version),
         f"It added {counted(links, 'automatic link')}, those with a probability of at least "
@@ -37,13 +41,13 @@ def automatic(contents: Contents) -> Section:
         "semantic_model": version.run.model.get("semantic_model") or None,
         "other_models": version.run.model.get("other_models", []),
         "links": links,
-        "sources": list(map(asdict, figures.sources)),
+        "sources": list(map(asdict, sources)),
         "outdated": outdated,
     }
     kinds = [
         f"- {each.source}: {counted(each.links, 'link')}; groups: "
         + ", ".join(f"{count:,} of type {kind}" for kind, count in each.groups.items())
-        for each in figures.sources
+        for each in sources
         if each.links
     ]
     by_source = ["By source, where a group with any automatic link counts as automatic:", "\n".join(kinds)]

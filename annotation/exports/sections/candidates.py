@@ -155,7 +155,7 @@ def _sentence(project: Project, alike: list[dict[str, Any]]) -> str:
         return (
             f"Of the {last['pairs_in_scope']:,} pairs of {project.unit}s {_SCOPES[last['scope']]}{length} "
             f"we chose {teaching:,} for judging by active learning, as those whose labels would teach the "
-            f"aligner most{rest}.{_notes(last)}"
+            f"aligner most{rest}. They are the doubtful pairs, and no sample of the corpus.{_notes(last)}"
         )
     scores = [each["lowest_score"] for each in alike if each["lowest_score"] is not None]
     # A model that is refitted has no one scale of scores.

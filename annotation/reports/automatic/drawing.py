@@ -10,7 +10,7 @@ from annotation.core.predictions import open_predictions
 from annotation.core.results import is_blind
 from annotation.labels import DISPUTED, POSITIVE
 from annotation.models import AutomaticVersion
-from annotation.reports.automatic.figures import source_of
+from annotation.reports.automatic.sources import source_of
 from annotation.side_by_side.document_pairs import DocumentPair
 from corpora.models import Member
 

@@ -1,34 +1,18 @@
 """A version in aggregate, which those who judge may see too."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
-from django.db.models import Count
 
-from aligner.groups import GROUP_TYPES
 from aligner.linking import DEFAULT_THRESHOLD
 from annotation.candidates.automatic.links import is_at_least, predictions
 from annotation.models import PREDICTION, AutomaticVersion, PairQuerySet
-from annotation.reports.groups.gathering import AUTOMATIC, gatherings
+from annotation.reports.automatic.sources import SourceCount, count_by_source
 
-# A group has the last source that any of its links has.
-SOURCES = ("identical", "people", "imported", "automatic")
 _THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _BANDS = (0.5, 0.7, 0.9, 0.97)
-
-
-@dataclass(frozen=True)
-class SourceCount:
-    source: Annotated[str, "`identical`, `people`, `imported` or `automatic`."]
-    links: int
-    groups: Annotated[dict[str, int], "By type. A group with any automatic link is automatic."]
-
-    @property
-    def all_groups(self) -> int:
-        return sum(self.groups.values())
 
 
 @dataclass(frozen=True)
@@ -65,7 +49,7 @@ def figures_of(version: AutomaticVersion, results: PairQuerySet) -> AlignmentFig
         [np.empty(0, PREDICTION), *(each for _, each in predictions(version, results))]
     )
     links = predicted[is_at_least(predicted, version.threshold)]
-    sources = _by_source(version, results, len(links))
+    sources = count_by_source(version, results)
     settled = sum(each.links for each in sources) - len(links)
     effects = {
         threshold: _effect(predicted, threshold, settled)
@@ -91,21 +75,3 @@ def _bands(links: np.ndarray, threshold: float) -> list[ProbabilityBand]:
     at_least = [*(int(is_at_least(links, edge).sum()) for edge in edges), 0]
     ranges = zip(pairwise([*edges, 1.0]), pairwise(at_least), strict=True)
     return [ProbabilityBand(low, high, above - beyond) for (low, high), (above, beyond) in ranges][::-1]
-
-
-def _by_source(version: AutomaticVersion, results: PairQuerySet, automatic: int) -> list[SourceCount]:
-    links, groups = Counter({AUTOMATIC: automatic}), Counter[tuple[str, str]]()
-    for settled_by, count in results.aligned().order_by().values_list("settled_by").annotate(Count("pk")):
-        links[source_of(settled_by)] += count
-    for gathering in gatherings(version.project, results, None, version):
-        for pair in gathering.document_pairs():
-            for group in gathering.groups(pair, with_automatic=True):
-                sources = {source_of(link.settled_by) for link in group.links}
-                groups[max(sources, key=SOURCES.index), group.type] += 1
-    return [
-        SourceCount(name, links[name], {kind: groups[name, kind] for kind in GROUP_TYPES}) for name in SOURCES
-    ]
-
-
-def source_of(settled_by: str) -> str:
-    return settled_by if settled_by in SOURCES else "people"

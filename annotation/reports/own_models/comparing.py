@@ -9,13 +9,12 @@ import numpy as np
 from django.db.models import Case, When
 
 from annotation.candidates.predictions.arrays import by_topic, keys_of
-from annotation.candidates.ranking.arrays import pair_keys
 from annotation.core.submitted import submitted_documents
 from annotation.labels import NOT, POSITIVE
 from annotation.models import OwnModel, Pair, PairQuerySet, Ranking, SettledBy
 from annotation.models.pairs import IS_ALIGNED
 from annotation.reports.own_models.figures import ModelFigures, figures_of
-from common.columns import MISSING, columns, looked_up
+from common.columns import MISSING, columns, looked_up, pair_keys
 from corpora.models import Segment
 
 # A pair that is rejected by being left unlinked side by side has no row, and 0 for an id.
