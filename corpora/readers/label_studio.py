@@ -27,7 +27,18 @@ def is_nested(table: Table) -> bool:
 
 
 def is_flat(table: Table) -> bool:
-    return {"id", "annotator", "annotation_id", "lead_time"} <= set(table.columns)
+    return all(map(table.column, ("id", "annotator", "annotation_id", "lead_time")))
+
+
+def flat_annotations(table: Table) -> Table:
+    """A flat export with plain answers, and with Label Studio's own columns spelled as it spells them."""
+    names = {table.column(name): name for name in ("id", *BOOKKEEPING)}
+    rows = [
+        Row(row.line, {names.get(name, name): _plain_answer(cell) for name, cell in row.cells.items()})
+        for row in table.rows
+    ]
+    columns = [names.get(name, name) for name in table.columns]
+    return replace(table, columns=columns, rows=rows, format=f"Label Studio {table.format}")
 
 
 def tasks_in(table: Table) -> Table:
@@ -38,7 +49,7 @@ def tasks_in(table: Table) -> Table:
     if not is_flat(table):
         return table
     tasks: dict[tuple[str, str], Row] = {}
-    for row in table.rows:
+    for row in flat_annotations(table).rows:
         cells = {name: cell for name, cell in row.cells.items() if name not in BOOKKEEPING}
         # In a CSV, an id among a task's own data takes the place of the task's, and may not be unique.
         tasks.setdefault((row.cell("id"), max(cells.values(), key=len, default="")), Row(row.line, cells))
@@ -70,7 +81,7 @@ def annotations_in(table: Table) -> tuple[Table, list[str]]:
     return flat, list(answered)
 
 
-def plain_answer(cell: str) -> str:
+def _plain_answer(cell: str) -> str:
     """A flat export writes a single choice as it is, and any other answer as JSON."""
     try:
         written = json.loads(cell) if cell.startswith(('{"', '[{"')) else {}
@@ -107,7 +118,7 @@ def _answers(annotation: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]
     for result in annotation.get("result") or []:
         value = result.get("value") or {}
         if answer := _answer(value):
-            answers[result["from_name"]] = answer
+            answers[as_cell(result.get("from_name")) or "answer"] = answer
         elif result.get("type") == "textarea":
             typed.append(as_cell(value.get("text")))
     return answers, {"note": "\n\n".join(typed)} if typed else {}
@@ -115,6 +126,6 @@ def _answers(annotation: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]
 
 def _answer(value: dict[str, Any]) -> str:
     """Several choices make one label. What is said of a span is no answer about the task."""
-    chosen = next((value[key] for key in _ANSWERS if key in value and "start" not in value), [])
+    chosen: Any = next((value[key] for key in _ANSWERS if key in value and "start" not in value), [])
     choices = chosen if isinstance(chosen, list) else [chosen]
     return "#".join(sorted("/".join(each) if isinstance(each, list) else as_cell(each) for each in choices))

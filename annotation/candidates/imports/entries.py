@@ -230,7 +230,9 @@ class Sheet:
                 columns["text_a"], columns["text_b"] = prose
                 for role in [role for role in ("a", "b") if columns.get(role) in prose]:
                     del columns[role]
-        if not {"a", "text_a", "item"} & columns.keys():
+        # A tool's numbers for its tasks name no segments.
+        has_item = "item" in columns and not isinstance(self.table, tool_exports.Export)
+        if not has_item and not {"a", "text_a"} & columns.keys():
             message = _(
                 "No two columns hold the pair's texts or its segments' ids: choose them "
                 "(--column text_a=NAME --column text_b=NAME, or a=NAME and b=NAME)."

@@ -47,9 +47,7 @@ def read_work(
         table, answers = label_studio.annotations_in(table)
         return Export(**vars(table), answers=answers)
     if label_studio.is_flat(table):
-        for row in table.rows:
-            row.cells.update({name: label_studio.plain_answer(cell) for name, cell in row.cells.items()})
-        table.format = f"Label Studio {table.format}"
+        table = label_studio.flat_annotations(table)
         return Export(**vars(table), answers=_possible_answers(table))
     return table
 
@@ -129,7 +127,8 @@ def _is_a_known_word(label: str) -> bool:
 
 def _differs_within_a_task(table: Table, column: str) -> bool:
     first: dict[str, str] = {}
-    return any(first.setdefault(row.cell("id"), row.cell(column)) != row.cell(column) for row in table.rows)
+    labels = ((row.cell("id"), fold_label(row.cell(column))) for row in table.rows)
+    return any(first.setdefault(task, label) != label for task, label in labels)
 
 
 def _keep_latest(table: Export, label: str) -> None:

@@ -44,7 +44,7 @@ class Layout:
 
     def none_is_a_gap(self, table: Table) -> bool | None:
         """Whether a cell with None holds no vote; None where there is no such cell."""
-        written = {row.cell(name) for row in table.rows for name in self.annotators or [self.label]}
+        written = {row.cell(name) for row in table.rows for name in self.annotators or [self.label or ""]}
         labels = set(filter(None, map(fold_label, written)))
         return spellings.none_is_a_gap(written, labels) if spellings.NONE in labels else None
 

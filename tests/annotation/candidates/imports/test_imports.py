@@ -42,6 +42,15 @@ def pair_of(name):
     return Pair.objects.get(a__name=name).pk
 
 
+def test_none_is_no_vote_unless_it_is_given_a_meaning(documents, lead):
+    table = "a,b,annotator,label\nx:1,y:1,j.doe,not_aligned\nx:2,y:2,j_doe,yes\nx:2,y:2,Eve,None\n"
+    notices = " ".join(bring(lead, "votes", table)["report"]["notices"])
+    assert outcomes() == {"x:1": ("not", "imported"), "x:2": ("similar", "imported")}
+    assert "“None” is read as no vote" in notices and "'j.doe' and 'j_doe'" in notices
+    bring(lead, "votes", table, labels={"None": "not"})
+    assert outcomes()["x:2"][0] == "disputed"
+
+
 def test_pairs_by_id_join_the_queue_in_the_tables_order(documents, lead, ann):
     bring(lead, "pairs", "Pairs of May\n\nA;B;Score\ny:3;x:3;0,5\nx:1;y:2;\nx:3;y:3;0,5\n")
     pairs = [Pair.objects.get(pk=pair) for pair in ann.batch()]

@@ -78,6 +78,7 @@ EXPORTS = {
     "full.json": json.dumps(tasks()).encode(),
     "min.json": json.dumps(flat()).encode(),
     "flat.csv": as_csv(flat(), quoting=csv.QUOTE_NONNUMERIC).encode(),
+    "retyped.csv": as_csv([{k.upper(): v for k, v in row.items()} for row in flat()], delimiter=";").encode(),
     "jsonl.zip": doccano("jsonl", as_lines),
     "csv.zip": doccano("csv", as_csv, "#".join),
 }
