@@ -3,7 +3,6 @@
 import json
 
 from annotation.core.results import count_outcomes, retired_results
-from annotation.exports import automatic_rows
 from annotation.exports.contents import Contents
 from annotation.exports.markup import markdown_table
 from annotation.exports.rejoining import READING_CHOICES
@@ -102,14 +101,8 @@ def omissions(contents: Contents) -> Section:
 
 
 def automatic_file(contents: Contents) -> Section:
-    if contents.version is None:
-        return Section()
-    rows = automatic_rows.count(contents)
-    said = (
-        f"`automatic.tsv` holds {counted(rows, 'automatic link')}, which a model made and nobody judged. "
-        "They are in no other file, and in none of the counts above."
-    )
-    return Section(blocks=[said], data={"automatic_rows": rows})
+    said = "The automatic links, which nobody judged, are in `automatic.tsv` alone, and in no count above."
+    return Section(blocks=[said] if contents.version else [])
 
 
 def resegmenting(contents: Contents) -> Section:

@@ -158,7 +158,9 @@ def test_other_formats_hold_automatic_rows_only_when_asked_and_mark_them(corpus,
     usual, asked = lead.archive(), lead.archive(automatic="all")
     assert asked.keys() - usual.keys() == {"automatic.tsv"}
     assert asked["alignments.tsv"] == usual["alignments.tsv"]
-    assert json.loads(asked["datasheet.json"])["automatic_rows"] == len(rows_of(asked["automatic.tsv"])) == 2
+    assert (
+        json.loads(asked["datasheet.json"])["automatic"]["links"] == len(rows_of(asked["automatic.tsv"])) == 2
+    )
 
     usual, asked = (unzipped(lead.download("groups", automatic=value)) for value in ("none", "all"))
     assert asked["groups.src"] == usual["groups.src"]
