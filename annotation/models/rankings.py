@@ -1,5 +1,6 @@
 from datetime import datetime
 
+import numpy as np
 from django.db import models
 from django.utils import timezone
 
@@ -9,6 +10,8 @@ from jobs.models import Job
 
 # For each segment of a topic whose candidates are bounded.
 PARTNERS_KEPT = 20
+# Segment ids with a < b, as in a stored pair.
+CANDIDATE = np.dtype([("a", "<i8"), ("b", "<i8"), ("score", "<f8")])
 
 
 class TopicCandidates(models.Model):

@@ -16,7 +16,7 @@ from aligner.topics import Topic
 from annotation.candidates.automatic.links import learnt_from, packed
 from annotation.candidates.automatic.materials import Materials, numbering_of
 from annotation.candidates.automatic.versions import add_version, current_version
-from annotation.candidates.predictions.arrays import aligner_inputs
+from annotation.candidates.predictions.feeding import aligner_inputs
 from annotation.candidates.ranking.identical import accept_pairs, identical_pairs
 from annotation.candidates.ranking.topics import embedder_for
 from annotation.labels import NOT, POSITIVE

@@ -10,7 +10,7 @@ from aligner.pool import Pool
 from aligner.pools import Labels
 from aligner.topics import Topic
 from aligner.weights import default_weights
-from annotation.candidates.predictions.arrays import aligner_scores
+from annotation.candidates.predictions.feeding import aligner_scores
 from annotation.candidates.ranking.arrays import load_topic
 from annotation.candidates.ranking.pools import Numbering
 from annotation.core.submitted import Submitted, submitted_documents

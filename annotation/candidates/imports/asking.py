@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from annotation.core.eligibility import askable_if_reopened, judges_of
@@ -39,9 +39,13 @@ def taken_pairs(project: Project, upload: Upload | None = None) -> PairQuerySet:
 
 
 def askable(project: Project, upload: Upload | None = None) -> Askable:
-    pairs = taken_pairs(project, upload)
-    counts = {each.name: pairs.filter(askable_if_reopened(each)).count() for each in judges_of(project)}
-    return Askable(pairs.count(), counts, Rule.of(project).people)
+    judges = {f"judge_{each.pk}": each for each in judges_of(project)}
+    counts = taken_pairs(project, upload).aggregate(
+        pairs=Count("pk"),
+        **{key: Count("pk", filter=askable_if_reopened(each)) for key, each in judges.items()},
+    )
+    by_annotator = {each.name: counts[key] for key, each in judges.items()}
+    return Askable(counts["pairs"], by_annotator, Rule.of(project).people)
 
 
 def ask_the_team(

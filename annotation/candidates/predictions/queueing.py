@@ -6,7 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aligner.scope import count_group_pairs, in_scope, pairing_groups
-from annotation.candidates.predictions.arrays import by_topic, in_topic, indexed, keys_of
+from annotation.candidates.predictions.arrays import by_topic, in_topic, keys_of
+from annotation.candidates.predictions.feeding import indexed
 from annotation.candidates.ranking.arrays import (
     CANDIDATE,
     candidates_by_topic,

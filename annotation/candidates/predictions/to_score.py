@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from aligner.identical import are_identical
 from aligner.scope import oriented
-from annotation.candidates.predictions.arrays import in_topic, indexed, keys_of
-from annotation.candidates.ranking.arrays import CANDIDATE, load_candidates, load_topic
+from annotation.candidates.predictions.arrays import by_topic, keys_of
+from annotation.candidates.predictions.feeding import indexed
+from annotation.candidates.ranking.arrays import CANDIDATE, stored_candidates
 from annotation.core.predictions import open_predictions
 from annotation.core.results import known_results
 from annotation.models import Origin, OwnModel, PairQuerySet, Ranking
-from common.columns import columns, pair_keys
+from common.columns import as_subquery, columns
 from common.downloads import Download, file_name
 from common.errors import Refused
 from common.lines import json_line, tsv_lines
@@ -52,7 +54,7 @@ def pairs_to_score(member: Member, wanted: Wanted, file_type: str, *, confirmed:
             raise Refused(_("Rank the pairs first, so that there are candidates to score."), "not_ranked")
         if reveals_predictions(project):
             open_predictions(member, confirmed=confirmed)
-    rows = _rows(project, _choose(project, ranking, known_results(member), wanted))
+    rows = _rows(project, _choose(project, ranking, known_results(member), wanted), wanted)
     if file_type == "tsv":
         lines = tsv_lines(row for part in ([_COLUMNS], rows) for row in part)
     else:
@@ -61,40 +63,32 @@ def pairs_to_score(member: Member, wanted: Wanted, file_type: str, *, confirmed:
     return Download(name, FORMATS[file_type], (line.encode() for line in lines))
 
 
-def _choose(
-    project: Project, ranking: Ranking | None, results: PairQuerySet, wanted: Wanted
-) -> dict[int, np.ndarray]:
-    """By topic. Whatever is not a ranking's candidate has an infinite score, and so is never cut."""
-    stored = {each.topic_id: each for each in ranking.topics.all()} if ranking else {}
-    usable = Segment.objects.of(project).current()
-    usable = usable if wanted.restricted else usable.filter(document__restricted=False)
-    judged, imported = _by_topic(results), _by_topic(project.pairs.filter(origin=Origin.IMPORTED))
-    chosen, none = {}, np.empty(0, CANDIDATE)
-    for topic_id in sorted(stored.keys() | judged.keys() | imported.keys()):
-        done = judged.get(topic_id, none)
-        parts = [] if wanted.pairs == "unjudged" else [done]
-        if wanted.pairs != "judged":
-            ranked = load_candidates(stored[topic_id]) if topic_id in stored else none
-            waiting = np.concatenate(
-                [imported.get(topic_id, none), _best_partners(ranked, wanted.per_segment)]
-            )
-            parts.append(waiting[~np.isin(keys_of(waiting), keys_of(done))])
-        pairs = np.concatenate(parts)
-        pairs = pairs[np.unique(keys_of(pairs), return_index=True)[1]]
-        if wanted.new_to:
-            pairs = pairs[~np.isin(keys_of(pairs), keys_of(in_topic(wanted.new_to, topic_id)))]
-        chosen[topic_id] = _worth_scoring(
-            pairs, dict(usable.filter(document__topic=topic_id).values_list("pk", "text"))
+def _choose(project: Project, ranking: Ranking | None, results: PairQuerySet, wanted: Wanted) -> np.ndarray:
+    judged = _never_cut(results)
+    parts = [] if wanted.pairs == "unjudged" else [judged]
+    if wanted.pairs != "judged":
+        imported = _never_cut(project.pairs.filter(origin=Origin.IMPORTED))
+        ranked = stored_candidates(ranking) if ranking else ()
+        waiting = np.concatenate([imported, *(_best_partners(each, wanted.per_segment) for each in ranked)])
+        parts.append(_without(waiting, judged))
+    pairs = np.concatenate(parts)
+    pairs = pairs[np.unique(keys_of(pairs), return_index=True)[1]]
+    if wanted.new_to:
+        pairs = _without(
+            pairs, np.concatenate([pairs[:0], *(each for _topic, each in by_topic(wanted.new_to))])
         )
-    return _cut(chosen, wanted.count)
+    return pairs
 
 
-def _by_topic(pairs: PairQuerySet) -> dict[int, np.ndarray]:
-    topics, a, b = columns(pairs, "topic", "a", "b")
-    found, order = np.empty(len(a), CANDIDATE), np.argsort(topics, kind="stable")
-    found["a"], found["b"], found["score"] = a[order], b[order], np.inf
-    topic_ids, starts = np.unique(topics[order], return_index=True)
-    return dict(zip(topic_ids.tolist(), np.split(found, starts[1:]), strict=False))
+def _never_cut(pairs: PairQuerySet) -> np.ndarray:
+    a, b = columns(pairs, "a", "b")
+    found = np.empty(len(a), CANDIDATE)
+    found["a"], found["b"], found["score"] = a, b, np.inf
+    return found
+
+
+def _without(pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return pairs[~np.isin(keys_of(pairs), keys_of(others))]
 
 
 def _best_partners(candidates: np.ndarray, count: int) -> np.ndarray:
@@ -106,39 +100,34 @@ def _best_partners(candidates: np.ndarray, count: int) -> np.ndarray:
     return candidates[(places.reshape(-1, 2) < count).any(axis=1)]
 
 
-def _worth_scoring(pairs: np.ndarray, texts: dict[int, str]) -> np.ndarray:
-    """Those of two of these segments whose texts differ."""
-    ids = np.fromiter(texts, np.int64)
-    pairs = pairs[np.isin(pairs["a"], ids) & np.isin(pairs["b"], ids)]
-    places = indexed(pairs, ids)
-    return pairs[~are_identical(list(texts.values()), places.a, places.b)]
+class _Segment(NamedTuple):
+    pk: int
+    name: str
+    text: str
+    topic: str
+    side: str
 
 
-def _cut(chosen: dict[int, np.ndarray], count: int | None) -> dict[int, np.ndarray]:
-    if count is None or not chosen:
-        return chosen
-    scores = np.concatenate([pairs["score"] for pairs in chosen.values()])
-    kept = np.isinf(scores)
-    kept[np.argsort(-scores, kind="stable")[: int(kept.sum()) + count]] = True
-    ends = np.cumsum([len(pairs) for pairs in chosen.values()])
-    return {pk: pairs[own] for (pk, pairs), own in zip(chosen.items(), np.split(kept, ends), strict=False)}
+def _rows(project: Project, pairs: np.ndarray, wanted: Wanted) -> Iterator[tuple[str, ...]]:
+    segments = _segments(project, pairs, restricted=wanted.restricted)
+    found = indexed(pairs, np.array([each.pk for each in segments], np.int64))
+    differ = ~are_identical([each.text for each in segments], found.a, found.b)
+    scores, sides = (
+        found.score[differ],
+        np.array([project.side_rank(each.side) for each in segments], np.int64),
+    )
+    a, b = oriented(sides, found.a[differ], found.b[differ])
+    most = None if wanted.count is None else wanted.count + int(np.isinf(scores).sum())
+    kept = np.argsort(-scores, kind="stable")[:most]
+    for place in kept[np.lexsort((b[kept], a[kept]))]:
+        one, other = segments[a[place]], segments[b[place]]
+        yield one.name, other.name, one.topic, one.text, other.text
 
 
-def _rows(project: Project, chosen: dict[int, np.ndarray]) -> Iterator[tuple[str, ...]]:
-    topic_names = dict(project.topics.values_list("pk", "name"))
-    for topic_id, pairs in chosen.items():
-        if not len(pairs):
-            continue
-        topic, ids = load_topic(project, topic_id)
-        names = dict(Segment.objects.filter(document__topic=topic_id).values_list("pk", "name"))
-        places = indexed(pairs, ids)
-        a, b = oriented(topic.sides, places.a, places.b)
-        for place in np.argsort(pair_keys(a, b)):
-            one, other = a[place], b[place]
-            yield (
-                names[ids[one]],
-                names[ids[other]],
-                topic_names[topic_id],
-                topic.texts[one],
-                topic.texts[other],
-            )
+def _segments(project: Project, pairs: np.ndarray, *, restricted: bool) -> list[_Segment]:
+    """Those of these pairs that may go out, in reading order."""
+    ids = np.unique([pairs["a"], pairs["b"]]).tolist()
+    usable = Segment.objects.of(project).current().filter(pk__in=as_subquery(ids)).in_reading_order()
+    usable = usable if restricted else usable.filter(document__restricted=False)
+    fields = ("pk", "name", "text", "document__topic__name", "document__side")
+    return [_Segment(*row) for row in usable.values_list(*fields).iterator()]

@@ -3,20 +3,21 @@
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from aligner.scoring import DECIMALS
 from aligner.topics import NO_SIDE, Topic
 from annotation.models import CandidateChunk, Pair, PairQuerySet, PoolChunk, Ranking, TopicCandidates
+from annotation.models.rankings import CANDIDATE
 from common.chunks import joined, pieces
 from common.columns import pair_keys
 from common.transactions import batches
 from corpora.models import Project, Segment
 from corpora.models.documents import SegmentQuerySet
 
-# Segment ids with a < b, as in a stored pair.
-CANDIDATE = np.dtype([("a", "<i8"), ("b", "<i8"), ("score", "<f8")])
 # The first release stored candidates as they are, and no id of a segment begins like this.
 _PACKED = b"\xff" * 8
 _UNITS = 10.0**DECIMALS
@@ -66,7 +67,17 @@ def _packed(candidates: np.ndarray) -> bytes:
 
 
 def load_candidates(stored: TopicCandidates) -> np.ndarray:
-    content = joined(stored.chunks)
+    return _unpacked(joined(stored.chunks))
+
+
+def stored_candidates(ranking: Ranking) -> Iterator[np.ndarray]:
+    """Each topic's, best first, from one query. Those with a retired segment are still there."""
+    chunks = CandidateChunk.objects.filter(candidates__rankings=ranking).order_by("candidates", "pk")
+    for _stored, rows in groupby(chunks.values_list("candidates", "data").iterator(20), itemgetter(0)):
+        yield _unpacked(b"".join(data for _stored, data in rows))
+
+
+def _unpacked(content: bytes) -> np.ndarray:
     if not content.startswith(_PACKED):
         return np.frombuffer(content, CANDIDATE)
     planes = np.frombuffer(zlib.decompress(content[len(_PACKED) :]), np.uint8)

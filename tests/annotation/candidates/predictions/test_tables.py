@@ -5,7 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.candidates.imports.model_names import model_notices
-from annotation.candidates.predictions.arrays import aligner_inputs, aligner_scores, packed, unpacked
+from annotation.candidates.predictions.arrays import packed, unpacked
+from annotation.candidates.predictions.feeding import aligner_inputs, aligner_scores
 from annotation.candidates.ranking.arrays import CANDIDATE, load_topic
 from annotation.models import Annotator, OpenedPredictions, OwnModel, Pair, Vote
 from corpora.models import Document, Segment, Upload
