@@ -80,7 +80,12 @@ def _name_the_index(lines: list[str]) -> None:
     """R numbers the rows, and leaves their column out of the header. pandas can too."""
     if len(lines) > 1 and not _ROW_NUMBER.match(lines[0]) and (number := _ROW_NUMBER.match(lines[1])):
         header, *rows = (cells for _, cells in islice(_records(lines, number[1], 1), HEAD_ROWS))
-        if header and all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in rows if cells):
+        is_short = lines[0].count(number[1]) < lines[1].count(number[1])
+        if (
+            is_short
+            and header
+            and all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in rows if cells)
+        ):
             lines[0] = number[1] + lines[0]
 
 
@@ -101,7 +106,7 @@ def _fit(
         return (0,)
     even = widths.count(len(names)) / len(widths) if widths else 0
     is_tabbed = separator == "\t" and line <= _MOST_TITLE_LINES and 1 not in widths
-    return matches(names, expected), len(names) > 1, is_tabbed, even, filled(names)
+    return matches(names, expected), len(names) > 1, is_tabbed, even, len(widths), filled(names)
 
 
 def _body(lines: list[str], separator: str, first: int) -> tuple[list[Record], list[str]]:
@@ -147,7 +152,7 @@ def _marks_are_text(lines: list[str], records: list[Record], separator: str) -> 
     """A program that quotes doubles the marks within a cell, and quotes all texts or those that need it."""
     if any('""' in line for line in lines) or not any('"' in line for line in lines):
         return False
-    width = len(records[0][1])
+    width = lines[records[0][0] - 1].count(separator) + 1
     if any(
         (len(cells) < width and separator in cell) or '"' in cell for _, cells in records for cell in cells
     ):

@@ -211,3 +211,8 @@ def test_a_spreadsheet_quotes_the_texts_that_hold_commas():
     assert values(table_of("v.tsv", 'item\tlabel\n"Owls hunt, they say."\tOwls do hunt.\n')) == [
         ["Owls hunt, they say.", "Owls do hunt."]
     ]
+
+
+def test_quotation_marks_that_join_two_rows_make_no_index():
+    rows = [["0", "Owls hunt.", '"Stay in.'], ["1", 'Go out."', "It rains."]]
+    assert values(table_of("v.tsv", "".join("\t".join(row) + "\n" for row in [VOTES, *rows]))) == rows
