@@ -8,486 +8,207 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     initial = True
 
     dependencies = [
-        ("corpora", "0001_initial"),
-        ("jobs", "0001_initial"),
+        ('corpora', '0001_initial'),
+        ('jobs', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="Annotator",
+            name='Annotator',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=200)),
-                ("results_seen_at", models.DateTimeField(null=True)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="annotators",
-                        to="corpora.project",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('results_seen_at', models.DateTimeField(null=True)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotators', to='corpora.project')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
-            name="Ranking",
+            name='Ranking',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("method", models.CharField(max_length=20)),
-                (
-                    "scope",
-                    models.CharField(
-                        choices=[
-                            ("cross-document", "From different documents"),
-                            ("cross-side", "From different sides"),
-                            ("all", "All pairs, also within a document"),
-                        ],
-                        max_length=15,
-                    ),
-                ),
-                ("min_words", models.PositiveSmallIntegerField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("published_at", models.DateTimeField(null=True)),
-                ("segments", models.PositiveIntegerField(default=0)),
-                ("pairs_in_scope", models.BigIntegerField(default=0)),
-                ("candidates", models.BigIntegerField(default=0)),
-                ("bounded", models.BooleanField(default=False)),
-                ("why_empty", models.TextField(blank=True)),
-                ("curve", models.JSONField(default=dict)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="jobs.job",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rankings",
-                        to="corpora.project",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('method', models.CharField(max_length=20)),
+                ('scope', models.CharField(choices=[('cross-document', 'From different documents'), ('cross-side', 'From different sides'), ('all', 'All pairs, also within a document')], max_length=15)),
+                ('min_words', models.PositiveSmallIntegerField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('published_at', models.DateTimeField(null=True)),
+                ('segments', models.PositiveIntegerField(default=0)),
+                ('pairs_in_scope', models.BigIntegerField(default=0)),
+                ('candidates', models.BigIntegerField(default=0)),
+                ('bounded', models.BooleanField(default=False)),
+                ('why_empty', models.TextField(blank=True)),
+                ('curve', models.JSONField(default=dict)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rankings', to='corpora.project')),
             ],
         ),
         migrations.CreateModel(
-            name="Selection",
+            name='Selection',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("threshold", models.FloatField(null=True)),
-                ("count", models.PositiveIntegerField(null=True)),
-                ("hours", models.FloatField(null=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="jobs.job",
-                    ),
-                ),
-                (
-                    "ranking",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="selections",
-                        to="annotation.ranking",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('threshold', models.FloatField(null=True)),
+                ('count', models.PositiveIntegerField(null=True)),
+                ('hours', models.FloatField(null=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ('ranking', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='selections', to='annotation.ranking')),
             ],
         ),
         migrations.CreateModel(
-            name="Pair",
+            name='Pair',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "origin",
-                    models.CharField(
-                        choices=[
-                            ("ranked", "Ranked"),
-                            ("audit", "Audit"),
-                            ("manual", "Manual"),
-                            ("imported", "Imported"),
-                        ],
-                        default="ranked",
-                        max_length=10,
-                    ),
-                ),
-                ("method", models.CharField(blank=True, max_length=40)),
-                ("score", models.FloatField(null=True)),
-                ("rank", models.BigIntegerField(null=True)),
-                ("position", models.BigIntegerField()),
-                ("votes_needed", models.PositiveSmallIntegerField(default=2)),
-                ("free_slots", models.PositiveSmallIntegerField(default=2)),
-                ("begun", models.BooleanField(default=False)),
-                ("holder", models.BigIntegerField(default=0)),
-                ("completed_at", models.DateTimeField(null=True)),
-                ("outcome", models.CharField(blank=True, max_length=10)),
-                (
-                    "settled_by",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("votes", "Unanimous votes"),
-                            ("adjudicated", "Decided by a lead"),
-                            ("joint", "Decided together"),
-                            ("imported", "Imported"),
-                            ("identical", "Identical passages"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("ballot", models.TextField(blank=True)),
-                (
-                    "a",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="corpora.segment",
-                    ),
-                ),
-                (
-                    "b",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpora.segment"
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pairs",
-                        to="corpora.project",
-                    ),
-                ),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="pairs", to="corpora.topic"
-                    ),
-                ),
-                (
-                    "selection",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="pairs",
-                        to="annotation.selection",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('origin', models.CharField(choices=[('ranked', 'Ranked'), ('audit', 'Audit'), ('manual', 'Manual'), ('imported', 'Imported')], default='ranked', max_length=10)),
+                ('method', models.CharField(blank=True, max_length=40)),
+                ('score', models.FloatField(null=True)),
+                ('rank', models.BigIntegerField(null=True)),
+                ('position', models.BigIntegerField()),
+                ('votes_needed', models.PositiveSmallIntegerField(default=2)),
+                ('free_slots', models.PositiveSmallIntegerField(default=2)),
+                ('begun', models.BooleanField(default=False)),
+                ('holder', models.BigIntegerField(default=0)),
+                ('completed_at', models.DateTimeField(null=True)),
+                ('outcome', models.CharField(blank=True, max_length=10)),
+                ('settled_by', models.CharField(blank=True, choices=[('votes', 'Unanimous votes'), ('adjudicated', 'Decided by a lead'), ('joint', 'Decided together'), ('imported', 'Imported'), ('identical', 'Identical passages')], max_length=12)),
+                ('ballot', models.TextField(blank=True)),
+                ('a', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.segment')),
+                ('b', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.segment')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='corpora.project')),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='corpora.topic')),
+                ('selection', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='pairs', to='annotation.selection')),
             ],
         ),
         migrations.CreateModel(
-            name="Sighting",
+            name='Sighting',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "annotator",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sightings",
-                        to="annotation.annotator",
-                    ),
-                ),
-                (
-                    "pair",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sightings",
-                        to="annotation.pair",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sightings', to='annotation.annotator')),
+                ('pair', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='sightings', to='annotation.pair')),
             ],
         ),
         migrations.CreateModel(
-            name="TopicCandidates",
+            name='TopicCandidates',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.CharField(db_index=True, max_length=64)),
-                ("pairs_in_scope", models.BigIntegerField()),
-                ("bounded", models.BooleanField(default=False)),
-                ("whole", models.BooleanField(default=False)),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpora.topic"
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('fingerprint', models.CharField(db_index=True, max_length=64)),
+                ('pairs_in_scope', models.BigIntegerField()),
+                ('bounded', models.BooleanField(default=False)),
+                ('whole', models.BooleanField(default=False)),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.topic')),
             ],
         ),
         migrations.AddField(
-            model_name="ranking",
-            name="topics",
-            field=models.ManyToManyField(related_name="rankings", to="annotation.topiccandidates"),
+            model_name='ranking',
+            name='topics',
+            field=models.ManyToManyField(related_name='rankings', to='annotation.topiccandidates'),
         ),
         migrations.CreateModel(
-            name="CandidateChunk",
+            name='CandidateChunk',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("data", models.BinaryField()),
-                (
-                    "candidates",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chunks",
-                        to="annotation.topiccandidates",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('data', models.BinaryField()),
+                ('candidates', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chunks', to='annotation.topiccandidates')),
             ],
             options={
-                "abstract": False,
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
-            name="Verdict",
+            name='Verdict',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("label", models.CharField(blank=True, max_length=10)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("adjudicated", "Decided by a lead"),
-                            ("joint", "Decided together"),
-                            ("imported", "Imported"),
-                            ("identical", "Identical passages"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="%(class)ss",
-                        to="annotation.annotator",
-                    ),
-                ),
-                (
-                    "pair",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="%(class)ss",
-                        to="annotation.pair",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.CharField(blank=True, max_length=10)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('kind', models.CharField(choices=[('adjudicated', 'Decided by a lead'), ('joint', 'Decided together'), ('imported', 'Imported'), ('identical', 'Identical passages')], max_length=12)),
+                ('reason', models.TextField(blank=True)),
+                ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='%(class)ss', to='annotation.annotator')),
+                ('pair', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='%(class)ss', to='annotation.pair')),
             ],
             options={
-                "abstract": False,
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
-            name="Vote",
+            name='Vote',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("label", models.CharField(blank=True, max_length=10)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("sequence", models.BigIntegerField()),
-                (
-                    "standing",
-                    models.CharField(
-                        choices=[("regular", "Regular"), ("surplus", "Surplus"), ("imported", "Imported")],
-                        default="regular",
-                        max_length=10,
-                    ),
-                ),
-                ("duration_ms", models.PositiveIntegerField(null=True)),
-                ("note", models.TextField(blank=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="%(class)ss",
-                        to="annotation.annotator",
-                    ),
-                ),
-                (
-                    "pair",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="%(class)ss",
-                        to="annotation.pair",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.CharField(blank=True, max_length=10)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('uuid', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('sequence', models.BigIntegerField()),
+                ('standing', models.CharField(choices=[('regular', 'Regular'), ('surplus', 'Surplus'), ('imported', 'Imported')], default='regular', max_length=10)),
+                ('duration_ms', models.PositiveIntegerField(null=True)),
+                ('note', models.TextField(blank=True)),
+                ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='%(class)ss', to='annotation.annotator')),
+                ('pair', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='%(class)ss', to='annotation.pair')),
             ],
             options={
-                "abstract": False,
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
-            name="Assignment",
+            name='Assignment',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("slot", models.PositiveSmallIntegerField()),
-                ("expires_at", models.DateTimeField(null=True)),
-                ("put_off_at", models.DateTimeField(null=True)),
-                (
-                    "annotator",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="annotation.annotator",
-                    ),
-                ),
-                (
-                    "pair",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="annotation.pair",
-                    ),
-                ),
-                (
-                    "vote",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignment",
-                        to="annotation.vote",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('slot', models.PositiveSmallIntegerField()),
+                ('expires_at', models.DateTimeField(null=True)),
+                ('put_off_at', models.DateTimeField(null=True)),
+                ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.annotator')),
+                ('pair', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.pair')),
+                ('vote', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='assignment', to='annotation.vote')),
             ],
         ),
         migrations.AddConstraint(
-            model_name="annotator",
-            constraint=models.UniqueConstraint(
-                fields=("project", "user"), name="one_annotator_for_an_account"
-            ),
+            model_name='annotator',
+            constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_annotator_for_an_account'),
         ),
         migrations.AddConstraint(
-            model_name="annotator",
-            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_annotator_of_a_name"),
+            model_name='annotator',
+            constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_annotator_of_a_name'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=["project", "begun", "holder", "position"],
-                name="queue",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'begun', 'holder', 'position'], name='queue'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(fields=["project", "outcome", "completed_at"], name="results"),
+            model_name='pair',
+            index=models.Index(fields=['project', 'outcome', 'completed_at'], name='results'),
         ),
         migrations.AddConstraint(
-            model_name="pair",
-            constraint=models.UniqueConstraint(fields=("a", "b"), name="pair_stored_once"),
+            model_name='pair',
+            constraint=models.UniqueConstraint(fields=('a', 'b'), name='pair_stored_once'),
         ),
         migrations.AddConstraint(
-            model_name="pair",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("a__lt", models.F("b"))), name="pair_in_one_order"
-            ),
+            model_name='pair',
+            constraint=models.CheckConstraint(condition=models.Q(('a__lt', models.F('b'))), name='pair_in_one_order'),
         ),
         migrations.AddConstraint(
-            model_name="pair",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("free_slots__lte", models.F("votes_needed"))), name="pair_slots_add_up"
-            ),
+            model_name='pair',
+            constraint=models.CheckConstraint(condition=models.Q(('free_slots__lte', models.F('votes_needed'))), name='pair_slots_add_up'),
         ),
         migrations.AddConstraint(
-            model_name="sighting",
-            constraint=models.UniqueConstraint(fields=("pair", "annotator"), name="one_sighting"),
+            model_name='sighting',
+            constraint=models.UniqueConstraint(fields=('pair', 'annotator'), name='one_sighting'),
         ),
         migrations.AddIndex(
-            model_name="assignment",
-            index=models.Index(fields=["annotator", "expires_at"], name="reservations"),
+            model_name='assignment',
+            index=models.Index(fields=['annotator', 'expires_at'], name='reservations'),
         ),
         migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.UniqueConstraint(fields=("pair", "slot"), name="one_annotator_in_a_slot"),
+            model_name='assignment',
+            constraint=models.UniqueConstraint(fields=('pair', 'slot'), name='one_annotator_in_a_slot'),
         ),
         migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.UniqueConstraint(
-                fields=("pair", "annotator"), name="one_slot_for_an_annotator"
-            ),
+            model_name='assignment',
+            constraint=models.UniqueConstraint(fields=('pair', 'annotator'), name='one_slot_for_an_annotator'),
         ),
         migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("expires_at__isnull", False), ("vote", None)),
-                    models.Q(("expires_at", None), ("vote__isnull", False)),
-                    _connector="OR",
-                ),
-                name="slot_reserved_or_filled",
-            ),
+            model_name='assignment',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('expires_at__isnull', False), ('vote', None)), models.Q(('expires_at', None), ('vote__isnull', False)), _connector='OR'), name='slot_reserved_or_filled'),
         ),
     ]

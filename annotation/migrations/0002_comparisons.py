@@ -6,154 +6,103 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0001_initial"),
-        ("corpora", "0003_upload_previews"),
+        ('annotation', '0001_initial'),
+        ('corpora', '0003_upload_previews'),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="Comparison",
+            name='Comparison',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("stored_links", models.JSONField(default=list)),
-                ("decided", models.JSONField(default=list)),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("touched_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("reopened", models.BooleanField(default=False)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('stored_links', models.JSONField(default=list)),
+                ('decided', models.JSONField(default=list)),
+                ('revision', models.PositiveIntegerField(default=0)),
+                ('touched_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('reopened', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name="Finish",
+            name='Finish',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("stored_links", models.JSONField(default=list)),
-                ("last_segment", models.BigIntegerField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('stored_links', models.JSONField(default=list)),
+                ('last_segment', models.BigIntegerField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                "abstract": False,
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
-            name="Proposal",
+            name='Proposal',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.AddField(
-            model_name="vote",
-            name="side_by_side",
+            model_name='vote',
+            name='side_by_side',
             field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AddIndex(
-            model_name="vote",
-            index=models.Index(
-                condition=models.Q(("side_by_side", True)), fields=["author"], name="side_by_side_votes"
-            ),
+            model_name='vote',
+            index=models.Index(condition=models.Q(('side_by_side', True)), fields=['author'], name='side_by_side_votes'),
         ),
         migrations.AddField(
-            model_name="comparison",
-            name="a",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="corpora.document",
-            ),
+            model_name='comparison',
+            name='a',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.document'),
         ),
         migrations.AddField(
-            model_name="comparison",
-            name="annotator",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="comparisons",
-                to="annotation.annotator",
-            ),
+            model_name='comparison',
+            name='annotator',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comparisons', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="comparison",
-            name="b",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpora.document"
-            ),
+            model_name='comparison',
+            name='b',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.document'),
         ),
         migrations.AddField(
-            model_name="comparison",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="comparisons", to="corpora.project"
-            ),
+            model_name='comparison',
+            name='project',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comparisons', to='corpora.project'),
         ),
         migrations.AddField(
-            model_name="finish",
-            name="comparison",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="finishes",
-                to="annotation.comparison",
-            ),
+            model_name='finish',
+            name='comparison',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='finishes', to='annotation.comparison'),
         ),
         migrations.AddField(
-            model_name="comparison",
-            name="finish",
-            field=models.OneToOneField(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="annotation.finish",
-            ),
+            model_name='comparison',
+            name='finish',
+            field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotation.finish'),
         ),
         migrations.AddField(
-            model_name="proposal",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="proposals",
-                to="annotation.annotator",
-            ),
+            model_name='proposal',
+            name='author',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='proposals', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="proposal",
-            name="pair",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="proposals",
-                to="annotation.pair",
-            ),
+            model_name='proposal',
+            name='pair',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='proposals', to='annotation.pair'),
         ),
         migrations.AddConstraint(
-            model_name="comparison",
-            constraint=models.UniqueConstraint(
-                fields=("a", "b", "annotator"), name="one_comparison_by_an_annotator"
-            ),
+            model_name='comparison',
+            constraint=models.UniqueConstraint(fields=('a', 'b', 'annotator'), name='one_comparison_by_an_annotator'),
         ),
         migrations.AddConstraint(
-            model_name="comparison",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("a__lt", models.F("b"))), name="comparison_in_one_order"
-            ),
+            model_name='comparison',
+            constraint=models.CheckConstraint(condition=models.Q(('a__lt', models.F('b'))), name='comparison_in_one_order'),
         ),
         migrations.AddConstraint(
-            model_name="proposal",
-            constraint=models.UniqueConstraint(fields=("pair", "author"), name="one_proposal_by_an_author"),
+            model_name='proposal',
+            constraint=models.UniqueConstraint(fields=('pair', 'author'), name='one_proposal_by_an_author'),
         ),
     ]

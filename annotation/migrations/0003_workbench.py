@@ -7,271 +7,196 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0002_comparisons"),
-        ("corpora", "0004_guideline_versions"),
+        ('annotation', '0002_comparisons'),
+        ('corpora', '0004_guideline_versions'),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="CalibrationRound",
+            name='CalibrationRound',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("usual_votes", models.PositiveSmallIntegerField()),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("closed_at", models.DateTimeField(null=True)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('usual_votes', models.PositiveSmallIntegerField()),
+                ('started_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('closed_at', models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name="Example",
+            name='Example',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("explanation", models.TextField(blank=True)),
-                ("added_in", models.PositiveIntegerField()),
-                ("removed_in", models.PositiveIntegerField(null=True)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('explanation', models.TextField(blank=True)),
+                ('added_in', models.PositiveIntegerField()),
+                ('removed_in', models.PositiveIntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name="Flag",
+            name='Flag',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("note", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("closed_at", models.DateTimeField(null=True)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('note', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('closed_at', models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name="Post",
+            name='Post',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("is_proposal", models.BooleanField(default=False)),
-                ("label", models.CharField(blank=True, max_length=10)),
-                ("text", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('uuid', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('is_proposal', models.BooleanField(default=False)),
+                ('label', models.CharField(blank=True, max_length=10)),
+                ('text', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
-            name="Recut",
+            name='Recut',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("split", "Split"),
-                            ("join", "Joined"),
-                            ("exclude", "Excluded"),
-                            ("restore", "Brought back"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('split', 'Split'), ('join', 'Joined'), ('exclude', 'Excluded'), ('restore', 'Brought back')], max_length=10)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
-            name="Tag",
+            name='Tag',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("code", models.CharField(max_length=50)),
-                ("name", models.CharField(max_length=40)),
-                ("key", models.CharField(blank=True, max_length=1)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('code', models.CharField(max_length=50)),
+                ('name', models.CharField(max_length=40)),
+                ('key', models.CharField(blank=True, max_length=1)),
             ],
             options={
-                "ordering": ["pk"],
+                'ordering': ['pk'],
             },
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue",
+            model_name='pair',
+            name='queue',
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="results",
+            model_name='pair',
+            name='results',
         ),
         migrations.AddField(
-            model_name="annotator",
-            name="guidelines_read",
+            model_name='annotator',
+            name='guidelines_read',
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name="pair",
-            name="retired",
+            model_name='pair',
+            name='retired',
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name="verdict",
-            name="is_undo",
+            model_name='verdict',
+            name='is_undo',
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name="vote",
-            name="guidelines_version",
+            model_name='vote',
+            name='guidelines_version',
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name="vote",
-            name="tags",
+            model_name='vote',
+            name='tags',
             field=models.JSONField(blank=True, default=list),
         ),
         migrations.AddField(
-            model_name="calibrationround",
-            name="participants",
-            field=models.ManyToManyField(related_name="calibration_rounds", to="annotation.annotator"),
+            model_name='calibrationround',
+            name='participants',
+            field=models.ManyToManyField(related_name='calibration_rounds', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="calibrationround",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="calibration_rounds",
-                to="corpora.project",
-            ),
+            model_name='calibrationround',
+            name='project',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calibration_rounds', to='corpora.project'),
         ),
         migrations.AddField(
-            model_name="pair",
-            name="calibration",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="pairs",
-                to="annotation.calibrationround",
-            ),
+            model_name='pair',
+            name='calibration',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='pairs', to='annotation.calibrationround'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=["project", "begun", "holder", "position", "retired"],
-                name="queue",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'begun', 'holder', 'position', 'retired'], name='queue'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(fields=["project", "outcome", "completed_at", "retired"], name="results"),
+            model_name='pair',
+            index=models.Index(fields=['project', 'outcome', 'completed_at', 'retired'], name='results'),
         ),
         migrations.AddField(
-            model_name="example",
-            name="pair",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="examples", to="annotation.pair"
-            ),
+            model_name='example',
+            name='pair',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='examples', to='annotation.pair'),
         ),
         migrations.AddField(
-            model_name="flag",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="flags", to="annotation.annotator"
-            ),
+            model_name='flag',
+            name='author',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='flags', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="flag",
-            name="segment",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="flags", to="corpora.segment"
-            ),
+            model_name='flag',
+            name='segment',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='flags', to='corpora.segment'),
         ),
         migrations.AddField(
-            model_name="post",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="posts", to="annotation.annotator"
-            ),
+            model_name='post',
+            name='author',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='posts', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="post",
-            name="pair",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="posts", to="annotation.pair"
-            ),
+            model_name='post',
+            name='pair',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='posts', to='annotation.pair'),
         ),
         migrations.AddField(
-            model_name="recut",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="recuts", to="annotation.annotator"
-            ),
+            model_name='recut',
+            name='author',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='recuts', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="recut",
-            name="new",
-            field=models.ManyToManyField(related_name="+", to="corpora.segment"),
+            model_name='recut',
+            name='new',
+            field=models.ManyToManyField(related_name='+', to='corpora.segment'),
         ),
         migrations.AddField(
-            model_name="recut",
-            name="old",
-            field=models.ManyToManyField(related_name="+", to="corpora.segment"),
+            model_name='recut',
+            name='old',
+            field=models.ManyToManyField(related_name='+', to='corpora.segment'),
         ),
         migrations.AddField(
-            model_name="recut",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="recuts", to="corpora.project"
-            ),
+            model_name='recut',
+            name='project',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='recuts', to='corpora.project'),
         ),
         migrations.AddField(
-            model_name="tag",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="tags", to="corpora.project"
-            ),
+            model_name='tag',
+            name='project',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tags', to='corpora.project'),
         ),
         migrations.AddConstraint(
-            model_name="calibrationround",
-            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_round_of_a_number"),
+            model_name='calibrationround',
+            constraint=models.UniqueConstraint(fields=('project', 'number'), name='one_round_of_a_number'),
         ),
         migrations.AddConstraint(
-            model_name="calibrationround",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("closed_at", None)), fields=("project",), name="one_open_round"
-            ),
+            model_name='calibrationround',
+            constraint=models.UniqueConstraint(condition=models.Q(('closed_at', None)), fields=('project',), name='one_open_round'),
         ),
         migrations.AddConstraint(
-            model_name="example",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("removed_in", None)), fields=("pair",), name="pinned_once"
-            ),
+            model_name='example',
+            constraint=models.UniqueConstraint(condition=models.Q(('removed_in', None)), fields=('pair',), name='pinned_once'),
         ),
         migrations.AddConstraint(
-            model_name="flag",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("closed_at", None)), fields=("segment", "author"), name="one_open_flag"
-            ),
+            model_name='flag',
+            constraint=models.UniqueConstraint(condition=models.Q(('closed_at', None)), fields=('segment', 'author'), name='one_open_flag'),
         ),
         migrations.AddConstraint(
-            model_name="tag",
-            constraint=models.UniqueConstraint(fields=("project", "code"), name="one_tag_of_a_code"),
+            model_name='tag',
+            constraint=models.UniqueConstraint(fields=('project', 'code'), name='one_tag_of_a_code'),
         ),
     ]

@@ -6,159 +6,79 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0003_workbench"),
-        ("corpora", "0005_first_guideline_versions"),
-        ("jobs", "0002_workers"),
+        ('annotation', '0003_workbench'),
+        ('corpora', '0005_first_guideline_versions'),
+        ('jobs', '0002_workers'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="ranking",
-            name="accepts_identical",
+            model_name='ranking',
+            name='accepts_identical',
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name="ranking",
-            name="refit_after_vote",
+            model_name='ranking',
+            name='refit_after_vote',
             field=models.BigIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name="ranking",
-            name="refit_labels",
+            model_name='ranking',
+            name='refit_labels',
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name="ranking",
-            name="semantic_model",
-            field=models.TextField(blank=True, default=""),
+            model_name='ranking',
+            name='semantic_model',
+            field=models.TextField(blank=True, default=''),
         ),
         migrations.CreateModel(
-            name="Audit",
+            name='Audit',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("size", models.PositiveIntegerField()),
-                ("seed", models.PositiveIntegerField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("drawn_at", models.DateTimeField(null=True)),
-                ("strata", models.JSONField(default=list)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="jobs.job",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="audits",
-                        to="corpora.project",
-                    ),
-                ),
-                (
-                    "ranking",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="audits",
-                        to="annotation.ranking",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('size', models.PositiveIntegerField()),
+                ('seed', models.PositiveIntegerField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('drawn_at', models.DateTimeField(null=True)),
+                ('strata', models.JSONField(default=list)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audits', to='corpora.project')),
+                ('ranking', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audits', to='annotation.ranking')),
             ],
         ),
         migrations.CreateModel(
-            name="Pilot",
+            name='Pilot',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("evaluations", models.JSONField(default=list)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="jobs.job",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pilots",
-                        to="corpora.project",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('evaluations', models.JSONField(default=list)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pilots', to='corpora.project')),
             ],
         ),
         migrations.CreateModel(
-            name="PoolChunk",
+            name='PoolChunk',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("data", models.BinaryField()),
-                (
-                    "candidates",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pool_chunks",
-                        to="annotation.topiccandidates",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('data', models.BinaryField()),
+                ('candidates', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pool_chunks', to='annotation.topiccandidates')),
             ],
             options={
-                "abstract": False,
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
-            name="AuditPair",
+            name='AuditPair',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("stratum", models.PositiveSmallIntegerField()),
-                (
-                    "audit",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sample",
-                        to="annotation.audit",
-                    ),
-                ),
-                (
-                    "pair",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="audits",
-                        to="annotation.pair",
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('stratum', models.PositiveSmallIntegerField()),
+                ('audit', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='sample', to='annotation.audit')),
+                ('pair', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audits', to='annotation.pair')),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("audit", "pair"), name="pair_once_in_an_audit")
-                ],
+                'constraints': [models.UniqueConstraint(fields=('audit', 'pair'), name='pair_once_in_an_audit')],
             },
         ),
     ]

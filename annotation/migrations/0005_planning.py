@@ -6,108 +6,76 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0004_adaptive_ranking_and_audits"),
-        ("corpora", "0006_planning"),
+        ('annotation', '0004_adaptive_ranking_and_audits'),
+        ('corpora', '0006_planning'),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="Allotment",
+            name='Allotment',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
             ],
         ),
         migrations.CreateModel(
-            name="SetAside",
+            name='SetAside',
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("only_quick", models.BooleanField(default=False)),
-                ("reason", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('only_quick', models.BooleanField(default=False)),
+                ('reason', models.TextField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue",
+            model_name='pair',
+            name='queue',
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=["project", "begun", "holder", "position", "retired", "topic"],
-                name="queue",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'begun', 'holder', 'position', 'retired', 'topic'], name='queue'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=["project", "topic", "begun", "holder", "position", "retired"],
-                name="queue_by_topic",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'topic', 'begun', 'holder', 'position', 'retired'], name='queue_by_topic'),
         ),
         migrations.AddIndex(
-            model_name="vote",
-            index=models.Index(fields=["author", "created_at", "label", "duration_ms"], name="activity"),
+            model_name='vote',
+            index=models.Index(fields=['author', 'created_at', 'label', 'duration_ms'], name='activity'),
         ),
         migrations.AddField(
-            model_name="allotment",
-            name="annotator",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="allotments",
-                to="annotation.annotator",
-            ),
+            model_name='allotment',
+            name='annotator',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='allotments', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="allotment",
-            name="topic",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="allotments",
-                to="corpora.topic",
-            ),
+            model_name='allotment',
+            name='topic',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='allotments', to='corpora.topic'),
         ),
         migrations.AddField(
-            model_name="setaside",
-            name="annotator",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="set_asides",
-                to="annotation.annotator",
-            ),
+            model_name='setaside',
+            name='annotator',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='set_asides', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="setaside",
-            name="decided_by",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.annotator"
-            ),
+            model_name='setaside',
+            name='decided_by',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.annotator'),
         ),
         migrations.AddField(
-            model_name="setaside",
-            name="finishes",
-            field=models.ManyToManyField(related_name="set_asides", to="annotation.finish"),
+            model_name='setaside',
+            name='finishes',
+            field=models.ManyToManyField(related_name='set_asides', to='annotation.finish'),
         ),
         migrations.AddField(
-            model_name="setaside",
-            name="votes",
-            field=models.ManyToManyField(related_name="set_asides", to="annotation.vote"),
+            model_name='setaside',
+            name='votes',
+            field=models.ManyToManyField(related_name='set_asides', to='annotation.vote'),
         ),
         migrations.AddConstraint(
-            model_name="allotment",
-            constraint=models.UniqueConstraint(fields=("topic", "annotator"), name="topic_given_once"),
+            model_name='allotment',
+            constraint=models.UniqueConstraint(fields=('topic', 'annotator'), name='topic_given_once'),
         ),
     ]

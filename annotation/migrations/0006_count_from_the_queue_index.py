@@ -4,31 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0005_planning"),
-        ("corpora", "0006_planning"),
+        ('annotation', '0005_planning'),
+        ('corpora', '0006_planning'),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue_by_topic",
+            model_name='pair',
+            name='queue_by_topic',
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=[
-                    "project",
-                    "topic",
-                    "begun",
-                    "holder",
-                    "position",
-                    "retired",
-                    "free_slots",
-                    "votes_needed",
-                ],
-                name="queue_by_topic",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'topic', 'begun', 'holder', 'position', 'retired', 'free_slots', 'votes_needed'], name='queue_by_topic'),
         ),
     ]

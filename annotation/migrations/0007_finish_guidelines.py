@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0006_count_from_the_queue_index"),
+        ('annotation', '0006_count_from_the_queue_index'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="finish",
-            name="guidelines_version",
+            model_name='finish',
+            name='guidelines_version',
             field=models.PositiveIntegerField(null=True),
         ),
     ]

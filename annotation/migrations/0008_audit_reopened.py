@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0007_finish_guidelines"),
+        ('annotation', '0007_finish_guidelines'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="audit",
-            name="reopened",
-            field=models.ManyToManyField(related_name="+", to="annotation.pair"),
+            model_name='audit',
+            name='reopened',
+            field=models.ManyToManyField(related_name='+', to='annotation.pair'),
         ),
     ]

@@ -4,18 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0008_audit_reopened"),
-        ("corpora", "0006_planning"),
+        ('annotation', '0008_audit_reopened'),
+        ('corpora', '0006_planning'),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0), ("votes_needed__gt", 2)),
-                fields=["project", "begun", "holder"],
-                name="queue_for_three_or_more",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0), ('votes_needed__gt', 2)), fields=['project', 'begun', 'holder'], name='queue_for_three_or_more'),
         ),
     ]

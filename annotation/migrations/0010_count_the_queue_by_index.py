@@ -4,18 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0009_count_what_is_left_by_index"),
-        ("corpora", "0007_count_segments_by_index"),
+        ('annotation', '0009_count_what_is_left_by_index'),
+        ('corpora', '0007_count_segments_by_index'),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=["project", "holder", "retired", "free_slots"],
-                name="queue_length",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'holder', 'retired', 'free_slots'], name='queue_length'),
         ),
     ]

@@ -4,90 +4,56 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0010_count_the_queue_by_index"),
-        ("corpora", "0008_word_index"),
+        ('annotation', '0010_count_the_queue_by_index'),
+        ('corpora', '0008_word_index'),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue",
+            model_name='pair',
+            name='queue',
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue_by_topic",
+            model_name='pair',
+            name='queue_by_topic',
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue_for_three_or_more",
+            model_name='pair',
+            name='queue_for_three_or_more',
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="queue_length",
+            model_name='pair',
+            name='queue_length',
         ),
         migrations.RemoveIndex(
-            model_name="pair",
-            name="results",
+            model_name='pair',
+            name='results',
         ),
         migrations.RemoveField(
-            model_name="pair",
-            name="holder",
+            model_name='pair',
+            name='holder',
         ),
         migrations.AddField(
-            model_name="pair",
-            name="serial",
+            model_name='pair',
+            name='serial',
             field=models.BigIntegerField(default=0),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                fields=[
-                    "project",
-                    "outcome",
-                    "completed_at",
-                    "retired",
-                    "topic",
-                    "a",
-                    "b",
-                    "begun",
-                    "calibration",
-                    "origin",
-                    "method",
-                    "settled_by",
-                    "votes_needed",
-                    "serial",
-                ],
-                name="results",
-            ),
+            model_name='pair',
+            index=models.Index(fields=['project', 'outcome', 'completed_at', 'retired', 'topic', 'a', 'b', 'begun', 'calibration', 'origin', 'method', 'settled_by', 'votes_needed', 'serial'], name='results'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(fields=["serial"], name="pairs_as_proposed"),
+            model_name='pair',
+            index=models.Index(fields=['serial'], name='pairs_as_proposed'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=["project", "begun", "position", "retired", "topic", "calibration", "free_slots"],
-                name="queue",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'begun', 'position', 'retired', 'topic', 'calibration', 'free_slots'], name='queue'),
         ),
         migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("free_slots__gt", 0)),
-                fields=[
-                    "project",
-                    "topic",
-                    "begun",
-                    "position",
-                    "retired",
-                    "calibration",
-                    "free_slots",
-                    "votes_needed",
-                ],
-                name="queue_by_topic",
-            ),
+            model_name='pair',
+            index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'topic', 'begun', 'position', 'retired', 'calibration', 'free_slots', 'votes_needed'], name='queue_by_topic'),
         ),
     ]

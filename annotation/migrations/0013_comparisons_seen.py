@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotation", "0012_restore_imported_outcomes"),
+        ('annotation', '0012_restore_imported_outcomes'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="comparison",
-            name="seen_by",
-            field=models.ManyToManyField(related_name="comparisons_seen", to="annotation.annotator"),
+            model_name='comparison',
+            name='seen_by',
+            field=models.ManyToManyField(related_name='comparisons_seen', to='annotation.annotator'),
         ),
     ]
