@@ -86,7 +86,7 @@ class OptionsForm(forms.Form):
     def options(self) -> dict[str, Any]:
         given = {name: value for name, value in self.cleaned_data.items() if value or type(value) is float}
         roles = [name for name in given if name.startswith("column_")]
-        columns = {name.removeprefix("column_"): given.pop(name).strip() for name in roles}
+        columns = {name.removeprefix("column_"): str(given.pop(name)).strip() for name in roles}
         return given | ({"columns": columns} if columns else {})
 
 
