@@ -70,7 +70,7 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
                 found[address] = count_queries(get, address)
         return found
 
-    # Some queries are made only once there is a reserved pair, or a link between two documents.
+    # Some queries are made only once there is a reserved pair, a link between two documents, or an own vote.
     ben.batch(10)
     one, other = (
         queued.segments.filter(document=known[name]).latest("pk") for name in ("document_id", "other_id")
@@ -78,6 +78,7 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
     linked = pair_of(one, other)
     for person in (ann, ben):
         give(person, linked, "similar")
+    give(lead, pair_of(one, queued.segments.filter(document=known["other_id"]).order_by("-pk")[1]), "not")
     few = {}
     add_more_of_everything(queued, lead, ann, "first", 1)
     few = counts()
