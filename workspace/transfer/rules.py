@@ -71,6 +71,14 @@ def _predictions(data: bytes, translate: Translate) -> bytes:
     return np.array([each for each in translated if None not in each], PREDICTION).tobytes()
 
 
+def _fitted_model(model: dict) -> dict:
+    """The datasheet names what it used."""
+    names = [model.get("semantic_model", ""), *model.get("other_models", [])]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError
+    return model
+
+
 def _those_left(ids: list[int], translate: Translate) -> list[int]:
     return list(filter(None, map(translate, ids)))
 
@@ -142,7 +150,7 @@ CARRIED: dict[str, Rule] = {
     "annotation.SetAside": Rule(mentions=("reason",)),
     "annotation.Audit": Rule(only=Q(drawn_at__isnull=False), shapes={"strata": [_stratum]}),
     "annotation.AuditPair": Rule(only=Q(audit__drawn_at__isnull=False)),
-    "annotation.AutomaticRun": Rule(only=Q(published_at__isnull=False)),
+    "annotation.AutomaticRun": Rule(only=Q(published_at__isnull=False), shapes={"model": _fitted_model}),
     "annotation.TopicPredictions": Rule(
         only=Q(run__published_at__isnull=False), ids={"data": Ids("corpora.Segment", _predictions)}
     ),

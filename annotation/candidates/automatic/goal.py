@@ -21,6 +21,7 @@ from jobs.control import enqueue
 from jobs.models import Job
 
 PAIRS_FOR_THE_CHECK = 250
+MOST_HOURS = 10**6
 _WAVERING = 0.15
 
 
@@ -44,8 +45,10 @@ class Budget:
 def budget_of(project: Project) -> Budget | None:
     if project.goal_hours is None:
         return None
+    # A project file may bring any number.
+    hours = min(max(project.goal_hours, 0), MOST_HOURS)
     # Rounded first, so that the hours that were worked out for 500 pairs buy 500.
-    pairs = math.floor(round(project.goal_hours * 3600 / pace_of(project)["seconds_per_pair"], 2))
+    pairs = math.floor(round(hours * 3600 / pace_of(project)["seconds_per_pair"], 2))
     kept = min(PAIRS_FOR_THE_CHECK, pairs // 2) if project.goal == Goal.LARGE else 0
     return Budget(pairs, kept, pairs - kept, _queued(project).count())
 

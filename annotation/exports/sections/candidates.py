@@ -132,7 +132,7 @@ def _ranker(selection: dict[str, Any]) -> str:
 def _describe(selection: dict[str, Any]) -> str:
     rule = "the best not yet queued"
     if selection["teaching"]:
-        rule = f"{selection['teaching']:,} of them those whose labels would teach the aligner most"
+        rule = f"{selection['teaching']:,} chosen as those whose labels would teach the aligner most"
     elif selection["threshold"] is not None:
         rule = f"those above the threshold {selection['threshold']:g}"
     elif selection["method"] == Ranking.LEARNING_METHOD:

@@ -15,7 +15,7 @@ from jobs.models import Job
 from jobs.running import run_next_job, run_ready_jobs
 from tests.support.automatic import make_version
 from tests.support.rewrites import Two, upload_rewrites
-from tests.support.transfer import bring_in, take
+from tests.support.transfer import bring_in, file_of, tables_of, take
 
 pytestmark = pytest.mark.postgres
 
@@ -62,7 +62,7 @@ def test_parts_give_what_one_job_gives(rewrites, lead, ann, ben, monkeypatch):
 def test_it_learns_from_settled_pairs_alone(rewrites, lead, ann, ben):
     lead.submit("automatic")
     before, storm = predicted(rewrites), Two()
-    put(rewrites, (storm.first[1], storm.second[3]), (ann, "similar"), (ben, "not"))
+    disputed = put(rewrites, (storm.first[1], storm.second[3]), (ann, "similar"), (ben, "not"))
     waiting = put(rewrites, (storm.first[0], storm.second[0]), (ann, "not"))
     lead.submit("automatic")
     assert (current_version(rewrites).run.labels, predicted(rewrites)) == (0, before)
@@ -72,6 +72,8 @@ def test_it_learns_from_settled_pairs_alone(rewrites, lead, ann, ben):
     lead.submit("automatic")
     assert current_version(rewrites).run.labels == 1
     assert waiting.ends not in stored(rewrites)
+    lead.decide(disputed.pk, "not")
+    assert lead.get("api-automatic").json()["changes"]["pairs"] == 1
 
 
 def test_what_all_left_unlinked_side_by_side_overrules_and_teaches(rewrites, lead, ann, ben):
@@ -128,7 +130,11 @@ def test_a_project_file_carries_the_versions(rewrites, lead):
     lead.submit("goal", goal="large", hours=0)
     lead.submit("automatic")
     before, figures = predicted(rewrites), lead.get("api-automatic").json()
-    bring_in(lead, take(lead))
+    content = take(lead)
+    damaged = {label: rows for label, rows in tables_of(content).items() if rows}
+    damaged["annotation.AutomaticRun"][0]["model"]["other_models"] = 7
+    assert "AutomaticRun" in bring_in(lead, file_of(damaged)) and lead.project is None
+    bring_in(lead, content)
     assert (predicted(lead.project), lead.project.goal) == (before, "large")
     assert lead.get("api-automatic").json() == figures | {"job": None}
 
