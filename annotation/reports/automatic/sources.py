@@ -28,7 +28,7 @@ class SourceCount:
 
 def count_by_source(version: AutomaticVersion, results: PairQuerySet) -> list[SourceCount]:
     automatic = sum(len(links) for _topic, links in automatic_links(version, results))
-    links, groups = Counter({AUTOMATIC: automatic}), Counter[tuple[str, str]]()
+    links, groups = Counter[str]({AUTOMATIC: automatic}), Counter[tuple[str, str]]()
     for settled_by, count in results.aligned().order_by().values_list("settled_by").annotate(Count("pk")):
         links[source_of(settled_by)] += count
     for gathering in gatherings(version.project, results, None, version):
