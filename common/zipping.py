@@ -35,13 +35,15 @@ def zipped(files: Iterable[tuple[str, Iterable[str]]]) -> Iterator[bytes]:
     for name, lines in files:
         path = name.encode()
         header = b"PK\3\4" + _TRAITS + struct.pack("<3L2H", 0, 0, 0, len(path), 0) + path
-        yield header
+        unsent = header
         # At the default level, compressing would take longer than all the rest.
         deflater, checksum, packed, size = zlib.compressobj(1, wbits=-15), 0, 0, 0
         for piece in encoded(lines):
             deflated = deflater.compress(piece)
             checksum, packed, size = zlib.crc32(piece, checksum), packed + len(deflated), size + len(piece)
-            yield deflated
+            # The header waits for the first piece, so that a download's moment is fixed once it has begun.
+            yield unsent + deflated
+            unsent = b""
         deflated = deflater.flush()
         packed += len(deflated)
         ending = b"PK\7\10" + struct.pack(
