@@ -34,7 +34,7 @@ def bar_from_checks(annotator: Annotator) -> None:
 
 def lift_bars(check: PrecisionCheck) -> None:
     """Or what an abandoned check leaves in the queue could wait for ever. Call with the project's lock."""
-    pair_ids = check.pairs.values_list("pair", flat=True)
+    pair_ids = check.drawn.values_list("pair", flat=True)
     Sighting.objects.filter(pair__in=pair_ids, of_predictions=True).delete()
     settle(check.project_id, list(pair_ids))
 

@@ -41,7 +41,7 @@ class PrecisionCheck(models.Model):
 
 
 class CheckedPair(models.Model):
-    precision_check = models.ForeignKey(PrecisionCheck, models.CASCADE, related_name="pairs", db_index=False)
+    precision_check = models.ForeignKey(PrecisionCheck, models.CASCADE, related_name="drawn", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="checks")
     # The others are there only so that those who judge can't take every pair for a link.
     is_link = models.BooleanField()

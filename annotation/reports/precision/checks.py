@@ -124,5 +124,5 @@ def abandon(check: PrecisionCheck) -> None:
     check.abandoned_at = timezone.now()
     check.save(update_fields=["abandoned_at"])
     lift_bars(check)
-    check.pairs.all().delete()
+    check.drawn.all().delete()
     withdraw(project.pairs.filter(origin=Origin.CHECK))

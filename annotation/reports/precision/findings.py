@@ -96,7 +96,7 @@ def check_under_way(project: Project) -> PrecisionCheck | None:
 
 
 def sampled_links(check: PrecisionCheck) -> PairQuerySet:
-    return Pair.objects.filter(pk__in=check.pairs.filter(is_link=True).values("pair"))
+    return Pair.objects.filter(pk__in=check.drawn.filter(is_link=True).values("pair"))
 
 
 def finished_checks(project: Project, results: PairQuerySet) -> dict[PrecisionCheck, Precision]:

@@ -173,6 +173,6 @@ def test_its_pairs_outlast_a_ranking_and_are_not_told_from_the_others(links, pro
     check = start(lead, 8)
     lead.rank()
     lead.select(count=5)
-    assert (len(ids(check)), check.pairs.count()) == (8, 8)
+    assert (len(ids(check)), check.drawn.count()) == (8, 8)
     assert project.pairs.filter(origin=Origin.CHECK).exists()
     assert "check" not in json.dumps(ann.reserve()["pairs"])
