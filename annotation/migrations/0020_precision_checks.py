@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('is_link', models.BooleanField()),
                 ('pair', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='checks', to='annotation.pair')),
-                ('precision_check', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='annotation.precisioncheck')),
+                ('precision_check', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='drawn', to='annotation.precisioncheck')),
             ],
         ),
         migrations.AddConstraint(
