@@ -16,7 +16,6 @@ from annotation.models import (
     PrecisionCheck,
     Verdict,
 )
-from annotation.reports.recall.estimates import percent_down
 from corpora.models import Project, Segment
 
 RIGHT, WRONG, UNSETTLED, NOT_BLIND = "right", "wrong", "disputed", "not_blind"
@@ -67,7 +66,7 @@ class Precision:
     def bounds(self) -> tuple[str, str]:
         """Rounded outwards."""
         low, high = self.interval
-        return percent_down(low), f"{math.ceil(high * 1000 - 1e-9) / 10:g}%"
+        return f"{math.floor(low * 1000 + 1e-9) / 1000:.1%}", f"{math.ceil(high * 1000 - 1e-9) / 1000:.1%}"
 
 
 @dataclass(frozen=True)
