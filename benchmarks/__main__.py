@@ -7,9 +7,17 @@ import time
 from benchmarks.gold_sets import data_parser
 
 DATA = "DATA_FOLDER"
-SPEED = (("ranking_speed", DATA), ("application", DATA), ("summary_speed", DATA), ("backup",), ("disk", DATA))
+SPEED = (
+    ("ranking_speed", DATA),
+    ("aligning_speed", DATA),
+    ("application", DATA),
+    ("summary_speed", DATA),
+    ("backup",),
+    ("disk", DATA),
+)
 QUALITY = (
     ("ranking_quality", DATA),
+    ("aligning_quality", DATA),
     ("ranking_pools", DATA),
     ("ranking_queue", DATA, "--sets", "cstnews-pt", "gospels-en"),
     ("ranking_audit", DATA),

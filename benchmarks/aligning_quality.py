@@ -7,7 +7,7 @@ import numpy as np
 from aligner.linking import Corpus, Material, Scores
 from aligner.linking.evaluation import Quality, simulate
 from aligner.linking.network import Networks
-from benchmarks.fit_aligner import family, fit_networks, lessons_by_family
+from benchmarks.fit_aligner import fit_networks, lessons_by_family
 from benchmarks.gold_sets import GoldSet, data_parser, gold_sets
 
 # For each budget, the least mean F1 of links, and the least F1 of deplain-de's groups.
@@ -70,7 +70,7 @@ def main() -> None:
     networks = {
         left: fit_networks({name: each for name, each in lessons.items() if name != left}) for left in lessons
     }
-    results, met = {each.name: _measured(each, networks[family(each)]) for each in sets}, []
+    results, met = {each.name: _measured(each, networks[each.family]) for each in sets}, []
 
     def mean(run: int | str) -> float:
         return float(np.mean([each[run].links.f1 for each in results.values()]))

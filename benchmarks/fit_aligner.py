@@ -21,11 +21,13 @@ STAGES = 2
 # For each kind of variation: its segments for each corpus, and its weight beside the corpus as it is.
 VARIATIONS = {
     "changed": (4000, 0.5),
-    "rewrites": (3500, 0.5),
+    "rewrites": (5500, 0.8),
+    "collections": (2000, 0.4),
     "summaries": (2500, 0.25),
-    "sections": (1200, 0.2),
+    "sections": (1500, 0.3),
 }
-UNITS, EPOCHS, PENALTY = 32, 8, 0.3
+# A stage is the mean of a few small networks, which varies far less with the seed than one does.
+MEMBERS, UNITS, EPOCHS, PENALTY = 4, 24, 8, 0.3
 # A corpus counts as this many links, whatever its size.
 LINKS = 2000
 # A later stage must cope with an earlier one whose level is off, as it is on a new corpus.
@@ -40,16 +42,11 @@ class Lesson:
     weight: float
 
 
-def family(gold_set: GoldSet) -> str:
-    """Sets whose names start with the same word share their texts, and count as one corpus."""
-    return gold_set.name.partition("-")[0]
-
-
 def lessons_by_family(sets: Sequence[GoldSet]) -> dict[str, list[Lesson]]:
     lessons: dict[str, list[Lesson]] = {}
     for gold_set in sets:
-        source, share = Source(gold_set), 1 / sum(family(each) == family(gold_set) for each in sets)
-        own = lessons.setdefault(family(gold_set), [])
+        source, share = Source(gold_set), 1 / sum(each.family == gold_set.family for each in sets)
+        own = lessons.setdefault(gold_set.family, [])
         own += _lessons(list(source.originals()), share)
         for kind, (segments, weight) in VARIATIONS.items():
             varied = source.variations(kind, int(segments * share), np.random.default_rng(0))
@@ -65,8 +62,7 @@ def _lessons(examples: list[Example], weight: float) -> list[Lesson]:
     return [Lesson(view, truth, weight) for view, truth in zip(views, truths, strict=True)]
 
 
-def fit_networks(lessons: dict[str, list[Lesson]], seed: int = 0, members: int = 1) -> Networks:
-    """With several `members`, each stage is the mean of that many networks."""
+def fit_networks(lessons: dict[str, list[Lesson]], seed: int = 0) -> Networks:
     every, random = [lesson for each in lessons.values() for lesson in each], np.random.default_rng(seed)
     guesses, stages = [lesson.view.rough for lesson in every], list[Network]()
     features = [lesson.view.first_features for lesson in every]
@@ -79,7 +75,7 @@ def fit_networks(lessons: dict[str, list[Lesson]], seed: int = 0, members: int =
                 )
                 for lesson, guess in zip(every, guesses, strict=True)
             ]
-        stages.append(_network(features, every, guesses, members, random))
+        stages.append(_network(features, every, guesses, random))
     # As it will be read from the file, rounding and all.
     return Networks.from_json(Networks(list(lessons), stages).to_json())
 
@@ -98,7 +94,6 @@ def _network(
     features: list[Features],
     lessons: list[Lesson],
     guesses: list[np.ndarray],
-    members: int,
     random: np.random.Generator,
 ) -> Network:
     names, truth = features[0].names, np.concatenate([lesson.truth for lesson in lessons])
@@ -113,9 +108,9 @@ def _network(
     means = rows.mean(axis=0) * (signs > 0)
     scales = np.maximum(np.sqrt(((rows - means) ** 2).mean(axis=0)), 0.1)
     rows = standardised(rows, means, scales)
-    fitted = [_member(rows, signs, truth[kept], weights / weights.mean(), random) for _ in range(members)]
+    fitted = [_member(rows, signs, truth[kept], weights / weights.mean(), random) for _ in range(MEMBERS)]
     hidden = np.hstack([np.vstack([each.coefs_[0], each.intercepts_[0]]) for each in fitted])
-    output = np.concatenate([each.coefs_[1][:, 0] for each in fitted]) / members
+    output = np.concatenate([each.coefs_[1][:, 0] for each in fitted]) / MEMBERS
     bias = np.mean([each.intercepts_[1] for each in fitted])
     return Network(names, means, scales, hidden, np.append(output, bias).astype(np.float32))
 

@@ -106,11 +106,11 @@ def fit_weights(lessons: Sequence[Lessons]) -> Weights:
 
 
 def left_out_weights(sets: Sequence[GoldSet]) -> dict[str, Weights]:
-    """For each set, weights fitted on all the others."""
-    if len(sets) < 2:
+    """For each set, weights fitted on the sets of all the other corpora."""
+    if len({each.family for each in sets}) < 2:
         raise SystemExit("Leaving one set out takes two sets or more.")
-    lessons = [lessons_of(each) for each in sets]
-    return {one.name: fit_weights([other for other in lessons if other is not one]) for one in lessons}
+    lessons = [(each.family, lessons_of(each)) for each in sets]
+    return {one.name: fit_weights([each for family, each in lessons if family != one.family]) for one in sets}
 
 
 def main() -> None:

@@ -24,6 +24,11 @@ class GoldSet:
         return self.folder.name
 
     @property
+    def family(self) -> str:
+        """Sets whose names start with the same word share their texts, and count as one corpus."""
+        return self.name.partition("-")[0]
+
+    @property
     def language(self) -> str:
         return self.name.rpartition("-")[2]
 

@@ -140,15 +140,33 @@ def _parts(text: str, count: int, random: Random) -> list[str]:
     return [" ".join(part).rstrip(",.") + "." for part in parts] if cuts else [text]
 
 
+def _with_refrains(document: list[Piece], random: Random) -> list[Piece]:
+    """Some passages come back, whole or nearly. Each time is a segment of its own."""
+    for _ in range(random.integers(1, 4)):
+        start = random.integers(len(document))
+        passage = document[start : start + random.integers(1, 4)]
+        for _ in range(random.integers(1, 5)):
+            place, texts = random.integers(len(document) + 1), [each.text.split() for each in passage]
+            share = random.choice([0, 0.3])
+            texts = [[word for word in each if random.random() >= share] or each for each in texts]
+            again = [Piece(" ".join(each), ((-2, int(random.integers(2**40))),)) for each in texts]
+            document = document[:place] + again + document[place:]
+    return document
+
+
 def _rewritten(documents: Documents, source: Source, random: Random) -> Documents:
     """A document and a rewrite of it, which splits, drops, adds and rewords."""
     original = _sentences(documents[random.integers(len(documents))])
+    if random.random() < 0.4:
+        original = _with_refrains(original, random)
     strangers = _sentences(source.some(random)[0])
-    splitting, adding = random.choice([0.03, 0.3, 0.8, 1.5]), random.choice([0, 0.05, 0.2, 0.4])
-    rewrite = []
+    splitting, adding = random.choice([0.03, 0.3, 0.8, 1.5, 2.5]), random.choice([0, 0.05, 0.2, 0.4])
+    rewrite, padding = [], random.uniform(0, 1 + splitting)
     for piece in _thinned([original], source, random)[0] if random.random() < 0.6 else original:
         parts = _parts(piece.text, 1 + random.poisson(splitting * len(piece.text) / 120), random)
-        rewrite += [Piece(part, piece.origins) for part in parts]
+        for part in parts:
+            filler = strangers[random.integers(len(strangers))].text.split()[: random.poisson(padding)]
+            rewrite.append(Piece(" ".join([*filler, part]), piece.origins))
         while random.random() < adding:
             # An explanation borrows a few words from what it explains.
             added = _parts(strangers[random.integers(len(strangers))].text, 1 + int(splitting), random)[0]
@@ -240,6 +258,20 @@ def _with_strangers(documents: Documents, source: Source, random: Random) -> Doc
     return [each + (others[place] if place < len(others) else []) for place, each in enumerate(documents)]
 
 
+def _collected(documents: Documents, source: Source, random: Random) -> Documents:
+    """Many topics as one, some of them made into rewrites."""
+    collected, present = [], set[tuple[int, int]]()
+    size, rewriting = random.integers(100, 700), random.choice([0, 0, 0.7])
+    for _ in range(20):
+        more = _rewritten(documents, source, random) if random.random() < rewriting else documents
+        collected += [[piece for piece in each if present.isdisjoint(piece.origins)] for each in more]
+        present |= {origin for each in more for piece in each for origin in piece.origins}
+        if sum(map(len, collected)) > size:
+            break
+        documents = source.some(random)
+    return collected
+
+
 def _shuffled(documents: Documents, source: Source, random: Random) -> Documents:
     def mixed(document: list[Piece]) -> list[Piece]:
         starts = random.permutation(np.arange(0, len(document), run))
@@ -267,6 +299,7 @@ KINDS: dict[str, list[tuple[Callable[[Documents, Source, Random], Documents], fl
         (_scattered, 0.25),
     ],
     "rewrites": [(_rewritten, 1), (_merged, 0.15), (_shuffled, 0.08), (_scattered, 0.05)],
+    "collections": [(_collected, 1), (_scattered, 0.75)],
     "summaries": [(_summarised, 1)],
     "sections": [(_in_sections, 1), (_shuffled, 0.5), (_scattered, 0.15)],
 }

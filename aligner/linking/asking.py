@@ -16,7 +16,8 @@ from aligner.pools import Labels, Pairs, Ranking
 
 # In log-odds: how much less a pair is wanted for each better question about one of its segments.
 _CROWDING = 0.3
-_AIM = DEFAULT_THRESHOLD
+# How much an answer's effect on its group counts, beside its effect on the link.
+_GROUPS = 0.3
 _LABELS_TO_TRUST = 4
 
 # How far from the most useful, then the topic, a, b and chance.
@@ -60,11 +61,15 @@ def questions(
     grid, chances = study.view.grid, study.chances(model)
     is_open = np.isnan(study.labels) & ~are_identical(material.topic.texts, grid.a, grid.b)
     is_open &= ~np.isin(study.view.places, material.places_of(asked.a, asked.b))
-    above = logit(chances.clip(1e-9, 1 - 1e-9)) - logit(_AIM)
+    above = logit(chances.clip(1e-9, 1 - 1e-9)) - logit(DEFAULT_THRESHOLD)
     # Until labels have shown what other models' scores are worth, a pair is asked if trusting them would
     # bring it to the threshold.
     hope = study.deviates(model).sum(axis=1) / np.sqrt(1 + model.taught * model.labels / _LABELS_TO_TRUST)
     distance = np.minimum(np.abs(above), np.abs(above + hope))
+    # An answer is worth more where it is all that stands between a group and being right.
+    right = np.where(np.isnan(study.labels), np.maximum(chances, 1 - chances), 1)
+    rest = np.exp(grid.in_document.others(np.log(right)).sum(axis=0))
+    distance -= _GROUPS * np.log(rest + 0.1)
     nearest = np.flatnonzero(is_open)[np.argsort(distance[is_open], kind="stable")[: 3 * limit]]
     found, times = [], [0] * len(material.topic)
     for a, b, away, chance in zip(

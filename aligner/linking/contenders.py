@@ -1,12 +1,14 @@
 """The pairs of a pool that get a close look, chosen by a fixed rule."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+from scipy import sparse
 
 from aligner.keys import find, pair_keys
 from aligner.layout import Layout
 from aligner.pool import Pool
+from aligner.scoring import row_blocks
 
 # Each segment keeps this many of its pairs whatever their likeness, and up to the second figure if alike.
 _LEAST_EACH, _MOST_EACH = 6, 60
@@ -105,6 +107,14 @@ class Grid:
             places = np.where(inside, find(self.keys, pair_keys(to_a, to_b)), -1)
             self._neighbours[step_a, step_b] = places.astype(np.int32)
         return np.append(values, 0)[self._neighbours[step_a, step_b]]
+
+    def products(self, of_a: sparse.csr_array, of_b: sparse.csr_array) -> Iterator[sparse.csr_array]:
+        """For each pair, a's row times b's, entry by entry; a block of pairs at a time."""
+        for pairs in row_blocks(np.arange(len(self)), (of_a.nnz + of_b.nnz) // len(self.layout)):
+            yield of_a[self.a[pairs]].multiply(of_b[self.b[pairs]])
+
+    def dots(self, of_a: sparse.csr_array, of_b: sparse.csr_array) -> np.ndarray:
+        return np.concatenate([block.sum(axis=1) for block in self.products(of_a, of_b)])
 
     def beside(self, values: np.ndarray, own: int, other: int) -> np.ndarray:
         """`at`, from each end: so many steps in that end's own document, and so many in the other."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from aligner.linking.contenders import Grid
 from aligner.linking.order import Chains
@@ -20,12 +20,11 @@ def context(grid: Grid, chains: Chains, wording: Wording, guess: np.ndarray, lab
     yield from _neighbours(grid, chance)
     yield from _order(grid, chains, chance, guess)
     yield from _documents(grid, chance, guess)
-    yield from _paths(grid, chance)
+    yield from _paths(grid, wording.kinship, chance)
     for name, overlap in wording.overlaps.items():
         yield from ((f"{name}_{kind}", column) for kind, column in overlap.given(chance))
-    lengths = wording.lengths[grid.ends]
-    joined = grid.in_document.others(chance * lengths[::-1]) + lengths[::-1]
-    yield "joined_length", np.log(joined / lengths)
+    yield from _lengths(grid, wording.lengths[grid.ends], chance, guess)
+    yield from _continuations(grid, wording, chance)
     yield from _surprises(grid, np.where(known, labels - guess, 0), np.where(known, labels, 0), known)
 
 
@@ -69,14 +68,24 @@ def _order(grid: Grid, chains: Chains, chance: np.ndarray, guess: np.ndarray) ->
     posterior = chains.posterior(weights)
     yield "order_support", (posterior.support + np.log(width)).clip(-5, 7)
     yield "order_margin", (posterior.margin + own).clip(-10, 8)
-    yield "order_chance", 1 / (1 + np.exp(-(posterior.margin + own).clip(-30, 30)))
+    yield "order_chance", expit(posterior.margin + own)
+    rivals = np.maximum(grid.in_document.others(posterior.chance), 0) / np.maximum(1 - posterior.chance, 1e-9)
+    odds = np.exp((posterior.margin + own).clip(-30, 30))
+    # Its chance if the segment is sure to have some partner.
+    yield "order_share", odds / (odds + rivals + 0.01)
     # How much better the order explains the two documents' other links than chance does, for each link.
     odds = np.exp(weights) / width
     rows, counts = np.log1p(grid.in_document.total(odds)), grid.in_document.total(np.ones(1))
     unordered = np.stack([grid.of_documents.total(row) for row in rows / counts])
     unordered += np.log1p(grid.in_document.others(odds)) - rows
     gain = posterior.evidence + np.log(np.maximum(1 - posterior.chance, 1e-9)) - unordered + np.log(width)
-    yield "orderliness", np.tanh(gain.mean(axis=0) / (grid.of_documents.others(chance) + 4) / 2)
+    orderliness = np.tanh(gain.mean(axis=0) / (grid.of_documents.others(chance) + 4) / 2)
+    yield "orderliness", orderliness
+    # Order counts where there is order, which one hidden layer can't well work out for itself.
+    ordered = np.maximum(orderliness, 0)
+    yield "ordered_margin", ordered * (posterior.margin + own).clip(-10, 4)
+    yield "ordered_off_path", ordered * guess * (1 - expit(posterior.margin + own).max(axis=0))
+    yield "ordered_support", ordered * (posterior.support + np.log(width)).clip(-5, 7)
 
 
 def _documents(grid: Grid, chance: np.ndarray, guess: np.ndarray) -> Columns:
@@ -100,17 +109,49 @@ def _around(grid: Grid, of_segments: np.ndarray) -> np.ndarray:
     return (before * (index > layout.first) + after * (index < layout.last))[grid.ends]
 
 
-def _paths(grid: Grid, chance: np.ndarray) -> Columns:
-    """Partners that the two segments have in common."""
+def _paths(grid: Grid, kinship: sparse.csr_array, chance: np.ndarray) -> Columns:
+    """Partners that the two segments have in common, and likely links between segments that resemble them."""
     likely, size = chance > 0.03, len(grid.layout)
     half = sparse.csr_array((chance[likely], (grid.a[likely], grid.b[likely])), shape=(size, size))
     links = half + half.T
-    blocks = np.array_split(np.arange(len(grid)), len(grid) // 20_000 + 1)
-    common = np.concatenate(
-        [links[grid.a[each]].multiply(links[grid.b[each]]).sum(axis=1) for each in blocks]
-    )
+    common = grid.dots(links, links)
     yield "common_partners", np.log1p(common)
     yield "share_of_common_partners", _root(common / (grid.in_topic.others(chance).mean(axis=0) + 0.5))
+    # This is the sum, over the pair's words, of how often they face each other in likely links.
+    facing = grid.dots(kinship @ half, kinship)
+    reach = (kinship @ links.sum(axis=1))[grid.ends]
+    yield "word_pairs", _root(facing)
+    yield "share_of_word_pairs", _root(facing / (np.sqrt(reach[0] * reach[1]) + 0.2))
+
+
+def _lengths(grid: Grid, lengths: np.ndarray, chance: np.ndarray, guess: np.ndarray) -> Columns:
+    """How the joined length of a segment's partners compares with what is usual in these two documents."""
+    has_partner = guess / np.maximum(grid.in_document.total(guess), 1)
+    aligned = np.stack([grid.of_documents.total(row) for row in has_partner * lengths]) + 200
+    expected = lengths * aligned[::-1] / aligned
+    others = np.maximum(grid.in_document.others(chance * lengths[::-1]), 0)
+    joined = others + lengths[::-1]
+    yield "joined_length", np.log(joined / lengths)
+    yield "joined_misfit", np.abs(np.log(joined / expected))
+    yield "room", np.tanh((expected - others) / lengths[::-1] / 2)
+    yield "signed_growth", np.log(aligned[1] / aligned[0])
+
+
+def _continuations(grid: Grid, wording: Wording, chance: np.ndarray) -> Columns:
+    """Signs that the other text carries on from, or leads up to, a likely partner beside it."""
+    behind, ahead = grid.beside(chance, 0, -1), grid.beside(chance, 0, 1)
+    other, place = grid.ends[::-1], wording.place
+
+    def beside(values: np.ndarray, step: int) -> np.ndarray:
+        return np.stack([grid.at(values[0], 0, step), grid.at(values[1], step, 0)])
+
+    earlier, later = beside(place, -1), beside(place, 1)
+    yield "text_left_over", ahead * later - behind * earlier
+    yield "in_sequence", wording.firmness * (behind * (place - earlier) + ahead * (later - place))
+    runs_on, to_next = ~wording.is_sentence, np.sqrt(np.append(wording.kinship.diagonal(1), 0))
+    yield "leads_in", ahead * runs_on[other]
+    yield "led_in", behind * runs_on[other - 1]
+    yield "cohesion", behind * to_next[other - 1] + ahead * to_next[other]
 
 
 def _surprises(grid: Grid, surprise: np.ndarray, accepted: np.ndarray, known: np.ndarray) -> Columns:

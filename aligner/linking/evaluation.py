@@ -80,7 +80,7 @@ class Trial:
 
     def quality(self, topics: Sequence[Topic], gold: Gold, threshold: float = DEFAULT_THRESHOLD) -> Quality:
         aligned = _chained([each.at_least(threshold) for each in self.links])
-        return Quality(len(self.asked), threshold, *matches(topics, gold, aligned))
+        return Quality(len(self.labels), threshold, *matches(topics, gold, aligned))
 
     def order(self) -> Pairs:
         """The questions as asked, and then the pools' other pairs, likeliest first."""
@@ -111,14 +111,14 @@ def simulate(
     voters: Voters | None = None,
     networks: Networks | None = None,
 ) -> Trial:
-    """The aligner's questions are answered from the gold. An unsure pair uses one up, and gives no label."""
+    """The gold answers the aligner's questions. An unsure pair gives no label, and isn't counted."""
     voters = voters or Voters()
     right, unsure = _unordered(gold.aligned), _unordered(gold.unsure)
     random, size = np.random.default_rng(voters.seed), max(_ROUND, -(-budget // _MOST_ROUNDS))
     asked, labels, answers = Pairs.none(), Labels.none(), dict[GoldPair, float]()
     model = learn(corpus, networks=networks)
-    while len(asked) < budget and (
-        batch := ask(model, corpus, labels, min(size, budget - len(asked)), asked)
+    while len(labels) < budget and (
+        batch := ask(model, corpus, labels, min(size, budget - len(labels)), asked)
     ):
         asked += batch
         for pair in sorted(_unordered(_triples(batch)) - unsure):

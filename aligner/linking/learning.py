@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from aligner.linking.contenders import contenders
 from aligner.linking.corpus import Corpus
 from aligner.linking.model import Model
 from aligner.linking.network import Networks, default_networks
@@ -15,6 +16,9 @@ from aligner.pools import Labels
 from aligner.selection import Progress
 
 _SAMPLED_TOPICS = 100
+_SURE_YES, _SURE_NO = 0.95, 0.01
+# The most anchors of each kind from a topic, and the labels that all anchors together count as.
+_ANCHORS_EACH, _ANCHORS_WEIGHT = 15, 400
 
 
 def learn(
@@ -54,8 +58,10 @@ def _scales(model: Model, corpus: Corpus, labels: Labels, labelled: list[int]) -
             continue
         study = Study(material, labels[labels.topic == number])
         chances = study.chances(model, 0)
+        # The pairs that are contenders only for their scores would make any scores look wrong.
+        own = contenders(material.pool)[study.view.places]
         for name, scores in study.scores.items():
-            seen.setdefault(name, []).append(np.stack([scores, chances])[:, ~np.isnan(scores)])
+            seen.setdefault(name, []).append(np.stack([scores, chances])[:, own & ~np.isnan(scores)])
     joined = {name: np.hstack(parts) for name, parts in sorted(seen.items())}
     return {name: Scale.of(*each) for name, each in joined.items() if each.size}
 
@@ -66,18 +72,30 @@ def _spread(numbers: list[int]) -> list[int]:
 
 def _correction(model: Model, number: int, studies: Iterator[Study]) -> list[float]:
     """Logistic regression around the network's own log-odds."""
-    rows, values, trust = [], [], [scale.trust for scale in model.scales.values()]
+    rows, values, anchors = [], [], []
+    trust = [scale.trust for scale in model.scales.values()]
     for study in studies:
-        stage, known = study.stage(model, number), ~np.isnan(study.labels)
-        rows.append(np.column_stack([stage.rows(known), stage.logits[known]]))
-        values.append(study.labels[known])
+        stage = study.stage(model, number)
+        guess, known = stage.chances(trust), np.flatnonzero(~np.isnan(study.labels))
+        sure = _anchors(guess, np.isnan(study.labels))
+        chosen = np.concatenate([known, sure])
+        rows.append(np.column_stack([stage.rows(chosen), stage.logits[chosen]]))
+        values.append(np.concatenate([study.labels[known], guess[sure]]))
+        anchors.append(np.arange(len(chosen)) >= len(known))
     if not rows:
         return trust
+    is_anchor = np.concatenate(anchors)
+    weights = np.where(is_anchor, min(_ANCHORS_WEIGHT / max(is_anchor.sum(), 1), 1), 1)
     # The last column is the network's answer, whose weight stays at 1.
     spreads = np.append(stage.spreads, 1e-5)
     prior = np.concatenate([trust, np.zeros(len(spreads) - len(trust) - 1), [1]])
-    known_values = np.concatenate(values)
-    weights = np.ones(len(known_values))
-    return fit_logistic(np.vstack(rows).astype(np.float64), known_values, weights, prior, spreads**-2)[
-        :-1
-    ].tolist()
+    fitted = fit_logistic(
+        np.vstack(rows, dtype=np.float64), np.concatenate(values), weights, prior, spreads**-2
+    )
+    return fitted[:-1].tolist()
+
+
+def _anchors(guess: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """Some pairs that the network is sure of. Labels are of doubtful pairs, and alone could upset these."""
+    kinds = (np.flatnonzero(is_open & each) for each in (guess > _SURE_YES, guess < _SURE_NO))
+    return np.concatenate([each[:: len(each) // _ANCHORS_EACH + 1] for each in kinds])

@@ -11,7 +11,7 @@ from aligner.linking.stages import Study
 from aligner.pools import Labels
 from aligner.scope import oriented
 
-DEFAULT_THRESHOLD = 0.4
+DEFAULT_THRESHOLD = 0.45
 FLOOR = 0.02
 
 

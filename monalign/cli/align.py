@@ -133,7 +133,7 @@ def _group_lines(aligned: Iterable[tuple[Topic, Links]]) -> Iterator[str]:
                     "b": [topic.segment_names[each] for each in group.b],
                     "type": group.type,
                     "probability": round(float(links.probability[list(group.links)].min()), 6),
-                    "source": _source(links.labelled[list(group.links)].all()),
+                    "source": _source(all(links.labelled[list(group.links)])),
                     "text_a": " ".join(topic.texts[each] for each in group.a),
                     "text_b": " ".join(topic.texts[each] for each in group.b),
                 }
