@@ -45,7 +45,7 @@ def labels_of(table: Table, names: Names) -> PairTable[Labels]:
     kinds, notices = _values(table, names, _LABEL, _kind)
     sure = {pair: float(kind == "aligned") for pair, kind in kinds.items() if kind != "unsure"}
     pairs, values = Pairs.of(list(sure)), np.array(list(sure.values()))
-    notices += one_class(values)
+    notices += one_class(values) if table.rows else ["The table has no rows, so no label is used."]
     unsure = Pairs.of([pair for pair in kinds if pair not in sure])
     return PairTable(Labels(pairs.topic, pairs.a, pairs.b, values), notices, unsure)
 

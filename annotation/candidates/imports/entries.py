@@ -1,5 +1,6 @@
 """A table of earlier work, read row by row. A row that can't be used is noted, and the rest go on."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,9 @@ from corpora.uploads.lifecycle import source_files, without_command_options
 _LONGEST_NAME = 180
 _MOST_PROBLEMS = 1000
 _MOST_LABELS = 30
+# Signs of a column of labels, whose meaning the lead then has to give.
+_LABEL_NAME = re.compile(r"(?i)(?<![a-z])(labels?|class|judge?ments?|decision|verdict)$")
+_ANSWERS = re.compile("x|✓|✔|ja|nein|nee|nej|oui|non|s[iíì]|sim|não|tak|nie|да|нет|是|否")
 
 
 class Judgment(NamedTuple):
@@ -254,8 +258,8 @@ class Sheet:
     def _require_unlabelled(self) -> None:
         """A list of aligned pairs needs no labels, but labels under an unusual name must not be missed."""
         table, columns = self.table, self.columns
+        free = [name for name in table.columns if name not in columns.values()]
         if "label" not in self.options.columns:
-            free = [name for name in table.columns if name not in columns.values()]
             if self.options.cutoff is None and (name := next(filter(self._may_be_labels, free), None)):
                 message = _(
                     "There is no column named 'label', though %r looks like one. "
@@ -271,10 +275,14 @@ class Sheet:
                 message = _("Choose the label column, or none (--column label=NUMBER, or label=).")
                 raise InputError(f"{message} {table.columns_found()}")
         table.notices.append(_("There is no label column, so every row is taken as similar."))
+        if free and "label" not in self.options.columns:
+            table.notices.append(_("These columns are not used: %s.") % listing(free))
 
     def _may_be_labels(self, column: str) -> bool:
-        cells = self.table.sample(column)
-        return 2 * sum(bool(meaning_of(fold_label(cell))) for cell in cells) > len(cells)
+        cells = list(map(fold_label, self.table.sample(column)))
+        if cells and _LABEL_NAME.search(column) and not all(number_in(cell) is not None for cell in cells):
+            return True
+        return 2 * sum(bool(meaning_of(cell) or _ANSWERS.fullmatch(cell)) for cell in cells) > len(cells)
 
     def _entry(self, row: Row) -> Entry:
         a, b, text_a, text_b, item, topic, score = (

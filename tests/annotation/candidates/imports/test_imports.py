@@ -262,6 +262,14 @@ def test_labels_under_an_unusual_name_are_not_taken_for_all_similar(documents, l
     assert outcomes() == {"x:1": ("not", "imported")}
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "second"), [("Urteil", "ja", "nein"), ("ok", "x", ""), ("labels", "p", "q")]
+)
+def test_labels_in_unknown_words_are_not_taken_for_all_similar(documents, lead, name, first, second):
+    table = f"a,b,{name}\nx:1,y:1,{first}\nx:2,y:2,{second}\n"
+    assert f"'{name}' looks like one" in bring(lead, "gold", table)["error"]
+
+
 def test_a_crowd_gets_alpha_and_no_table_for_each_two(documents, lead):
     rows = [f"x:{n},y:{n},worker {who},{n % 2}\n" for n in (1, 2) for who in range(10)]
     bring(lead, "votes", "a,b,annotator,label\n" + "".join(rows))
