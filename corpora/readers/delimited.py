@@ -127,6 +127,8 @@ def _body(lines: list[str], separator: str, first: int) -> tuple[list[Record], l
         f"{start} to {end}"
         for start, end in spans
         if lines[start - 1].count(separator) == lines[end - 1].lstrip().count(separator) == gaps > 0
+        # Excel and our own exports end rows with CR LF, and the lines within a cell with LF alone.
+        and lines[start - 1].endswith("\r\n") == lines[first - 1].endswith("\r\n")
     ]
     if is_tabbed and joined and (is_even or len(joined) == len(spans)):
         return list(plain), [f"Each line is a row, though quotation marks span lines {listing(joined)}."]

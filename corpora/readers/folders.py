@@ -45,6 +45,13 @@ def place(drafts: Sequence[Draft], options: ReadOptions, layout: Layout, notices
     undecided = [place for place in sided if place[1] or not given]
     are_sides = bool(named) or _are_sides(undecided, layout)
     sides = {side for _, side, _ in sided if side}
+    if folders is None:
+        folders = "sides" if not (given or layout.topics.names) and _are_named_twice(sided) else "topics"
+        if folders == "sides":
+            notices.append(
+                f"The folders are read as sides, as their files are named so: {listing(sorted(sides))}. "
+                "Otherwise say that folders are topics (--folders topics)."
+            )
     if folders == "auto":
         folders = "sides" if are_sides else "topics"
     elif folders == "topics" and are_sides and len({rank(side) for side in sides}) > 1:
@@ -66,6 +73,17 @@ def place(drafts: Sequence[Draft], options: ReadOptions, layout: Layout, notices
             document.date = document.date or date
     _place_loose(drafts, list(layout.topics.names) if options.folders == "auto" else [], notices)
     return folders
+
+
+def _are_named_twice(places: list[_Place]) -> bool:
+    """As in `Adv-Txt/Flood-adv.txt`. Read as topics, such folders would part each file from its partners."""
+    sizes = Counter(topic for _, _, topic in places)
+    return (
+        len({rank(side) for _, side, _ in places}) > 1
+        and all(is_side_name(side) and stem.startswith(f"{side}/") for stem, side, _ in places)
+        and sum(sizes[topic] > 1 and stem != f"{side}/{topic}" for stem, side, topic in places)
+        > len(places) / 2
+    )
 
 
 def _place_loose(drafts: Sequence[Draft], topics: list[str], notices: list[str]) -> None:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from common.errors import InputError
+from corpora.readers.cells import hold_prose
 from corpora.readers.decoding import storable
 from corpora.readers.headers import grid_table, matches
 from corpora.readers.limits import Limits
@@ -75,8 +76,10 @@ def _depth(value: Any) -> int:
 
 def _items(value: Any, expected: Collection[str]) -> list[Any] | None:
     """The rows of a file that is one array, bare or under a key such as `data`, or one of pandas' objects."""
+    if isinstance(value, list):
+        return [{"text": part} for part in value] if _are_texts(value) else value
     if not isinstance(value, dict):
-        return value if isinstance(value, list) else None
+        return None
     parts, keys = list(value.values()), set(map(column_key, value))
     # A single task of Label Studio's, whose array is its annotations.
     if isinstance(value.get("data"), dict) and not all(map(str.isdecimal, value["data"])):
@@ -85,6 +88,8 @@ def _items(value: Any, expected: Collection[str]) -> list[Any] | None:
         return _keyed_rows(value, expected)
     if parts and all(map(str.isdecimal, value)) and all(isinstance(part, str) for part in parts):
         return [{"text": part} for part in parts]
+    if len(parts) > 2 and _are_texts(parts) and not matches(list(value), expected):
+        return [{"id": key, "text": part} for key, part in value.items()]
     if parts and all(isinstance(part, list) for part in parts) and "documents" not in keys:
         if {"columns", "data"} <= value.keys() and all(isinstance(row, list) for row in value["data"]):
             return [dict(zip(map(as_cell, value["columns"]), row, strict=False)) for row in value["data"]]
@@ -93,6 +98,10 @@ def _items(value: Any, expected: Collection[str]) -> list[Any] | None:
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     arrays = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
     return arrays[0] if len(arrays) == 1 and not {"text", "documents"} & keys else None
+
+
+def _are_texts(values: list[Any]) -> bool:
+    return all(isinstance(value, str) for value in values) and hold_prose(values)
 
 
 def _keyed_rows(outer: dict[str, dict[str, Any]], expected: Collection[str]) -> list[dict[str, Any]]:

@@ -23,15 +23,17 @@ _DATED_ID = re.compile(r"(?:AP|WSJ)(\d{6})-")
 def add_newswire(draft: Draft, text: str) -> None:
     seen: dict[str, int] = {}
     empty = []
+    # WikiExtractor and WMT put the text straight into each <doc>.
+    is_bare = not re.search(r"<(?:TEXT|DOCNO|DOCID)[\s>]", text, re.IGNORECASE)
     for line, attributes, story in _stories(storable(text)):
         name = _field(story, "DOCNO", "DOCID") or attributes.get("id", "")
         if name in seen:
             raise InputError(f"The id {name!r} is on both line {seen[name]} and line {line}.")
         if name:
             seen[name] = line
-        paragraphs = [
-            paragraph for body in _contents(story, "TEXT") for paragraph in _paragraphs(draft, body)
-        ]
+        name = name or attributes.get("docid", "") * is_bare
+        bodies = _contents(f"<DOC>{story}", "DOC") if is_bare else _contents(story, "TEXT")
+        paragraphs = [paragraph for body in bodies for paragraph in _paragraphs(draft, body, is_bare)]
         if not paragraphs:
             empty.append(name or f"line {line}")
         extra = {
@@ -46,6 +48,8 @@ def add_newswire(draft: Draft, text: str) -> None:
             source=_field(story, "SOURCE", "SO", "PUB"),
             extra={key: value for key, value in extra.items() if value},
         )
+    if not draft.documents:
+        raise InputError("It holds no text: no <DOC> has any in a <TEXT>.")
     if empty:
         draft.notices.append(f"Left out for having no text in <TEXT>: {listing(empty)}.")
 
@@ -71,7 +75,9 @@ def _field(story: str, *tags: str) -> str:
     return next(filter(None, values), "")
 
 
-def _paragraphs(draft: Draft, body: str) -> list[str]:
+def _paragraphs(draft: Draft, body: str, is_bare: bool) -> list[str]:
+    if is_bare:
+        return draft.paragraphs(_plain(_PARAGRAPH.sub("\n", body).replace("</seg>", "\n")), usual="lines")
     if not _PARAGRAPH.search(body):
         return draft.paragraphs(_plain(body))
     return [paragraph for part in _PARAGRAPH.split(body) if (paragraph := _plain(part).strip())]

@@ -44,7 +44,8 @@ class ReadOptions:
     language: str = "en"
     unit: str = "paragraph"
     encoding: str | None = None
-    folders: str = "topics"
+    # One of FOLDERS. None is topics, unless both the folders and the files are named for sides.
+    folders: str | None = None
     first_side: str | None = None
     rule: str = "auto"
     # For documents that get no topic from a column or a folder.
@@ -74,7 +75,8 @@ class ReadOptions:
     def check(self) -> None:
         check_language(self.language)
         check_choice("unit", self.unit, UNITS)
-        check_choice("meaning of folders", self.folders, FOLDERS)
+        if self.folders is not None:
+            check_choice("meaning of folders", self.folders, FOLDERS)
         check_choice("paragraph rule", self.rule, RULES)
         for role in self.columns:
             check_choice("column role", role, ROLES)

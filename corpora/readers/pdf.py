@@ -18,6 +18,8 @@ from corpora.readers.reports import listing, refusing_damage
 _PAGE_NUMBER = re.compile(r"[-– ]*(page )?\d{1,3}( ?(/|of) ?\d+)?[-– ]*", re.IGNORECASE)
 # Ligatures, and the shapes that Hebrew and Arabic letters take in print.
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
+# Devanagari to Sinhala, where PDFium takes the gaps between syllables for spaces.
+_INDIC = re.compile("[\u0900-\u0dff]")
 # A step down the page of this many usual line heights is a gap between paragraphs.
 _GAP = 1.3
 # PDFium serves one thread at a time.
@@ -39,6 +41,11 @@ def add_pdf(draft: Draft) -> None:
         draft.notices.append(f"There is no text layer on page {listing(blank)}.")
     text = "\n".join(_page_text(lines) for lines in _without_furniture(pages) if lines)
     text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    if _INDIC.search(text):
+        draft.notices.append(
+            "In a PDF, words in the scripts of India may come with spaces inside or vowels out of place. "
+            "Check the text, or give the file that the PDF was made from."
+        )
     paragraphs = draft.paragraphs(rejoined(text, draft.options.language), usual="short-lines")
     draft.add(paragraphs, title=storable(title).strip())
 

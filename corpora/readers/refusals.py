@@ -24,10 +24,18 @@ _FORMATS = (
         "CoNLL or another format with one token a line",
         f"join each sentence's tokens on one line of a .txt file, and {_LINES}",
         ("conll", "conllx", "vrt", "iob", "iob2"),
-        r"\A-DOCSTART-|^1(?:\t[^\t\n ]+){5,}\n2(?:\t[^\t\n ]+){5,}$|^<s\b.*>\n(?:\S+(?:\t\S+)+\n){2}",
+        r"\A-DOCSTART-|^1(?:\t[^\t\n ]+){5,}\n2(?:\t[^\t\n ]+){5,}$|^<s\b.*>\n(?:\S+(?:\t\S+)+\n){2}"
+        r"|\A(?=(?s:.*)[ \t]B-[A-Za-z]+$)(?:(?:\S+[ \t]){1,4}(?:O|[BI]-[A-Za-z]+)\n+){5}",
     ),
     ("a TMX translation memory", _PAIRS, ("tmx",), rf"{_XML}<tmx\b"),
     ("XLIFF", _PAIRS, ("xlf", "xliff", "sdlxliff"), rf"{_XML}<xliff\b"),
+    ("a list of pairs for a word aligner", _PAIRS, (), r"\A(?:[^|\n]+ \|\|\| [^|\n]+(?:\n|\Z)){2}"),
+    (
+        "a table divided by spaces",
+        "save it as CSV, as R's write.csv does",
+        (),
+        r'\A(?:"\w*" )*"\w+"\n"?\d+"? (?:\S+ )*"',
+    ),
     ("a gettext catalogue", _PAIRS, (), r'^msgid ".*"\nmsgstr "'),
     (
         "an ELAN, Praat or CHAT transcript",

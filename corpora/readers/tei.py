@@ -15,11 +15,18 @@ from corpora.readers.reports import refusing_damage
 
 _BLOCKS = frozenset(
     {"p", "ab", "head", "u", "lg", "item", "cell", "div", "sp", "opener", "closer", "trailer", "byline"}
+    | {"dateline", "salute", "signed", "epigraph", "argument", "postscript", "list", "addrLine"}
 )
 # An editor's notes, a page's furniture, what was struck out, and annotation.
 _UNSEEN = frozenset(
     {"note", "fw", "del", "figure", "speaker", "desc", "rdg", "rdgGrp", "rt", "linkGrp", "spanGrp", "fs"}
+    | {"index", "am"}
 )
+# These may also stand within a sentence.
+_BLOCKS_BETWEEN_PARAGRAPHS = frozenset({"quote", "q", "said", "stage", "label", "bibl"})
+# Two of these in a row are two words, though no space is written between them.
+_WORDS = frozenset({"s", "w", "forename", "surname", "roleName", "nameLink"})
+_SIGNS = {"gap": "[…]", "space": " "}
 _AS_IN_THE_SOURCE = ("sic", "orig", "abbr")
 # Older files take named characters from a DTD, which is never fetched.
 _NAMED_CHARACTER = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)[A-Za-z]\w*;")
@@ -67,18 +74,29 @@ def _shown(element: Any) -> str:
     name, join = element.tag, element.get("join")
     if name in _UNSEEN:
         return ""
+    if name in _SIGNS:
+        return _SIGNS[name]
     if name in ("lb", "pb", "cb"):
         return 2 * _JOIN if element.get("break") == "no" else _LINE_END * (name == "lb")
     if name == "choice" and len(element):
         return _shown(min(element, key=lambda reading: reading.tag in _AS_IN_THE_SOURCE))
     text = _spaced(element.text) + "".join(_shown(child) + _spaced(child.tail) for child in element)
-    if name in _BLOCKS:
+    if name in _BLOCKS or (
+        name in _BLOCKS_BETWEEN_PARAGRAPHS and element.getparent().tag.startswith(("div", "body"))
+    ):
         return f"\n\n{text}\n\n"
     if position := re.search(r"\b(sup|sub)(er|erscript|script)?\b", element.get("rend", "")):
         return raised(text, position[1])
     text = _JOIN * (join in ("left", "both")) + text + _JOIN * (join in ("right", "both"))
     following = element.getnext()
-    is_listed = name in ("s", "w") and following is not None and following.tag == name
+    is_listed = (
+        following is not None
+        and not element.tail
+        and (
+            {name, following.tag} <= _WORDS
+            or (name in ("seg", "pc") and text.endswith(tuple(".,;:!?")) and following.tag != "pc")
+        )
+    )
     return text + (_LINE_END if name == "l" else " " * is_listed)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,20 +18,21 @@ from corpora.text.paragraphs import unwrap
 # urllib3, which trafilatura imports for downloads that are never made here, warns of a missing extra.
 with warnings.catch_warnings(action="ignore"):
     import trafilatura
+    from trafilatura.xpaths import BODY_XPATH
 
 _BLOCKS = frozenset({"p", "head", "item", "quote", "cell", "list", "row", "table", "div"})
 _MENUS = ["//nav", "//footer", "//*[@role='navigation']", "//*[@class='menu' or @id='menu']"]
 _STYLES = ("b", "strong", "i", "em", "u", "font", "ruby", "rb", "wbr", "nobr", "s", "strike")
 _INLINE = frozenset(
     {"span", "time", "label", "button", "output", "code", "kbd", "samp", "tt", "var", "abbr", "acronym"}
-    | {"cite", "dfn", "data", "mark", "small", "big", "bdi", "bdo", "ins", "del", "img"}
+    | {"cite", "dfn", "data", "mark", "small", "big", "bdi", "bdo", "ins", "img"}
 )
 _FORMULAS = {"msup": ("sup",), "msub": ("sub",), "msubsup": ("sub", "sup"), "mfrac": ()}
 # A formula's hidden MathML is the only text that its picture has.
 _UNSEEN = (
     "//span[@hidden or @aria-hidden='true' or contains(translate(@style, ' ', ''), 'display:none')"
     " or contains(@class, 'sr-only') or contains(@class, 'visually-hidden') or @class='mw-editsection']"
-    "[not(.//math)]"
+    "[not(.//math)] | //p[@hidden] | //del"
 )
 # lxml stores no control characters.
 _SPACE = re.compile(r"[\x00-\x20]+")
@@ -49,6 +51,7 @@ def add_web_page(draft: Draft, html: str) -> None:
             tree, date_config={"extensive_search": False, "original_date": True}
         )
         _flatten(tree)
+        _mark_article(tree)
         found: Any = trafilatura.bare_extraction(tree, options=_options(tree), prune_xpath=_MENUS)
     if found is not None:
         draft.add(
@@ -59,6 +62,22 @@ def add_web_page(draft: Draft, html: str) -> None:
             licence=storable(page.license or ""),
             extra={name: storable(value) for name in ("author", "url") if (value := getattr(page, name))},
         )
+
+
+def _mark_article(tree: Any) -> None:
+    """Where a page names no main part, trafilatura keeps only <p>s, and loses headings and lists."""
+    if any(part(tree) for part in BODY_XPATH):
+        return
+    sizes: Counter[Any] = Counter()
+    for paragraph in tree.iter("p"):
+        sizes.update(dict.fromkeys(paragraph.iterancestors(), len(paragraph.text_content().strip())))
+    # Ancestors are counted from the inside out, so this is the smallest part that holds every paragraph.
+    for part, size in sizes.most_common(1):
+        if size and part.tag != "html":
+            article = part.makeelement("article")
+            article.text, part.text = part.text, None
+            article.extend(part)
+            part.append(article)
 
 
 def _options(tree: Any) -> trafilatura.settings.Extractor:

@@ -11,10 +11,9 @@ from corpora.readers.drafts import Draft
 from corpora.readers.raised import raised
 from corpora.readers.reports import listing, refusing_damage
 
-# Text that was moved away, a text box's second copy, formatting, and pronunciation guides.
-_UNSEEN = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"})
-# `den` is the denominator of a fraction.
-_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "den": "/"}
+# Text that was moved away, formatting, and pronunciation guides.
+_UNSEEN = frozenset({"del", "moveFrom", "pPr", "rPr", "rt"})
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # These fonts show other characters than their codes stand for. Of Wingdings, those that Word types by itself.
 _SYMBOLS = {
     "Symbol": dict(
@@ -27,6 +26,8 @@ _SYMBOLS = {
     ),
     "Wingdings": dict(zip(b" JKL\xa7\xdf\xe0\xe7\xe8\xf3\xfb\xfc", " ☺😐☹▪←→⇐⇒⇔✗✓", strict=True)),
 }
+# A form's empty field shows a prompt, such as "Click here to enter text."
+_PLACEHOLDER = f"{qn('w:sdtPr')}/{qn('w:showingPlcHdr')}"
 _POSITIONS = {"superscript": "sup", "subscript": "sub"}
 
 
@@ -68,8 +69,30 @@ class _Body:
             yield self._run(element)
         elif name in ("sup", "sub"):
             yield raised(self.text_of(element), name)
-        elif name not in _UNSEEN:
+        elif name == "AlternateContent":
+            # A text box is written twice, and an emoji is text only in the second way.
+            boxes = len(self._boxes)
+            for way in element:
+                if (text := self.text_of(way, font)) or len(self._boxes) > boxes:
+                    yield text
+                    break
+        elif name in ("f", "rad", "d", "nary"):
+            yield self._formula(element)
+        elif name not in _UNSEEN and element.find(_PLACEHOLDER) is None:
             yield _CHARACTERS.get(name, "") + self.text_of(element, font)
+
+    def _formula(self, element: Any) -> str:
+        """A fraction, a root, brackets or a sum, whose own signs are not in its text."""
+        name, settings = _name(element), element.find(f"{element.tag}Pr")
+        signs = {_name(sign): _value(sign, "m:val") or "" for sign in (() if settings is None else settings)}
+        texts = ["".join(self._pieces(part, "")) for part in element if part is not settings]
+        if name == "f":
+            return "/".join(text if text.isalnum() else f"({text})" for text in texts)
+        if name == "d":
+            return signs.get("begChr", "(") + signs.get("sepChr", "|").join(texts) + signs.get("endChr", ")")
+        if name == "rad":
+            return f"{raised(''.join(texts[:-1]), 'sup')}√({''.join(texts[-1:])})"
+        return signs.get("chr", "∫") + " ".join(filter(None, texts))
 
     def _paragraph(self, paragraph: Any) -> Iterator[str]:
         """A text box is anchored anywhere in a sentence, so it follows its paragraph."""

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--folders",
         choices=FOLDERS,
-        help="what folders stand for (default: topics; auto if the project has sides)",
+        help="what folders are (default: topics, unless named for sides; auto in a project with sides)",
     )
     add(
         "--copies",

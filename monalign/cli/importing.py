@@ -93,7 +93,7 @@ def _start(project: Project, files: Files, arguments: argparse.Namespace) -> Upl
     options |= {name: given[name] for name in _TABLE_OPTIONS if given.get(name) is not None}
     options |= {name: dict(given[name]) for name in ("columns", "labels") if given.get(name)}
     if arguments.kind == UploadKind.DOCUMENTS:
-        options.setdefault("folders", "auto" if project.sides else "topics")
+        options.setdefault("folders", "auto" if project.sides else None)
         files = _under_known_folder(project, files, arguments)
         return start_upload(project=project, files=files, options=options, preview=arguments.dry_run)
     if arguments.kind == UploadKind.PREDICTIONS:

@@ -89,3 +89,41 @@ def test_other_formats_are_refused_by_name_whatever_the_file_is_called(content, 
 )
 def test_prose_is_not_taken_for_them(prose):
     assert texts("a.txt", prose) == [prose]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<dateline>York</dateline><salute>Sir,</salute><stage>Exit</stage>", ["York", "Sir,", "Exit"]),
+        ("<quote>One.</quote><quote>Two.</quote><p>A <quote>b</quote> c</p>", ["One.", "Two.", "A b c"]),
+        ("<u><seg>One.</seg><seg>Two</seg><seg>fold</seg></u>", ["One. Twofold"]),
+        ("<p><forename>Jo</forename><surname>Ash</surname> <gap/> left</p>", ["Jo Ash […] left"]),
+        ("<p>The<space/>l<am>~</am><ex>or</ex>d<index><term>God</term></index></p>", ["The lord"]),
+    ],
+)
+def test_no_words_of_tei_run_together(body, expected):
+    assert texts("a.xml", tei(body), encoding="utf-8") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("Jo NNP B-PER\nleft VBD O\n. . O\n\nIt PRP O\nrained VBD O\n. . O\n", "CoNLL"),
+        ("It rose. ||| It went up.\nIt fell. ||| It went down.\n", "word aligner"),
+        ('"id" "text"\n"1" 7 "It rose."\n', "divided by spaces"),
+    ],
+)
+def test_a_text_file_of_tokens_pairs_or_spaced_cells_is_no_prose(content, name):
+    assert name in cause("a.txt", content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<doc id="dam" url="u" title="Dam">\nThe dam\nIt held.\n</doc>',
+        '<srcset><doc docid="dam"><p><seg id="1">The dam</seg><seg id="2">It held.</seg></p></doc></srcset>',
+    ],
+)
+def test_documents_of_wikiextractor_and_wmt(content):
+    document = only_document("wiki_00", content)
+    assert (document.name, document.text) == ("dam", "The dam\n\nIt held.")

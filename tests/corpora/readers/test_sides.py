@@ -88,3 +88,11 @@ def test_sides_that_are_read_as_topics_are_pointed_out():
     result = reading({"dev.orig": "Long.", "dev.simp": "Short."})
     assert result.sides == []
     assert "orig, simp" in result.notices[0] and "--folders sides" in result.notices[0]
+
+
+def test_folders_are_sides_unasked_only_where_their_files_are_named_for_them_too():
+    levels = ["Adv-Txt/Dam-adv.txt", "Ele-Txt/Dam-ele.txt"]
+    assert placed(levels, None)[1] == [("Dam", "Adv-Txt"), ("Dam", "Ele-Txt")]
+    assert placed(levels, "topics")[0] == placed(levels, None, topics=["Adv-Txt"])[0] == []
+    assert placed(["original/a.txt", "simple/a.txt"], None)[0] == []
+    assert placed(["test.orig", "test.simp"], None)[0] == []

@@ -285,3 +285,18 @@ def test_an_index_with_no_place_in_the_header_and_bare_lists_of_sentences(path, 
 
 def test_a_topic_typed_another_way_does_not_cut_a_document_in_two():
     assert only_document("t.csv", "topic,document,text\nOwls,x,One.\nowls,x,Two.\n").text == "One.\n\nTwo."
+
+
+def test_json_of_bare_texts_gives_every_text():
+    passages = ["The river rose on Monday night, and fell by dawn.", "It burned.", "Nobody was hurt."]
+    assert texts("a.json", json.dumps(passages)) == passages
+    documents = reading({"a.json": json.dumps(dict(zip("xyz", passages, strict=True)))}).documents
+    assert [(each.name, each.text) for each in documents] == list(zip("xyz", passages, strict=True))
+
+
+def test_an_exported_cell_with_a_tab_and_a_line_break_stays_one_cell():
+    table = 'id\ttext\r\na\t"The river rose\non Monday\tat night."\r\nb\tThe mill burned.\r\n'
+    assert texts("a.tsv", table, rule="empty-lines") == [
+        "The river rose on Monday\tat night.",
+        "The mill burned.",
+    ]

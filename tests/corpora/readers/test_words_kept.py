@@ -117,6 +117,9 @@ def test_a_text_box_follows_the_paragraph_that_it_is_anchored_in():
         ("en", "far\u00ad\nreaching", "farreaching"),
         ("de", "Hoch-\nwasser und Wasser, hoch", "Hochwasser und Wasser, hoch"),
         ("de", "Ein-\nund Ausgang", "Ein- und Ausgang"),
+        ("en", "the north-\neast, the in-\nformation", "the north-east, the information"),
+        ("en", "long-\nterm, far-\noff, over-\nride", "long-term, far-off, over-ride"),
+        ("en", "long-\nterm, wea-\nther, over-\nride", "long-term, weather, override"),
         ("de", "EU-\nweit", "EU-weit"),
     ],
 )
@@ -167,3 +170,44 @@ def test_a_pdf_page_of_one_line_paragraphs():
 def test_a_numbered_list_of_links_is_still_a_menu():
     links = "".join(f'<li>{n}. <a href="/{n}">The most read story of the week</a></li>' for n in range(5))
     assert texts("a.html", f"<article><p>{'<p>'.join(PARAGRAPHS)}<ul>{links}</ul></article>") == PARAGRAPHS
+
+
+@pytest.mark.parametrize("page", ["{}", "<div id=wrap>{}</div>", "<article>{}</article>"])
+def test_headings_and_lists_stay_on_a_page_that_names_no_main_part(page):
+    body = (
+        f"<h1>Flood</h1><p>{PARAGRAPHS[0]}</p><ol><li>Leave home<ul><li>Lock up</li></ul></li></ol>"
+        f"<p hidden>Unseen.</p><p>It shut on <del>Monday</del><ins>Friday</ins>.</p><p>{PARAGRAPHS[2]}</p>"
+    )
+    expected = ["Flood", PARAGRAPHS[0], "Leave home", "Lock up", "It shut on Friday.", PARAGRAPHS[2]]
+    assert texts("a.html", page.format(body), encoding="utf-8") == expected
+
+
+def either(first, second):
+    return (
+        '<w:r><c:AlternateContent xmlns:c="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+        f"<c:Choice>{first}</c:Choice><c:Fallback>{second}</c:Fallback></c:AlternateContent></w:r>"
+    )
+
+
+BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
+X, SUM = "<m:r><m:t>x</m:t></m:r>", "<m:r><m:t>a+b</m:t></m:r>"
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        (either("<w:symEx/>", "<w:t>😊</w:t>"), ["It is 😊"]),
+        (either(BOX, BOX), ["It is", "Boxed."]),
+        (f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>{run('Click here.')}</w:sdt>", ["It is"]),
+        (f"<m:f><m:fPr/><m:num>{SUM}</m:num><m:den>{X}</m:den></m:f>", ["It is (a+b)/x"]),
+        (f"<m:rad><m:deg/><m:e>{X}</m:e></m:rad><m:d><m:e>{SUM}</m:e></m:d>", ["It is √(x)(a+b)"]),
+        (f'<m:nary><m:naryPr><m:chr m:val="∑"/></m:naryPr><m:sub/><m:e>{X}</m:e></m:nary>', ["It is ∑x"]),
+    ],
+)
+def test_word_gives_emoji_and_the_signs_of_formulas_but_no_prompts(runs, expected):
+    assert texts("a.docx", word_file(run("It is ") + runs)) == expected
+
+
+def test_a_pdf_in_a_script_of_india_gets_a_notice():
+    result = reading({"a.pdf": pdf([(700, "ab ab")], meanings={"क": "a", "ब": "b"})})
+    assert "spaces inside" in result.notices[0]
