@@ -2,7 +2,8 @@ FROM python:3.12-slim AS build
 RUN python -m venv /opt/monalign
 WORKDIR /source
 # The dependencies have a layer of their own, so that an upgrade builds quickly.
-COPY requirements*.txt ./
+COPY requirements*.txt constraints.txt ./
+ENV PIP_CONSTRAINT=/source/constraints.txt
 RUN /opt/monalign/bin/pip install --no-cache-dir -r requirements.txt
 COPY . .
 # "[semantic]" adds the embedding method.
