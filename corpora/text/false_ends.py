@@ -8,10 +8,12 @@ from corpora.text.stop_lists import common_words, is_stop_word
 # In these an ordinal ends in a full stop, and the noun after it often has a capital.
 _CAPITAL_AFTER_ORDINAL = frozenset({"de", "lb", "tr"})
 _ORDINAL = regex.compile(r"(?:^|(\S*)\s)[(\"„»]?(?:\d{1,3}\.?[-–/])?\d{1,3}\.$")
-# With stops inside, as o.a. and J.D. have, or without a vowel, as kl. is. But "5 km." may end a sentence.
+# With stops inside, as o.a. and J.-P. have, or without a vowel, as kl. is. But "5 km." may end a sentence.
 _ABBREVIATION = regex.compile(
-    r"(?<![\w.@/'’])(?:\p{L}{1,2}(?:\.\p{L}{1,3})+|(?<!\d )[bcdfghj-np-tv-xzśł]{2,4})\.$"
+    r"(?<![\w.@/'’])(?:\p{L}{1,2}(?:\.\p{L}{1,3})+|\p{Lu}\p{Ll}?\.-\p{Lu}\p{Ll}?"
+    r"|(?<!\d )[bcdfghj-np-tv-xzśł]{2,4})\.$"
 )
+_BEFORE_A_NUMBER = regex.compile(r"(?<![\w.'’])(?:approx|aprox|env|ok|n|p[aá]gs?|fig|vol)\.$")
 _WHOLE_WORD = regex.compile(r"\p{L}{7}\.$")
 _SHORT_FORM = regex.compile(r"(?:\d|(?<!\w)\w|\.\w{1,3})\.$")
 _MONSIEUR = regex.compile(r"(?<![\w.])MM?\.$")
@@ -27,6 +29,10 @@ _PARTICLE = regex.compile(
 def runs_on(before: str, after: str, first_character: str, language: str) -> bool:
     """Whether `after` belongs to the sentence that begins with this character and ends in `before`."""
     if after[0] in ",;" or not any(map(str.isalnum, after)):
+        return True
+    if after[0].isdigit() and _BEFORE_A_NUMBER.search(before[-8:]):
+        return True
+    if before[-1] == "." and after[0] == "-" and after[1:2].isupper() and before[-2:-1].isupper():
         return True
     if before[-1] in "」』）\"”’'" and _PARTICLE.match(after):
         return True

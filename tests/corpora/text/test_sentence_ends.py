@@ -18,6 +18,9 @@ GERMAN = [
 # Sentences, parted by |.
 CASES = [
     ("de", "Er las Seite 12.|Danach schlief er.|Es stand 2:1.|Meier traf."),
+    ("fr", "Selon J.-P. Sartre, tout va.|Il vécut en 50 av. J.-C.|Il mourut."),
+    ("en", "It was approx. 5 km.|We went home.|5 people stayed."),
+    ("it", "Vedi pag. 7 del libro.|Fine."),
     ("tr", "Dedem 2. Dünya Savaşı'nı gördü.|Sonra döndü."),
     ("nb", "Vi feirer 17. mai hvert år.|Toget går kl. 12 fra torget."),
     ("hu", "A 19. században nőtt a város.|Ma kicsi."),
