@@ -31,7 +31,8 @@ class ClaimLost(Exception):
 class Claim:
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._progress, self._step = 0.0, ""
+        # A job that goes on after its parts has come this far already.
+        self._progress, self._step = job.progress, job.step
         self._lost = threading.Event()
         self._wrote_at = 0.0
 
@@ -61,7 +62,7 @@ class Claim:
         """Cheap enough to call in a loop: the heartbeat does the writing."""
         if self._lost.is_set():
             raise ClaimLost
-        self._progress = progress
+        self._progress = max(progress, self.job.progress)
         if step is not None:
             self._step = step[:200]
 
@@ -91,8 +92,8 @@ class Claim:
 
     def split(self, kind: str, parts: list[dict[str, Any]]) -> None:
         """Hands parts of the work to any free workers. The handler is run again when all are done."""
-        job = self.job
-        with self._transaction(state=State.WAITING, step=self._step, claim=None, attempts=0, sent_at=None):
+        job, so_far = self.job, {"progress": self._progress, "step": self._step}
+        with self._transaction(**so_far, state=State.WAITING, claim=None, attempts=0, sent_at=None):
             job.parts.all().delete()
             Job.objects.bulk_create(
                 Job(kind=kind, arguments=arguments, title=job.title, subject=job.subject, parent=job)

@@ -106,7 +106,8 @@ class Job(models.Model):
     def overall_progress(self) -> float:
         if self.state != State.WAITING:
             return self.progress
-        return self.parts.aggregate(mean=models.Avg("progress"))["mean"] or 0.0
+        of_parts = self.parts.aggregate(mean=models.Avg("progress"))["mean"] or 0.0
+        return self.progress + (1 - self.progress) * of_parts
 
 
 class Duty(models.TextChoices):

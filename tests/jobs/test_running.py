@@ -100,6 +100,25 @@ def test_a_split_job_ends_as_its_parts_do(job_of, monkeypatch, numbers, ending):
     assert not Job.objects.active().exists()
 
 
+def test_progress_never_falls_back_when_a_job_splits(job_of, monkeypatch):
+    seen = []
+
+    def note(_claim):
+        seen.append(Job.objects.get(pk=job.pk).overall_progress())
+
+    def whole(claim):
+        claim.report(0.2)
+        if seen:
+            seen.append(claim._progress)
+        else:
+            claim.split("part", [{}, {}])
+
+    monkeypatch.setitem(HANDLERS, "part", Handler(note, ()))
+    job = job_of(whole)
+    run_ready_jobs()
+    assert seen == pytest.approx([0.2, 0.6, 1])
+
+
 @pytest.mark.django_db(transaction=True)
 def test_progress_shows_while_a_job_runs_and_cancel_stops_it(job_of):
     def endless(claim):
