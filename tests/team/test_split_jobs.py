@@ -4,11 +4,13 @@ from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
+from annotation.candidates.automatic import aligning
 from annotation.candidates.ranking.scoring import start_ranking
-from annotation.models import TopicCandidates
+from annotation.models import PREDICTION, TopicCandidates
 from corpora.models import Project
 from jobs.models import Job
 from jobs.running import run_ready_jobs
@@ -45,6 +47,18 @@ def start_summaries(lead):
         return rows if len(rows) >= TOPICS else None
 
     return started.job, result
+
+
+def start_an_alignment(lead):
+    run = aligning.start_aligning(member=lead.member)
+
+    def result():
+        run.refresh_from_db()
+        stored = np.frombuffer(b"".join(run.topics.values_list("data", flat=True)), PREDICTION)
+        chances = sorted(stored["probability"].tolist())
+        return run.published_at and (run.versions.get().links, run.topics.count(), chances)
+
+    return run.job, result
 
 
 class Team:
@@ -85,7 +99,7 @@ def sweep_after_the_silence_of(part):
     move_jobs_on()
 
 
-@pytest.mark.parametrize("start", [start_a_ranking, start_summaries])
+@pytest.mark.parametrize("start", [start_a_ranking, start_summaries, start_an_alignment])
 def test_whatever_befalls_its_parts_a_job_gives_what_one_process_would(team, lead, settings, start):
     alone = Person("alone", Project.objects.create(name="In one process"), "lead")
     for person in (alone, lead):

@@ -42,6 +42,8 @@ def register_with_a_gate(kind, function, register=registry.register, **options):
         hold(claim, os.environ["PARTS_GATE"])
         function(claim, **arguments | {name: arguments[name][1:]})
 
+    if kind == "align":
+        function.__globals__["SEGMENTS_IN_A_PART"] = 40
     register(kind, held_halfway if kind.endswith("-topics") else function, **options)
 
 
