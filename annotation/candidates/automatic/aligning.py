@@ -23,11 +23,10 @@ from annotation.labels import NOT, POSITIVE
 from annotation.models import Annotator, AutomaticRun, Pair, TopicPredictions
 from common.errors import InputError, Refused
 from common.transactions import snapshot
-from corpora.models import Document, Member, Project
+from corpora.models import Document, Member
 from corpora.projects import lock_project
 from jobs.claims import Claim
 from jobs.control import enqueue
-from jobs.models import Job
 
 SEGMENTS_IN_A_PART = 4000
 _TOPICS_IN_A_WRITE = 20
@@ -56,11 +55,6 @@ def start_aligning(*, member: Member) -> AutomaticRun:
     )
     run.save(update_fields=["job"])
     return run
-
-
-def job_to_watch(project: Project) -> Job | None:
-    job = project.jobs.filter(kind="align").order_by("pk").last()
-    return job if job and (job.is_active or job.can_be_retried) else None
 
 
 def align_project(claim: Claim, run_id: int, author_id: int, semantic_model: str) -> None:

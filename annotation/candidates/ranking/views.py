@@ -38,6 +38,7 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
     )
     ranking, working = project.rankings.current(), any(job.is_active for job in jobs)
     curve = curve_of(ranking) if ranking and not working else None
+    queue = queue_counts(project)
     context = {
         "form": form,
         "counts": corpus_counts(project),
@@ -52,7 +53,8 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
         "partners_kept": PARTNERS_KEPT,
         "budget": budget_of(project),
         "pace": pace_of(project),
-        "queue": queue_counts(project),
+        "queue": queue,
+        "for_people": queue["pairs"] - queue["identical"],
         "refit_error": refits_of(project).order_by("pk").values_list("error", flat=True).last(),
     }
     return render(request, "candidates/ranking/templates/candidates.html", context)

@@ -6,13 +6,13 @@ from typing import Annotated
 from django.db.models import Q
 
 from annotation.candidates.ranking.changes import segments_differ
-from annotation.models import AutomaticVersion, PairQuerySet, SettledBy, Verdict
+from annotation.models import AutomaticVersion, CheckedPair, PairQuerySet, SettledBy, Verdict
 
 
 @dataclass(frozen=True)
 class ChangesSince:
     segments: Annotated[bool, "Documents were added or deleted, or passages resegmented."]
-    pairs: Annotated[int, "Completed or decided since. They overrule the model, which has not learnt them."]
+    pairs: Annotated[int, "Completed or decided since, apart from its checks. The model has not learnt them."]
 
 
 def changes_since(version: AutomaticVersion, pairs: PairQuerySet) -> ChangesSince:
@@ -20,9 +20,12 @@ def changes_since(version: AutomaticVersion, pairs: PairQuerySet) -> ChangesSinc
     run = version.run
     since = run.learnt_until or run.created_at
     decided = Verdict.objects.filter(author__project=version.project, created_at__gt=since).values("pair")
+    # A check's own pairs are no reason to align again, which would leave its result behind.
+    checked = CheckedPair.objects.filter(precision_check__version__run=run).values("pair")
     later = (
         pairs.complete()
         .filter(Q(completed_at__gt=since) | Q(pk__in=decided))
         .exclude(settled_by=SettledBy.IDENTICAL)
+        .exclude(pk__in=checked)
     )
     return ChangesSince(segments_differ(version.project, run.segments, since), later.count())

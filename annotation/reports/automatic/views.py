@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from aligner.groups import GROUP_TYPES
 from aligner.linking import DEFAULT_THRESHOLD
 from annotation.candidates.automatic import versions
-from annotation.candidates.automatic.aligning import job_to_watch, start_aligning
+from annotation.candidates.automatic.aligning import start_aligning
 from annotation.candidates.automatic.goal import budget_of
 from annotation.core.predictions import needs_warning, open_predictions, warning
 from annotation.core.results import countable_pairs, open_results
@@ -37,7 +37,7 @@ def automatic(request: HttpRequest, member: Member) -> HttpResponse:
             start_aligning(member=member)
         return redirect("automatic", project.pk)
     # Read first: a job that ends while the page is made then still makes it refresh.
-    job, version = job_to_watch(project), versions.current_version(project)
+    job, version = project.jobs.to_watch("align"), versions.current_version(project)
     context: dict[str, Any] = {"job": job, "has_documents": documents_of(project).exists()}
     if job and job.is_active:
         version = None

@@ -7,6 +7,7 @@ from scipy.stats import hypergeom
 from annotation.candidates.automatic.versions import choose_threshold
 from annotation.core.predictions import open_predictions
 from annotation.models import Origin, Pair
+from annotation.reports.automatic.stages import Stage, stage_of
 from annotation.reports.precision.findings import sampled_links
 from annotation.team.resegmenting.changes import exclude_segment
 from jobs.running import run_ready_jobs
@@ -176,3 +177,12 @@ def test_its_pairs_outlast_a_ranking_and_are_not_told_from_the_others(links, pro
     assert (len(ids(check)), check.drawn.count()) == (8, 8)
     assert project.pairs.filter(origin=Origin.CHECK).exists()
     assert "check" not in json.dumps(ann.reserve()["pairs"])
+
+
+def test_its_own_pairs_are_no_reason_to_align_again(links, project, lead, ann, ben):
+    start(lead)
+    judge(ann)
+    judge(ben)
+    assert "has not learnt" not in lead.page("automatic")
+    choose_threshold(project=project, threshold=0.8)
+    assert stage_of(lead.member) == Stage.UNCHECKED

@@ -30,7 +30,9 @@ def test_a_large_corpus_keeps_pairs_back_for_the_check(project, goal, pairs, kep
 
 @pytest.mark.postgres
 def test_the_overview_leads_from_the_goal_to_a_measured_corpus(rewrites, lead, ann, ben):
-    assert "Of those, 4 teach the aligner, and 4" in lead.submit("goal", goal="large", hours=hours_for(8))
+    page = lead.submit("goal", goal="large", hours=hours_for(8))
+    assert "Of those, 4 teach the aligner, and 4" in page
+    assert "4 pairs</strong> are in the queue" in page
     (copy,) = rewrites.pairs.complete()
     assert (copy.settled_by, copy.a.text) == ("identical", copy.b.text)
     assert [pair.method for pair in rewrites.pairs.open()] == [f"{TEACHING}0"] * 4
