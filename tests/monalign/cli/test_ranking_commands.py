@@ -221,6 +221,7 @@ def test_groups_join_the_links_in_reading_order(run, tmp_path):
         ("--labels", "a,b,label\ns1,s2,yes\ns2,s1,no\n", 1, "different labels"),
         ("--labels", "a,b,label\ns1,s2,NaN\n", 1, "the label 'NaN'"),
         ("--labels", "a,b,label\ns1,s2,yes\ns1,s3,yes\n", 0, "one class only"),
+        ("--labels", "a,b,label\n", 0, "no label is used"),
         ("--scores", "a,b,score\ns1,s2,NaN\n", 1, "not a finite number"),
         ("--scores", "a,b,score\ns1,s2,1\ns2,s1,2\n", 1, "different scores"),
         ("--scores", "a,b,score\ns1,s2,7\ns1,s3,7\n", 0, "Every score is the same"),
