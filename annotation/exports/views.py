@@ -9,6 +9,7 @@ from annotation.core.predictions import needs_warning, open_predictions, warning
 from annotation.core.results import count_outcomes, open_results
 from annotation.exports import formats
 from annotation.reports.agreement.of_project import count_waiting
+from annotation.reports.precision.findings import precision_of
 from common.downloads import attachment
 from common.errors import InputError
 from common.ids import is_id
@@ -22,15 +23,17 @@ from corpora.restricting import documents_matching, restrict_documents
 @while_archived
 def export(request: HttpRequest, member: Member) -> HttpResponse:
     """Its one form heeds the warning before the automatic links."""
-    is_aligned = current_version(member.project) is not None
+    version = current_version(member.project)
+    is_aligned = version is not None
     if request.method == "POST" and is_aligned and "confirm" in request.POST:
         open_predictions(member, confirmed=True)
         return redirect("export", member.project_id)
-    is_warned = is_aligned and needs_warning(member)
+    is_warned, results = is_aligned and needs_warning(member), open_results(member)
     context = {
         "warning": warning() if is_warned else "",
         "automatic": is_aligned and not is_warned,
-        "outcomes": count_outcomes(open_results(member)),
+        "outcomes": count_outcomes(results),
+        "precision": version and precision_of(version, results),
         "side_by_side": member.project.comparisons.submitted().exists(),
         "tagged": member.project.tags.exists(),
         "waiting": count_waiting(member.project),

@@ -6,7 +6,7 @@ from annotation.candidates.automatic.versions import current_version
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
 from annotation.exports.sections.section import Section, counted, in_words
-from annotation.models import AutomaticVersion
+from annotation.models import AutomaticRun, AutomaticVersion
 from annotation.reports.automatic.changes import changes_since
 from annotation.reports.automatic.sources import count_by_source
 from annotation.reports.groups.gathering import AUTOMATIC
@@ -28,8 +28,9 @@ def automatic(contents: Contents) -> Section:
     )
     sentences = [
         *_how(version),
-        f"It added {counted(links, 'automatic link')}, those with a probability of at least "
-        f"{version.threshold:g} (version {version.number}).",
+        f"It added {counted(max(version.links, links), 'automatic link')}, those with a probability of at "
+        f"least {version.threshold:g} (version {version.number}).",
+        *([f"Later judgments or changes leave {links:,} of them."] if links < version.links else []),
         "They are no votes and stay out of the agreement, and a pair with all its votes overrules the model.",
     ]
     if outdated:
@@ -58,8 +59,12 @@ def automatic(contents: Contents) -> Section:
 def _how(version: AutomaticVersion) -> list[str]:
     run = version.run
     fitted = f"fitted to {counted(run.labels, 'settled pair')}" if run.labels else "with no labels"
+    return [f"Monalign's aligner, {fitted}, gave the other pairs a probability.", *further_inputs(run)]
+
+
+def further_inputs(run: AutomaticRun) -> list[str]:
+    """A sentence, if it used more than the texts and the labels."""
     inputs = [f"the predictions of {name}" for name in run.model.get("other_models", [])]
     if run.model.get("semantic_model"):
         inputs.append(f"sentence embeddings from {run.model['semantic_model']}")
-    used = [f"It also used {in_words(inputs)}."] if inputs else []
-    return [f"Monalign's aligner, {fitted}, gave the other pairs a probability.", *used]
+    return [f"It also used {in_words(inputs)}."] if inputs else []

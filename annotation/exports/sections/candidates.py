@@ -130,9 +130,11 @@ def _ranker(selection: dict[str, Any]) -> str:
 
 
 def _describe(selection: dict[str, Any]) -> str:
-    rule = "the best not yet queued"
-    if selection["teaching"]:
-        rule = f"{selection['teaching']:,} chosen as those whose labels would teach the aligner most"
+    rule, ranker = "the best not yet queued", plain(_ranker(selection))
+    if teaching := selection["teaching"]:
+        rule, ranker = "those whose labels would teach the aligner most", "active learning"
+        if likeliest := selection["pairs"] - teaching:
+            rule = f"{teaching:,} as {rule} and {likeliest:,} as the likeliest"
     elif selection["threshold"] is not None:
         rule = f"those above the threshold {selection['threshold']:g}"
     elif selection["method"] == Ranking.LEARNING_METHOD:
@@ -140,7 +142,7 @@ def _describe(selection: dict[str, Any]) -> str:
     elif selection["lowest_score"] is not None:
         rule += f", down to a threshold of {selection['lowest_score']:g}"
     return (
-        f"- {counted(selection['pairs'], 'pair')} by {plain(_ranker(selection))}: {rule}, "
+        f"- {counted(selection['pairs'], 'pair')} by {ranker}: {rule}, "
         f"of {selection['pairs_in_scope']:,} "
         f"in scope ({selection['scope']}; at least {selection['min_words']} content "
         f"words).{_notes(selection)}"
@@ -151,11 +153,12 @@ def _sentence(project: Project, alike: list[dict[str, Any]]) -> str:
     last, pairs = alike[-1], sum(each["pairs"] for each in alike)
     length = f", each of at least {counted(last['min_words'], 'content word')}," if last["min_words"] else ""
     if teaching := sum(each["teaching"] for each in alike):
-        rest = f", and {pairs - teaching:,} as the likeliest" if pairs > teaching else ""
+        rest = f" We chose {pairs - teaching:,} more as the likeliest." if pairs > teaching else ""
         return (
             f"Of the {last['pairs_in_scope']:,} pairs of {project.unit}s {_SCOPES[last['scope']]}{length} "
             f"we chose {teaching:,} for judging by active learning, as those whose labels would teach the "
-            f"aligner most{rest}. They are the doubtful pairs, and no sample of the corpus.{_notes(last)}"
+            f"aligner most. They are the doubtful pairs, so agreement and the share of alignments among them "
+            f"don't hold for the corpus.{rest}{_notes(last)}"
         )
     scores = [each["lowest_score"] for each in alike if each["lowest_score"] is not None]
     # A model that is refitted has no one scale of scores.

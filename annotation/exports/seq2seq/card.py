@@ -12,6 +12,7 @@ from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, latex, plain
 from annotation.exports.methods import Methods
 from annotation.exports.sections import agreement, candidates, judging, precision
+from annotation.exports.sections.automatic import further_inputs
 from annotation.exports.sections.section import counted
 from annotation.exports.seq2seq.licences import Credit, hub_name
 from annotation.exports.seq2seq.rows import COLUMNS, UNSPLIT, Dataset
@@ -128,11 +129,12 @@ def _precision(dataset: Dataset) -> Iterator[str]:
         yield "No row is automatic."
         return
     number, labels = contents.version.number, counted(contents.version.run.labels, "label")
-    yield (
+    made = (
         f"The automatic rows come from version {number} of the project's automatic alignment, which learnt "
         f"from {labels} and takes links with a probability of {contents.version.threshold:g} or more. "
         "It learnt from the pairs that were judged in every topic, held-out ones too."
     )
+    yield " ".join([made, *map(plain, further_inputs(contents.version.run))])
     yield Methods(contents, [precision.precision]).markdown_paragraph()
     yield (
         "A group is right only if all its links are and none is missing, so groups are wrong more often "

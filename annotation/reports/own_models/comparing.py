@@ -11,7 +11,7 @@ from django.db.models import Case, When
 from annotation.candidates.predictions.arrays import by_topic, keys_of
 from annotation.core.submitted import submitted_documents
 from annotation.labels import NOT, POSITIVE
-from annotation.models import OwnModel, Pair, PairQuerySet, Ranking, SettledBy
+from annotation.models import TEACHING, OwnModel, Pair, PairQuerySet, Ranking, SettledBy
 from annotation.models.pairs import IS_ALIGNED
 from annotation.reports.own_models.figures import ModelFigures, figures_of
 from common.columns import MISSING, columns, looked_up, pair_keys
@@ -21,7 +21,7 @@ from corpora.models import Segment
 SETTLED = np.dtype(
     [
         *((name, "<i8") for name in ("pair", "topic", "a", "b")),
-        *((name, "?") for name in ("aligned", "imported", "chosen")),
+        *((name, "?") for name in ("aligned", "imported", "chosen", "doubtful")),
         ("score", "<f8"),
     ]
 )
@@ -33,6 +33,7 @@ class Against:
     unscored: Annotated[int, "Settled pairs that it has no prediction for, and that the figures leave out."]
     unscored_aligned: Annotated[int, "The alignments among those."]
     chosen_by_it: Annotated[int, "Of the pairs compared, those that this model put into the queue."]
+    doubtful: Annotated[int, "Of the pairs compared, those that were asked to teach the aligner."]
     unlinked: Annotated[int, "Of the pairs compared, those rejected by being left unlinked side by side."]
     unscored_unlinked: Annotated[int, "Those rejected so and left out for having no prediction."]
 
@@ -74,6 +75,7 @@ class Compared:
             unscored=int((~is_scored).sum()),
             unscored_aligned=int(settled["aligned"][~is_scored].sum()),
             chosen_by_it=int(scored["chosen"].sum()),
+            doubtful=int(scored["doubtful"].sum()),
             unlinked=unlinked,
             unscored_unlinked=all_unlinked - unlinked,
         )
@@ -99,6 +101,8 @@ class Compared:
             settled[name] = values
         own = rows.filter(method=Ranking.OWN_MODEL_METHOD, selection__ranking__own_model=self.model.name)
         settled["chosen"] = np.isin(settled["pair"], columns(own, "pk")[0]) & ~settled["imported"]
+        teaching = rows.filter(method__startswith=TEACHING)
+        settled["doubtful"] = np.isin(settled["pair"], columns(teaching, "pk")[0])
         settled["score"] = np.nan
         return settled[np.argsort(settled["topic"], kind="stable")]
 

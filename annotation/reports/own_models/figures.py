@@ -1,6 +1,7 @@
 """How well scores tell aligned pairs from others. A figure is None where its formula divides by zero."""
 
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Annotated
 
 import numpy as np
@@ -65,4 +66,12 @@ def _auc(aligned: np.ndarray, rejected: np.ndarray) -> float:
 def _best_cutoff(scores: np.ndarray, aligned: np.ndarray, rejected: np.ndarray) -> tuple[float, float]:
     found, wrong = aligned[::-1].cumsum(), rejected[::-1].cumsum()
     f1 = 2 * found / (found + wrong + aligned.sum())
-    return float(scores[::-1][f1.argmax()]), float(f1.max())
+    best = len(scores) - 1 - int(f1.argmax())
+    return _shortened(float(scores[best]), above=scores[best - 1] if best else -np.inf), float(f1.max())
+
+
+def _shortened(cutoff: float, *, above: float) -> float:
+    """With few digits, as a lead types it in, but no score may come to lie on its other side."""
+    exact = Decimal(repr(cutoff))
+    floors = (float(Context(digits, ROUND_FLOOR).plus(exact)) for digits in range(3, 17))
+    return next((each for each in floors if each > above), cutoff)

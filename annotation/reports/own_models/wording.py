@@ -25,6 +25,9 @@ def coverage(against: Against) -> list[str]:
     if against.chosen_by_it:
         text = _("The model itself chose %s of them, which flatters its recall.")
         sentences.append(text % f"{against.chosen_by_it:,}")
+    if against.doubtful:
+        text = _("The aligner chose %s of them as doubtful, so they are harder than most.")
+        sentences.append(text % f"{against.doubtful:,}")
     if against.unlinked:
         text = _("Left unlinked side by side, and so rejected: %s of them.")
         sentences.append(text % f"{against.unlinked:,}")

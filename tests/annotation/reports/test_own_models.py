@@ -38,6 +38,14 @@ def test_the_figures_equal_counts_made_pair_by_pair(seed):
     assert (figures.best_f1, f1_at(rows, figures.best_cutoff)) == pytest.approx((best, best))
 
 
+@pytest.mark.parametrize(
+    ("rejected", "aligned", "cutoff"),
+    [(0.1, 0.7, 0.7), (-1, -0.008125985, -0.00813), (0.12341, 0.1234567, 0.12345), (0, 1.797e308, 1.79e308)],
+)
+def test_the_best_cutoff_has_few_digits_and_still_parts_the_scores(rejected, aligned, cutoff):
+    assert figures_of(np.array([rejected, aligned]), np.array([False, True]), 0.5).best_cutoff == cutoff
+
+
 def test_nothing_is_made_up_where_a_figure_is_undefined():
     figures = figures_of(np.array([0.1, 0.2]), np.array([False, False]), 0.5)
     assert {figures.precision, figures.recall, figures.f1, figures.kappa, figures.auc} == {None}

@@ -86,6 +86,7 @@ def test_a_check_states_its_cost_and_then_the_precision(links, project, lead, an
     assert found["interval"] == pytest.approx([plausible[0] / 42, plausible[-1] / 42])
     assert "12 of the 42 automatic links (version 1), judged blind, 10 were right" in found["sentence"]
     assert "1 disputed link counts as wrong" in lead.page("precision")
+    assert "a measured precision of 83.3%" in lead.page("export")
     for pairs in ("judged", "aligned"):
         archive = lead.archive(pairs=pairs)
         marks = sorted(row["counted_as"] for row in rows_of(archive["precision_checks.tsv"]))
@@ -184,5 +185,8 @@ def test_its_own_pairs_are_no_reason_to_align_again(links, project, lead, ann, b
     judge(ann)
     judge(ben)
     assert "has not learnt" not in lead.page("automatic")
+    sheet = lead.archive(automatic="all")["DATASHEET.md"].decode()
+    assert "It added 42 automatic links" in sheet
+    assert "leave 30 of them" in sheet
     choose_threshold(project=project, threshold=0.8)
     assert stage_of(lead.member) == Stage.UNCHECKED

@@ -8,6 +8,7 @@ from annotation.candidates.pace import PAPER_SECONDS_PER_VOTE
 from annotation.candidates.ranking import refits
 from annotation.models import TEACHING
 from jobs.running import run_ready_jobs
+from tests.support.own_models import model_of
 from tests.support.people import Person, unzipped
 
 
@@ -41,6 +42,11 @@ def test_the_overview_leads_from_the_goal_to_a_measured_corpus(rewrites, lead, a
     for pair in ben.batch():
         ben.vote(pair, given[pair])
     assert next_steps(lead) == ["Align the rest"]
+    rows = "".join(f"{pair.a.name},{pair.b.name},{pair.pk}\n" for pair in rewrites.pairs.all())
+    model_of(lead, f"a,b,score\n{rows}")
+    sheet = lead.archive()["DATASHEET.md"].decode()
+    assert "4 pairs by active learning: those whose labels" in sheet
+    assert "The aligner chose 4 of them as doubtful" in sheet
     assert "learnt from 4 settled pairs" in lead.submit("automatic")
     lead.submit("automatic-threshold", threshold=0.02)
     assert next_steps(lead) == ["See the alignment"]
