@@ -1,6 +1,7 @@
 """A methods paragraph and table for a paper, in Markdown and LaTeX."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import latex, markdown_table, plain
@@ -63,7 +64,9 @@ class Methods:
 
 
 def files(contents: Contents) -> list[tuple[str, list[str]]]:
-    methods = Methods(contents)
+    # A paper tells of the automatic links too. They are only counted, so this opens no prediction.
+    whole = Contents(contents.project, contents.results, replace(contents.options, automatic="all"))
+    methods = Methods(whole)
     return [
         ("methods.md", [methods.as_markdown()]),
         ("methods.tex", [methods.as_latex()]),

@@ -161,7 +161,7 @@ def test_identical_passages_can_be_accepted_marked_and_outside_kappa(project, le
         {"a.txt": f"{same}\n\nRain fell.\n\n{same}", "b.txt": f"{same}\n\nRain fell hard.\n\nVote held."}
     )
     for _ in range(2):
-        assert "without votes: 2" in lead.rank(accepts_identical="on")
+        assert "2 pairs of identical texts were" in lead.rank(accepts_identical="on")
     lead.select(threshold=0)
     for person in (ann, ben):
         assert [pair["a"]["text"] for pair in person.reserve()["pairs"]] == ["Rain fell."]

@@ -195,6 +195,7 @@ def test_a_lead_who_judges_confirms_before_taking_automatic_rows(corpus, tmp_pat
         export_to_disk(_parse(command))
     assert "automatic" not in makers(dataset(judging, automatic="none")[0])["train"].values()
     assert "With the automatic" not in judging.page("export")
+    assert b"It added 2 automatic links" in unzipped(judging.download("methods"))["methods.md"]
     assert not OpenedPredictions.objects.exists()
     assert "With the automatic groups" in judging.submit("export", confirm="true")
     export_to_disk(_parse(command))
