@@ -13,7 +13,9 @@ from annotation.team.resegmenting.changes import exclude_segment
 from jobs.running import run_ready_jobs
 from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
+from tests.support.own_models import model_of, stored
 from tests.support.people import Person, rows_of
+from tests.support.transfer import bring_in, take
 
 WORDS = ["apples", "bridges", "candles", "drums", "eagles", "forests", "gardens"]
 
@@ -190,3 +192,17 @@ def test_its_own_pairs_are_no_reason_to_align_again(links, project, lead, ann, b
     assert "leave 30 of them" in sheet
     choose_threshold(project=project, threshold=0.8)
     assert stage_of(lead.member) == Stage.UNCHECKED
+
+
+def test_a_check_under_way_and_an_own_model_move_with_the_project(links, project, lead, ann, ben):
+    names = dict(project.segments.values_list("pk", "name"))
+    model = model_of(lead, "a,b,score\n" + "".join(f"{names[a]},{names[b]},{a + b}\n" for a, b in links))
+    start(lead)
+    judge(ann)
+    boss = Person("boss", admin=True)
+    bring_in(boss, take(lead))
+    moved = boss.project
+    assert stored(moved.own_models.get().pk) == stored(model)
+    judge(Person("newcomer", moved, "annotator"))
+    found = report(boss, moved.precision_checks.get())["precision"]
+    assert (found["links"], found["right"], found["outdated"]) == (42, 12, False)
