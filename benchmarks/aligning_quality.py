@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from aligner.linking import Corpus, Material, Scores
-from aligner.linking.evaluation import Quality, simulate
+from aligner.linking.evaluation import Quality, Trial, simulate
 from aligner.linking.network import Networks
-from benchmarks.fit_aligner import fit_networks, lessons_by_family
+from benchmarks.fit_aligner import left_out_networks
 from benchmarks.gold_sets import GoldSet, data_parser, gold_sets
+from benchmarks.precision_checks import Coverage, simulate_checks
 
 # For each budget, the least mean F1 of links, and the least F1 of deplain-de's groups.
 TARGETS = {0: (0.66, 0.66), 500: (0.80, 0.74)}
+CHECKED_BUDGET, LEAST_COVERAGE = 500, 0.95
 SCORES_BUDGET = 200
 # Simulated scores of another model: how many standard deviations an aligned pair lies above the others,
 # and the least that this must add to the mean F1.
@@ -34,18 +36,15 @@ def with_scores(gold_set: GoldSet, corpus: Corpus, separation: float) -> Corpus:
     )
 
 
-def _measured(gold_set: GoldSet, networks: Networks) -> dict[int | str, Quality]:
-    def quality(corpus: Corpus, budget: int) -> Quality:
-        return simulate(corpus, gold_set.gold, budget, networks=networks).quality(
-            gold_set.topics, gold_set.gold
-        )
-
-    corpus = corpus_of(gold_set)
-    results: dict[int | str, Quality] = {
-        each: quality(corpus, each) for each in sorted([*TARGETS, SCORES_BUDGET])
+def _measured(gold_set: GoldSet, networks: Networks) -> tuple[dict[int | str, Quality], Coverage]:
+    corpus, gold = corpus_of(gold_set), gold_set.gold
+    trials: dict[int | str, Trial] = {
+        each: simulate(corpus, gold, each, networks=networks) for each in sorted([*TARGETS, SCORES_BUDGET])
     }
     for name, (separation, _) in SCORES.items():
-        results[name] = quality(with_scores(gold_set, corpus, separation), SCORES_BUDGET)
+        scored = with_scores(gold_set, corpus, separation)
+        trials[name] = simulate(scored, gold, SCORES_BUDGET, networks=networks)
+    results = {name: trial.quality(gold_set.topics, gold) for name, trial in trials.items()}
     print(gold_set.name)
     for name, result in results.items():
         links, title = result.links, f"{result.labels} labels" + (f", {name}" if name in SCORES else "")
@@ -54,7 +53,14 @@ def _measured(gold_set: GoldSet, networks: Networks) -> dict[int | str, Quality]
             f"F1 {links.f1:.3f}; groups: F1 {result.groups.f1:.3f}",
             flush=True,
         )
-    return results
+    checks = simulate_checks(gold_set, trials[CHECKED_BUDGET])
+    print(
+        f"  checks of {checks.sampled} of {checks.links:,} automatic links, whose precision is "
+        f"{checks.precision:.3f}: the interval held in {checks.held:.1%} ({checks.would_hold:.1%} of all "
+        f"possible samples), with a median width of {checks.median_width:.3f}",
+        flush=True,
+    )
+    return results, checks
 
 
 def _verdict(name: str, value: float, least: float) -> bool:
@@ -64,13 +70,9 @@ def _verdict(name: str, value: float, least: float) -> bool:
 
 def main() -> None:
     sets = gold_sets(data_parser(__doc__).parse_args().data)
-    lessons = lessons_by_family(sets)
-    if len(lessons) < 2:
-        raise SystemExit("Leaving one corpus out takes two or more.")
-    networks = {
-        left: fit_networks({name: each for name, each in lessons.items() if name != left}) for left in lessons
-    }
-    results, met = {each.name: _measured(each, networks[each.family]) for each in sets}, []
+    networks = left_out_networks(sets)
+    measured = {each.name: _measured(each, networks[each.family]) for each in sets}
+    results, met = {name: each for name, (each, _) in measured.items()}, []
 
     def mean(run: int | str) -> float:
         return float(np.mean([each[run].links.f1 for each in results.values()]))
@@ -84,6 +86,8 @@ def main() -> None:
         met.append(
             _verdict(f"gain from {name}, {SCORES_BUDGET} labels", mean(name) - mean(SCORES_BUDGET), least)
         )
+    held = min(checks.held for _, checks in measured.values())
+    met.append(_verdict("least share of checks whose interval held", held, LEAST_COVERAGE))
     if not all(met):
         raise SystemExit("A target was missed.")
 

@@ -80,6 +80,16 @@ def fit_networks(lessons: dict[str, list[Lesson]], seed: int = 0) -> Networks:
     return Networks.from_json(Networks(list(lessons), stages).to_json())
 
 
+def left_out_networks(sets: Sequence[GoldSet]) -> dict[str, Networks]:
+    """For each corpus, networks fitted on all the others."""
+    lessons = lessons_by_family(sets)
+    if len(lessons) < 2:
+        raise SystemExit("Leaving one corpus out takes two or more.")
+    return {
+        left: fit_networks({name: each for name, each in lessons.items() if name != left}) for left in lessons
+    }
+
+
 def _roughened(logits: np.ndarray, random: np.random.Generator) -> np.ndarray:
     return expit(logits.astype(np.float64) + random.normal(0, LEVEL_NOISE))
 
