@@ -4,19 +4,17 @@ from dataclasses import dataclass, field
 
 from aligner.topics import Topic
 from common.errors import InputError
+from common.label_words import NOT, PARTIAL, SIMILAR, UNSURE, fold_label, meaning_of
 from corpora.readers.cells import number_in
 from corpora.readers.files import SourceFile
+from corpora.readers.label_columns import likely_label_column
 from corpora.readers.rows import Row, Table
 from corpora.readers.tables import read_table
 
 # A topic's index, and two of its segments' indexes in either order.
 GoldPair = tuple[int, int, int]
 
-_KINDS = {
-    **dict.fromkeys(("similar", "partial", "yes", "true", "1"), "aligned"),
-    **dict.fromkeys(("not", "no", "false", "0"), "not"),
-    "unsure": "unsure",
-}
+_KINDS = {SIMILAR: "aligned", PARTIAL: "aligned", NOT: "not", UNSURE: "unsure"}
 _A, _B, _LABEL = ("a", "id_a", "segment_a"), ("b", "id_b", "segment_b"), ("label", "verdict")
 
 
@@ -51,6 +49,8 @@ def _label_grades(table: Table, cutoff: float) -> None:
 
 def _gold_of(table: Table, topics: list[Topic]) -> Gold:
     columns, label = (table.require(*_A), table.require(*_B)), table.column(*_LABEL)
+    if not label:
+        _require_unlabelled(table, {*columns, table.column("topic"), table.column("score")})
     places: dict[str, list[tuple[int, int]]] = {}
     for number, topic in enumerate(topics):
         for index, name in enumerate(topic.segment_names):
@@ -78,6 +78,14 @@ def _gold_of(table: Table, topics: list[Topic]) -> Gold:
     return gold
 
 
+def _require_unlabelled(table: Table, used: set[str | None]) -> None:
+    if name := likely_label_column(table, (each for each in table.columns if each not in used)):
+        raise InputError(
+            f"There is no column named 'label', though {name!r} looks like one. "
+            "Rename it to 'label', or remove it if every row is aligned."
+        )
+
+
 def _place(places: dict[str, list[tuple[int, int]]], name: str, where: str) -> tuple[int, int]:
     if name not in places:
         raise InputError(
@@ -90,6 +98,10 @@ def _place(places: dict[str, list[tuple[int, int]]], name: str, where: str) -> t
 
 
 def _kind(label: str, where: str) -> str:
-    if label.casefold() not in _KINDS:
-        raise InputError(f"On {where}, the label {label!r} is not one of: {', '.join(_KINDS)}.")
-    return _KINDS[label.casefold()]
+    meaning = meaning_of(fold_label(label))
+    # Unsure takes a pair out of every count, so a vaguer word for it is not enough.
+    if not meaning or (meaning == UNSURE and fold_label(label) != UNSURE):
+        raise InputError(
+            f"On {where}, the label {label!r} is not one of: {', '.join(_KINDS)}, yes, no, 1, 0."
+        )
+    return _KINDS[meaning]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from annotation.candidates.imports.vote_tables import ANNOTATOR
-from annotation.labels import fold_name
+from common.label_words import fold_name
 from corpora.models import Project
 
 _SOMEONE = "annotator"

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from annotation.candidates.imports.tool_exports import export_columns, read_work
 from annotation.candidates.imports.vote_tables import ANNOTATOR, ITEM, LABEL, ROLES, is_archives, summaries_in
-from annotation.labels import POSITIVE, UNSURE, VoteSummary, fold_label, meaning_of
+from annotation.labels import POSITIVE, UNSURE, VoteSummary
 from annotation.reports.agreement.of_archive import ArchiveVotes, archive_files, reading_an_archive
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
 from annotation.reports.agreement.wording import as_lines
 from common.errors import InputError, check_choice
+from common.label_words import fold_label, meaning_of
 from corpora.readers import SourceFile
 from corpora.readers.rows import Table
 from corpora.readers.tables import read_table

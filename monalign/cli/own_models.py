@@ -11,12 +11,12 @@ from annotation.candidates.predictions.changing import change_model, remove_mode
 from annotation.candidates.predictions.queueing import queue_by_model
 from annotation.candidates.predictions.to_score import DEFAULT_PER_SEGMENT, Wanted, pairs_to_score
 from annotation.core.results import open_results
-from annotation.labels import fold_name
 from annotation.models import OwnModel
 from annotation.reports.own_models.comparing import Against, Compared
 from annotation.reports.own_models.disagreements import described_rows, open_disagreements
 from annotation.reports.own_models.wording import coverage, shown
 from common.errors import InputError, Refused
+from common.label_words import fold_name
 from common.lines import tsv_lines
 from common.transactions import batches
 from corpora.models import Member, Project

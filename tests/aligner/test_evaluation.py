@@ -86,6 +86,17 @@ def test_gold_is_read_as_people_save_it(content):
     )
 
 
+@pytest.mark.parametrize(("yes", "no"), [("Y", "N"), ("aligned", "not_aligned"), ("1.0", "0.0")])
+def test_gold_is_spelt_as_in_imports(yes, no):
+    content = f"a,b,label\ns-0,s-1,{yes}\ns-0,s-2,{no}\n"
+    assert read_gold(SourceFile("gold.csv", content.encode()), [TOPIC]) == Gold([(0, 0, 1)])
+
+
+def test_a_numbered_topic_or_a_note_is_not_taken_for_labels():
+    content = b"topic,a,b,note\n1,s-0,s-1,same event\n"
+    assert read_gold(SourceFile("gold.csv", content), [TOPIC]) == Gold([(0, 0, 1)])
+
+
 def test_gold_without_labels_lists_aligned_pairs():
     gold = read_gold(SourceFile("gold.csv", b"a,b\ns-0,s-1\ns-0,u-0\n"), [TOPIC, make_topic(["x"], name="u")])
     assert gold == Gold([(0, 0, 1)], across_topics=1)
@@ -97,6 +108,8 @@ def test_gold_without_labels_lists_aligned_pairs():
         ("one,two\ns-0,s-1\n", "no column named 'a'"),
         ("a,b,label\ns-0,s-9,similar\n", "line 2, no segment is named 's-9'"),
         ("a,b,label\ns-0,s-1,maybe\n", "line 2, the label 'maybe'"),
+        ("a,b,Urteil\ns-0,s-1,ja\ns-0,s-2,nein\n", "'Urteil' looks like one"),
+        ("a,b,gold\ns-0,s-1,1\ns-0,s-2,0\n", "'gold' looks like one"),
         ("a,b,label\ns-0,s-0,similar\n", "with itself"),
         ("a,b,label\ns-0,s-1,similar\ns-1,s-0,not\n", "line 2 and line 3"),
         ("a,b,label\ns-0,s-1,not\n", "recall is undefined"),

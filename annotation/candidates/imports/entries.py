@@ -1,6 +1,5 @@
 """A table of earlier work, read row by row. A row that can't be used is noted, and the rest go on."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -17,12 +16,14 @@ from annotation.candidates.imports.summary_rows import drop_summary_rows
 from annotation.candidates.imports.vote_tables import Layout, find_layout
 from annotation.candidates.imports.wide_sheets import is_for_notes, note_columns
 from annotation.core.voting import MAX_NOTE_CHARACTERS
-from annotation.labels import PARTIAL, SIMILAR, SPELLINGS, UNSURE, fold_label, meaning_of
+from annotation.labels import PARTIAL, SIMILAR, UNSURE
 from common.errors import InputError
 from common.formulas import unguarded
+from common.label_words import SPELLINGS, fold_label, meaning_of
 from corpora.models import Upload, UploadKind
 from corpora.readers import Limits
 from corpora.readers.cells import hold_prose, number_in
+from corpora.readers.label_columns import likely_label_column
 from corpora.readers.reports import listing
 from corpora.readers.rows import Row, Table
 from corpora.readers.tables import read_table
@@ -31,9 +32,6 @@ from corpora.uploads.lifecycle import source_files, without_command_options
 _LONGEST_NAME = 180
 _MOST_PROBLEMS = 1000
 _MOST_LABELS = 30
-# Signs of a column of labels, whose meaning the lead then has to give.
-_LABEL_NAME = re.compile(r"(?i)(?<![a-z])(labels?|class|judge?ments?|decision|verdict)$")
-_ANSWERS = re.compile("x|✓|✔|ja|nein|nee|nej|oui|non|s[iíì]|sim|não|tak|nie|да|нет|是|否")
 
 
 class Judgment(NamedTuple):
@@ -260,7 +258,7 @@ class Sheet:
         table, columns = self.table, self.columns
         free = [name for name in table.columns if name not in columns.values()]
         if "label" not in self.options.columns:
-            if self.options.cutoff is None and (name := next(filter(self._may_be_labels, free), None)):
+            if self.options.cutoff is None and (name := likely_label_column(table, free)):
                 message = _(
                     "There is no column named 'label', though %r looks like one. "
                     "Choose the label column, or none (--column label=NAME, or label=)."
@@ -277,12 +275,6 @@ class Sheet:
         table.notices.append(_("There is no label column, so every row is taken as similar."))
         if free and "label" not in self.options.columns:
             table.notices.append(_("These columns are not used: %s.") % listing(free))
-
-    def _may_be_labels(self, column: str) -> bool:
-        cells = list(map(fold_label, self.table.sample(column)))
-        if cells and _LABEL_NAME.search(column) and not all(number_in(cell) is not None for cell in cells):
-            return True
-        return 2 * sum(bool(meaning_of(cell) or _ANSWERS.fullmatch(cell)) for cell in cells) > len(cells)
 
     def _entry(self, row: Row) -> Entry:
         a, b, text_a, text_b, item, topic, score = (

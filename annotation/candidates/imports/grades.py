@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping
 from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.options import WorkOptions
-from annotation.labels import NOT, PARTIAL, SIMILAR, fold_label
+from annotation.labels import NOT, PARTIAL, SIMILAR
 from common.errors import InputError
+from common.label_words import fold_label
 from corpora.readers.cells import number_in
 from corpora.readers.reports import listing
 from corpora.readers.rows import Table

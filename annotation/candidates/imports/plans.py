@@ -15,9 +15,9 @@ from annotation.candidates.imports.matching import Ends, Matcher, Passage
 from annotation.candidates.imports.model_names import model_notices
 from annotation.candidates.imports.options import AS_THEY_ARE, WorkOptions
 from annotation.core.pair_ids import ids_of
-from annotation.labels import fold_name
 from annotation.models import Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
+from common.label_words import fold_name
 from corpora.models import Upload, UploadKind
 from corpora.readers.files import split_extension
 from corpora.readers.reports import listing

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from annotation.labels import NOT, UNSURE, fold_name, meaning_of
+from annotation.labels import NOT, UNSURE
+from common.label_words import fold_name, meaning_of
 from corpora.readers.reports import listing
 
 NONE = "none"

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.imports.plans import Plan, PlannedPair, author_key, author_name
 from annotation.core.pairs import add_pairs, ask_for_votes
-from annotation.labels import fold_name, write_summary
+from annotation.labels import write_summary
 from annotation.models import Annotator, ImportedPair, Origin, Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
+from common.label_words import fold_name
 from common.transactions import BATCH_ROWS, batches
 from corpora.models import UploadKind
 from corpora.projects import lock_project

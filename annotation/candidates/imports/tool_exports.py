@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from annotation.candidates.imports.vote_tables import ANNOTATOR
 from annotation.candidates.imports.wide_sheets import holds_labels
-from annotation.labels import fold_label, meaning_of
 from common.errors import InputError
+from common.label_words import fold_label, meaning_of
 from corpora.readers import SourceFile, label_studio
 from corpora.readers.archives import Unpacker
 from corpora.readers.files import split_extension

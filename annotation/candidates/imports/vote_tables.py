@@ -8,8 +8,9 @@ from unicodedata import normalize
 from annotation.candidates.imports import spellings
 from annotation.candidates.imports.summary_rows import drop_summary_rows
 from annotation.candidates.imports.wide_sheets import annotator_columns
-from annotation.labels import VoteSummary, fold_label, fold_name
+from annotation.labels import VoteSummary
 from common.errors import InputError
+from common.label_words import fold_label, fold_name
 from corpora.readers.reports import listing
 from corpora.readers.rows import Row, Table
 

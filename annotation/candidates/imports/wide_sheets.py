@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from annotation.candidates.imports.spellings import NONE
-from annotation.labels import SPELLINGS, fold_label, meaning_of
 from common.errors import InputError
+from common.label_words import SPELLINGS, fold_label, meaning_of
 from corpora.readers.reports import listing
 from corpora.readers.rows import Table, column_key
 

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.candidates.predictions.options import model_name
-from annotation.labels import fold_name
 from annotation.models import OwnModel, Ranking, TopicCandidates
 from common.errors import InputError, Refused
+from common.label_words import fold_name
 from corpora.projects import lock_project
 
 

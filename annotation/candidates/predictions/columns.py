@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from aligner.pair_tables import SCORE_COLUMNS
 from annotation.candidates.imports.options import ROLES
 from annotation.candidates.predictions.options import PredictionOptions
-from annotation.labels import fold_label, meaning_of
 from annotation.models import PredictionKind
 from common.errors import InputError
+from common.label_words import fold_label, meaning_of
 from corpora.readers.cells import number_in
 from corpora.readers.rows import Table
 

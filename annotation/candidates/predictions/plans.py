@@ -16,9 +16,10 @@ from annotation.candidates.predictions import columns
 from annotation.candidates.predictions.arrays import in_topic, keys_of
 from annotation.candidates.predictions.options import PredictionOptions, model_name
 from annotation.candidates.ranking.arrays import CANDIDATE
-from annotation.labels import POSITIVE, fold_name
+from annotation.labels import POSITIVE
 from annotation.models import OwnModel, PredictionKind
 from common.errors import InputError
+from common.label_words import fold_name
 from corpora.models import Upload, UploadKind
 from corpora.readers.files import split_extension
 from corpora.readers.reports import listing

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from annotation.labels import VoteSummary, fold_label
+from annotation.labels import VoteSummary
 from common.errors import InputError
+from common.label_words import fold_label
 from common.zipping import ZIP_ERRORS
 from corpora.readers import SourceFile
 from corpora.readers.limits import DEFAULT_LIMITS
