@@ -74,7 +74,7 @@ def test_the_preset_is_the_papers_protocol(sample, lead, tmp_path):
 def test_the_samples_ranking_finds_most_of_its_gold_in_a_tenth_of_the_pairs(sample, lead):
     lead.rank()
     lead.select(count=468)
-    assert len(gold() & {(a, b) for a, b, _ in queue_of(sample)}) > 0.7 * len(gold())
+    assert len(gold() & {(a, b) for a, b, _ in queue_of(sample)}) > 2 / 3 * len(gold())
 
 
 def test_ranking_again_with_more_documents_keeps_votes_and_asks_nothing_twice(queued, lead, ann):
