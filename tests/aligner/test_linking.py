@@ -161,8 +161,10 @@ def test_labels_of_one_class_move_no_other_pair(hard):
     assert len(aligned(material, learn(corpus, labels), labels) ^ (aligned(material) | given)) <= 1
 
 
-def test_labels_teach_more_than_their_own_pairs_and_the_model_is_data(hard):
-    topics, gold, corpus = hard
+def test_labels_teach_more_than_their_own_pairs_and_the_model_is_data():
+    # Large enough that most doubtful pairs stay unlabelled.
+    topics, gold = retold_corpus(topics=8, length=40, kept=0.35)
+    corpus = Corpus.of([material_of(topic) for topic in topics])
     trial = simulate(corpus, gold, 100)
     assert len(set(triples(trial.asked))) == 100
     taught = aligned(corpus.load(0), trial.model, trial.labels[trial.labels.topic == 0])
