@@ -47,17 +47,22 @@ function setUp(form) {
     show();
   }
 
+  function takeFrom(input) {
+    choose([...input.files].map((file) => [file.webkitRelativePath || file.name, file]));
+    // Otherwise choosing the same again would be no change.
+    input.value = "";
+  }
+
   clear.addEventListener("click", () => {
     chosen.clear();
     show();
     form.querySelector("[type=file]").focus();
   });
-  form.addEventListener("change", ({ target }) => {
-    if (!target.files) return;
-    choose([...target.files].map((file) => [file.webkitRelativePath || file.name, file]));
-    // Otherwise choosing the same again would be no change.
-    target.value = "";
-  });
+  for (const input of form.querySelectorAll("[type=file]")) {
+    input.addEventListener("change", () => takeFrom(input));
+    // On a slow connection the lead may have chosen before this script came.
+    if (input.files.length) takeFrom(input);
+  }
   // Text that is dragged into the box for pasting is the browser's business.
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => {

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from corpora.models import Document
+from tests.support.processes import wait_until
 
 DROPPED = """([name, text]) => {
   const transfer = new DataTransfer();
@@ -68,3 +69,16 @@ def test_a_second_folder_adds_to_the_first_and_a_copy_is_asked_about(project, le
     page.get_by_role("button", name="Add them as second copies").click()
     page.get_by_role("button", name="Add 2 documents").click()
     expect(page.locator("#counts")).to_contain_text("5 documents · 2 topics")
+
+
+def test_files_chosen_before_the_script_arrives_are_uploaded(project, lead, new_page, tmp_path):
+    (tmp_path / "rain.txt").write_text("It rained.")
+    page, held = new_page(lead), []
+    page.route("**/js/upload*.js", lambda route: held.append(route))
+    page.goto(lead.url("documents"), wait_until="commit")
+    page.get_by_label("Choose files").set_input_files(tmp_path / "rain.txt")
+    wait_until(lambda: page.wait_for_timeout(10) or held)
+    held[0].continue_()
+    expect(page.locator("#chosen")).to_contain_text("Files chosen: 1")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.locator(".sample .text")).to_have_text(["It rained."])
