@@ -36,6 +36,7 @@ def test_each_confirms_and_replacing_a_verdict_asks_first(queued, ann, ben, new_
         expect(here.get_by_role("dialog")).to_contain_text("confirmed by each: Similar")
         here.keyboard.press(answer)
         expect(here.locator("#replacing")).to_be_hidden()
+        expect(here.locator("#work")).to_have_attribute("aria-busy", "false")
     expect(here.locator("#empty")).to_be_visible()
     assert (Verdict.objects.last().entered_by_one, Pair.objects.get(pk=pair).outcome) == (True, "not")
 
