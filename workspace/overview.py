@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from annotation.candidates.automatic.goal import budget_of
+from annotation.candidates.automatic.versions import current_version
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import was_dropped
 from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
@@ -158,6 +159,8 @@ def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
             "The ranking no longer holds, as documents were deleted, its model changed or the project moved."
         )
         return [Step(text, _("Rank again"), "candidates")]
+    if ranking is None and project.goal != Goal.VERIFIED and current_version(project):
+        return []
     if ranking is None and not project.goal and not facts["pairs"]:
         text = _("Say what you want from the project, and how much time you have. The pairs are then ranked.")
         return [Step(text, _("Find candidates"), "candidates")]

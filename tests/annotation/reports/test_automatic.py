@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation.candidates.automatic.sending import send_to_people
 from annotation.models import OpenedPredictions
+from corpora.models import Goal
 from tests.support.automatic import make_version
 from tests.support.people import Person, rows_of
 from tests.support.rewrites import Two, upload_rewrites
@@ -78,6 +79,16 @@ def test_the_drawing_tells_a_judge_nothing_of_open_pairs(storm, project, lead, a
     assert drawn(storm, liv) == before
     assert drawn(storm, lead)[0, 0]["queued"]
     assert OpenedPredictions.objects.count() == 2
+
+
+def test_a_project_aligned_without_a_ranking_is_led_to_its_alignment(storm, project, lead, ann, ben):
+    def pages():
+        return [step["page"] for step in lead.get("api-overview").json()["steps"]]
+
+    assert pages() == ["automatic"]
+    project.goal = Goal.VERIFIED
+    project.save()
+    assert pages() == ["candidates"]
 
 
 def test_an_archived_project_shows_its_alignment_and_keeps_it(storm, project, lead):
