@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from annotation.candidates.ranking.refits import start_refit
+from corpora.archiving import set_archived
 from jobs.models import Job
 from tests.browser.conftest import finish_jobs
 from tests.support.people import unzipped
@@ -114,6 +115,18 @@ def test_a_split_passage_comes_back_and_an_archived_project_takes_no_key(project
             page.keyboard.press(key)
         expect(page.locator("dialog[open]")).to_have_count(0)
     assert [url for url in posts if "suggestions" not in url] == []
+
+
+def test_an_archived_project_offers_nothing_to_settle(queued, lead, ann, ben, new_page):
+    ann.judge(["similar"])
+    ben.judge(["not"])
+    page = new_page(lead)
+    offers = page.get_by_role("link", name=re.compile("^Settle"))
+    for archived, count in ((False, 1), (True, 0)):
+        set_archived(project=queued, archived=archived)
+        for name in ("agreement", "pairs", "export"):
+            page.goto(lead.url(name))
+            expect(offers).to_have_count(count)
 
 
 def test_training_data_takes_the_pairs_left_unlinked(lead, ann, ben, new_page):
