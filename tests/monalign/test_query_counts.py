@@ -55,6 +55,7 @@ def add_more_of_everything(project, lead, ann, name, times):
         ask(lead)
 
 
+@pytest.mark.system
 def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
     lead = Person("both", queued, "lead")
     known, people = arguments_in(queued, lead, ann, ben), {"admin": Person("root", admin=True), "owner": ann}

@@ -61,6 +61,7 @@ def test_the_table_has_every_route_and_no_other():
 
 
 @pytest.mark.postgres
+@pytest.mark.system
 def test_each_route_admits_those_that_the_table_names(known, outsider, ann, lead):
     people = {"stranger": None, "outsider": outsider, "annotator": ann, "lead": lead}
     visitors = {who: Visitor(person) for who, person in people.items()}
@@ -117,6 +118,7 @@ def places_that_show(secrets, person, known):
 
 
 @pytest.mark.parametrize(("role", "admin"), [("annotator", False), ("lead", False), ("lead", True)])
+@pytest.mark.system
 def test_a_planted_note_is_in_nothing_that_the_second_annotator_can_fetch(known, project, ann, role, admin):
     second = Person("second", project, role, admin=admin)
     (pair,) = ann.batch(1)

@@ -43,6 +43,7 @@ def work(person, count, label_of=lambda names: "similar" if names in GOLD else "
     return judged
 
 
+@pytest.mark.system
 def test_two_annotators_need_about_as_many_pairs_as_evaluate_says(learner, lead, ann, ben, tmp_path):
     options = [
         "--gold",
@@ -86,6 +87,7 @@ def test_lone_votes_change_what_comes_next_and_begun_pairs_stay(learner, lead, a
     assert learner.pairs.count() == 400
 
 
+@pytest.mark.system
 def test_the_one_behind_gets_begun_pairs_first_in_an_order_that_tells_nothing(learner, lead, ann, ben):
     lead.select(count=400)
     ahead = work(ann, 200)
