@@ -9,7 +9,6 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from annotation.candidates.automatic.goal import budget_of
-from annotation.candidates.automatic.versions import current_version
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import was_dropped
 from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
@@ -118,7 +117,7 @@ def _next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[S
         steps.append(Step(text, _("Settle disputes"), "disputes"))
     steps = steps or _going_on(member, facts)
     if member.is_lead and _goes_on_unranked(facts):
-        steps += _ranking(member.project, facts)
+        steps += _ranking(member, facts)
     return steps
 
 
@@ -131,7 +130,7 @@ def _setting_up(member: Member, facts: dict[str, Any]) -> list[Step]:
             "%s segment is flagged as badly cut.", "%s segments are flagged as badly cut.", flagged
         )
         steps.append(Step(text % f"{flagged:,}", _("Mend segments"), "flags"))
-    ranking = [] if _goes_on_unranked(facts) else _ranking(project, facts)
+    ranking = [] if _goes_on_unranked(facts) else _ranking(member, facts)
     return steps + (ranking or _budgeting(project)) + _staffing(member, facts["rule"], facts["workload"])
 
 
@@ -148,8 +147,8 @@ def _goes_on_unranked(facts: dict[str, Any]) -> bool:
     return facts["has_queue"] and facts["ranking"] is None
 
 
-def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
-    ranking = facts["ranking"]
+def _ranking(member: Member, facts: dict[str, Any]) -> list[Step]:
+    project, ranking = member.project, facts["ranking"]
     if facts["side_by_side"] and not project.pairs.filter(origin=Origin.RANKED).exists():
         return []
     if awaits_ranking(ranking):
@@ -159,7 +158,7 @@ def _ranking(project: Project, facts: dict[str, Any]) -> list[Step]:
             "The ranking no longer holds, as documents were deleted, its model changed or the project moved."
         )
         return [Step(text, _("Rank again"), "candidates")]
-    if ranking is None and project.goal != Goal.VERIFIED and current_version(project):
+    if ranking is None and stage_of(member) not in (None, Stage.UNALIGNED):
         return []
     if ranking is None and not project.goal and not facts["pairs"]:
         text = _("Say what you want from the project, and how much time you have. The pairs are then ranked.")

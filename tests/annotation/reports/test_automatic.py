@@ -91,6 +91,13 @@ def test_a_project_aligned_without_a_ranking_is_led_to_its_alignment(storm, proj
     assert pages() == ["candidates"]
 
 
+def test_an_alignment_without_links_leaves_the_ranking_to_do(project, lead, ann, ben):
+    upload_rewrites(lead)
+    two = Two()
+    make_version(project, {(two.first[0], two.second[0]): 0.1})
+    assert [step["page"] for step in lead.get("api-overview").json()["steps"]] == ["candidates"]
+
+
 def test_an_archived_project_shows_its_alignment_and_keeps_it(storm, project, lead):
     liv = Person("liv", project, "lead")
     project.archived_at = timezone.now()
