@@ -8,6 +8,7 @@ from annotation.candidates.predictions import queueing
 from annotation.candidates.ranking import filling, learning, leftovers, scoring
 from annotation.reports.precision import checks
 from annotation.reports.recall import audits, method_comparisons
+from annotation.screening import listing
 from common.errors import InputError
 from corpora.models import UploadKind
 from corpora.uploads.lifecycle import JOBS_BY_UPLOAD_KIND
@@ -27,6 +28,7 @@ register("refit", learning.refit, explained=(InputError,), urgency=Urgency.HIGH)
 register("goal", goal.plan_queue, explained=(InputError,), urgency=Urgency.HIGH, replaces=True)
 register("align", aligning.align_project, explained=(InputError,), replaces=True)
 register("align-topics", aligning.align_topics, explained=(InputError,))
+register(listing.JOB_KIND, listing.list_pairs, explained=(InputError,), urgency=Urgency.HIGH)
 register("audit", audits.draw, explained=(InputError,), replaces=True)
 register(checks.JOB_KIND, checks.draw, explained=(InputError,), replaces=True)
 register("pilot", method_comparisons.compare_methods, explained=(InputError,), replaces=True)

@@ -16,6 +16,7 @@ from annotation.reports.own_models import urls as own_models
 from annotation.reports.precision import urls as precision
 from annotation.reports.recall import urls as recall
 from annotation.reports.statistics import urls as statistics
+from annotation.screening import urls as screening
 from annotation.side_by_side import urls as side_by_side
 from annotation.team.calibration import urls as calibration
 from annotation.team.guidelines import urls as guidelines
@@ -25,6 +26,7 @@ from annotation.team.resegmenting import urls as resegmenting
 # Addresses are tried in order, and most requests are votes.
 _FEATURES = (
     judging,
+    screening,
     side_by_side,
     disputes,
     ranking,

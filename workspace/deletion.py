@@ -13,8 +13,9 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.candidates.ranking.refits import refits_of
+from annotation.core.answers import delete_with_answers
 from annotation.core.pairs import delete_with_judgments
-from annotation.models import Comparison, Pair, Ranking, TopicCandidates, Verdict, Vote
+from annotation.models import Answer, Comparison, Pair, Ranking, Task, TopicCandidates, Verdict, Vote
 from common.columns import as_subquery
 from common.disk import give_back_room, keep_spare_room, make_room
 from common.errors import Refused
@@ -38,10 +39,12 @@ class Loss:
     votes: int
     verdicts: int
     comparisons: int
+    # From screenings and checks of recall.
+    answers: int
 
     @property
     def judgments(self) -> int:
-        return self.votes + self.verdicts + self.comparisons
+        return self.votes + self.verdicts + self.comparisons + self.answers
 
 
 def loss_of(documents: QuerySet[Document]) -> Loss:
@@ -53,13 +56,14 @@ def loss_of(documents: QuerySet[Document]) -> Loss:
         votes=Vote.objects.filter(touched("pair__"), label__gt="").count(),
         verdicts=Verdict.objects.filter(touched("pair__")).count(),
         comparisons=Comparison.objects.filter(Q(a__in=documents) | Q(b__in=documents)).count(),
+        answers=Answer.objects.filter(task__passage__document__in=documents, is_undo=False).count(),
     )
 
 
 def delete_documents(
     *, project: Project, documents: QuerySet[Document], judgments: int, upload: Upload | None = None
 ) -> None:
-    """`judgments` is the number of votes, verdicts and comparisons whose loss the lead has confirmed."""
+    """`judgments` is the number of those whose loss the lead has confirmed, as `Loss` counts them."""
     with _writing():
         lock_project(project.pk)
         project.refresh_from_db(fields=["deleting"])
@@ -142,6 +146,7 @@ def _reopen(project: Project, upload_ids: list[int]) -> None:
 
 def _remove_documents(project: Project, documents: QuerySet[Document]) -> None:
     _in_batches(project, Pair.with_retired.filter(_touching(documents)("")), delete_with_judgments)
+    _in_batches(project, Task.objects.filter(passage__document__in=documents), delete_with_answers)
     _in_batches(project, Segment.objects.filter(document__in=documents))
     _in_batches(project, documents)
 

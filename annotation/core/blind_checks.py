@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from annotation.core.eligibility import judges_of, meant_for, new_to, opened_topics, people_by_topic
 from annotation.core.reservations import release
@@ -13,30 +13,44 @@ from annotation.models import (
     Assignment,
     CheckedPair,
     Finish,
+    KeptPair,
     OpenedPredictions,
     PairQuerySet,
-    PrecisionCheck,
     Sighting,
+    Task,
 )
+from common.columns import as_subquery
 from corpora.models import Project
 
 
 def bar_from_checks(annotator: Annotator) -> None:
     """They give up those that they hold, and their votes on the others stay. Call with the project's lock."""
-    checked = CheckedPair.objects.filter(
-        precision_check__project=annotator.project_id, pair__topic__in=opened_topics(annotator)
-    ).values_list("pair", flat=True)
+    opened = Q(pair__topic__in=opened_topics(annotator))
+    sampled = CheckedPair.objects.filter(opened, precision_check__project=annotator.project_id)
+    found = KeptPair.objects.filter(
+        opened, task__project=annotator.project_id, task__drawn__checks_model=True
+    )
+    _bar(annotator, [pk for rows in (sampled, found) for pk in rows.values_list("pair", flat=True)])
+
+
+def bar_from_kept(task: Task) -> None:
+    """For a task whose pairs have just been kept. Call with the project's lock."""
+    if task.recall_check_id and task.drawn.checks_model:
+        for annotator in Annotator.objects.filter(opened_predictions__topic=task.topic_id):
+            _bar(annotator, list(task.kept_pairs.values_list("pair", flat=True)))
+
+
+def _bar(annotator: Annotator, checked: list[int]) -> None:
     bars = [Sighting(pair_id=pk, annotator=annotator, of_predictions=True) for pk in checked]
     if bars:
         Sighting.objects.bulk_create(bars, ignore_conflicts=True)
         release(annotator.project_id, annotator.assignments.reserved().filter(pair__in=checked))
 
 
-def lift_bars(check: PrecisionCheck) -> None:
+def lift_bars(project_id: int, pair_ids: list[int]) -> None:
     """Or what an abandoned check leaves in the queue could wait for ever. Call with the project's lock."""
-    pair_ids = check.drawn.values_list("pair", flat=True)
-    Sighting.objects.filter(pair__in=pair_ids, of_predictions=True).delete()
-    settle(check.project_id, list(pair_ids))
+    Sighting.objects.filter(pair__in=as_subquery(pair_ids), of_predictions=True).delete()
+    settle(project_id, pair_ids)
 
 
 def topics_not_blind(project: Project) -> set[int]:

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from annotation.core.exposure import exposed_to, has_seen_links
 from annotation.core.rule import Rule
-from annotation.models import Annotator, Comparison, Pair, Verdict
+from annotation.models import Annotator, Comparison, Pair, Task, Verdict
 from common.errors import Refused
 
 # Imported gold is no verdict of the team's, and must not show in what can be changed.
@@ -34,6 +34,12 @@ def require_not_final(annotator: Annotator, pair: Pair) -> None:
         )
         raise Refused(message, "vote_is_final")
     raise Refused(_("This vote is final: the pair has been given a verdict."), "vote_is_final")
+
+
+def is_answer_final(annotator: Annotator, task: Task) -> bool:
+    """As with a vote: the task had all its answers when they last fetched results."""
+    readers = Annotator.objects.filter(pk=annotator.pk)
+    return task.completed_at is not None and readers.filter(results_seen_at__gte=task.completed_at).exists()
 
 
 def is_given_away(comparison: Comparison) -> bool:

@@ -2,12 +2,13 @@
 
 from django.db.models import Exists, Field, ManyToOneRel, OuterRef, Q, QuerySet, UniqueConstraint
 
+from annotation.core.answers import settle_tasks
 from annotation.core.eligibility import new_to
 from annotation.core.exposure import covered_by, given_away_to, same_documents
 from annotation.core.settling import settle
 from annotation.core.submissions import store_links
 from annotation.labels import read_summary, write_summary
-from annotation.models import Annotator, Assignment, Finish, ImportedPair, Pair, VoteStatus
+from annotation.models import Annotator, Assignment, Finish, ImportedPair, Pair, Task, VoteStatus
 
 
 def count_repeats(later: Annotator, earlier: Annotator) -> dict[str, int]:
@@ -26,6 +27,7 @@ def merge(later: Annotator, earlier: Annotator) -> None:
     touched = {*later.assignments.values_list("pair", flat=True), *later.votes.values_list("pair", flat=True)}
     _repeated_votes(later, earlier).delete()
     later.assignments.reserved().delete()
+    answered_twice = _merge_task_slots(later, earlier)
     _merge_comparisons(later, earlier)
     _rename_in_imports(later, earlier)
     for relation in Annotator._meta.get_fields(include_hidden=True):
@@ -38,7 +40,16 @@ def merge(later: Annotator, earlier: Annotator) -> None:
     )
     earlier.save(update_fields=["user", "results_seen_at"])
     settle(earlier.project_id, touched | _forget_seeing_own_links(earlier))
+    settle_tasks(answered_twice)
     store_links(earlier.project, earlier.project.comparisons.all())
+
+
+def _merge_task_slots(later: Annotator, earlier: Annotator) -> list[Task]:
+    """Gives the tasks in which both have a slot. There the earlier answer stays, or else the later."""
+    earlier.task_slots.filter(
+        answer=None, task__in=later.task_slots.exclude(answer=None).values("task")
+    ).delete()
+    return list(Task.objects.filter(slots__annotator=later).filter(slots__annotator=earlier))
 
 
 def _repeated_votes(later: Annotator, earlier: Annotator) -> QuerySet[Assignment]:

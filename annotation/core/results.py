@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from annotation.labels import DISPUTED, NOT, POSITIVE
-from annotation.models import LINKED, Annotator, Comparison, Pair, PairQuerySet, Vote
+from annotation.models import LINKED, Annotator, Comparison, KeptPair, Pair, PairQuerySet, TaskQuerySet, Vote
 from common.errors import Refused
 from corpora.models import Member, Project
 from corpora.projects import lock_project
@@ -78,6 +78,19 @@ def _seen_by(reader: Annotator) -> PairQuerySet:
     if reader.results_seen_at is None:
         return Pair.objects.none()
     return Pair.objects.filter(project=reader.project_id, completed_at__lte=reader.results_seen_at)
+
+
+def known_tasks(member: Member) -> TaskQuerySet:
+    """Those whose answers this member may see. Call `open_results` first, to have all that can be had."""
+    tasks = member.project.tasks.current().answered()
+    if not is_blind(member):
+        return tasks
+    # Or a judge would learn who kept a pair, and a screener what the other has answered.
+    unknown = KeptPair.objects.filter(task=OuterRef("pk"), pair__retired=False).exclude(
+        known_to(member, "pair__")
+    )
+    stopped = Q(completed_at=None) & ~Q(pk__in=tasks.under_way())
+    return tasks.filter(~Exists(unknown), known_to(member) | stopped)
 
 
 def count_outcomes(results: PairQuerySet) -> dict[str, int]:

@@ -12,11 +12,11 @@ _OF_A_DOCUMENT = ("name", "title", "side", "source", "date")
 def shown_pair(project: Project, pair: Pair) -> dict[str, Any]:
     segments = pair.passages(project)
     spans = highlights(project.language, *(segment.text for segment in segments))
-    a, b = (_passage(segment) | each for segment, each in zip(segments, spans, strict=True))
+    a, b = (shown_passage(segment) | each for segment, each in zip(segments, spans, strict=True))
     return {"id": pair.pk, "a": a, "b": b}
 
 
-def _passage(segment: Segment) -> dict[str, Any]:
+def shown_passage(segment: Segment) -> dict[str, Any]:
     document = segment.document
     return {
         "segment": segment.pk,

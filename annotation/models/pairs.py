@@ -25,6 +25,8 @@ class Origin(models.TextChoices):
     RANKED = "ranked", _("Ranked")
     AUDIT = "audit", _("Audit")
     CHECK = "check", _("Check of precision")
+    SCREENED = "screened", _("Kept in screening")
+    RECALL = "recall", _("Check of recall")
     MANUAL = "manual", _("Manual")
     IMPORTED = "imported", _("Imported")
 
@@ -70,14 +72,15 @@ class PairQuerySet(models.QuerySet["Pair"]):
         return self.aggregate(last=models.Max("position", default=0))["last"]
 
     def withdrawable(self) -> "PairQuerySet":
-        """Only a ranking or an abandoned check wanted these judged, and nobody has been shown them."""
+        """Never shown, and wanted only by a ranking, an abandoned check or a keep that was undone."""
         # Only where the joined column is the one that is null does PostgreSQL see that no rows need joining.
         unshown = self.open().filter(begun=False, calibration=None, votes__pair=None, verdicts__pair=None)
-        return unshown.filter(origin__in=(Origin.RANKED, Origin.CHECK)).not_requested()
+        origins = (Origin.RANKED, Origin.CHECK, Origin.SCREENED, Origin.RECALL)
+        return unshown.filter(origin__in=origins).not_requested()
 
     def not_requested(self) -> "PairQuerySet":
-        """In no sample, and proposed by nobody."""
-        return self.filter(audits__pair=None, checks__pair=None, proposals__pair=None)
+        """In no sample, and proposed or kept by nobody."""
+        return self.filter(audits__pair=None, checks__pair=None, proposals__pair=None, keeps__pair=None)
 
     def disputed(self) -> "PairQuerySet":
         return self.filter(outcome=DISPUTED)

@@ -55,14 +55,8 @@ class AppendOnlyQuerySet(models.QuerySet):
         raise TypeError(f"{self.model.__name__} rows are append-only.")
 
 
-class AppendOnly(models.Model):
-    """Rows are never changed, and only a confirmed deletion of their documents removes them."""
-
-    pair = models.ForeignKey(Pair, models.PROTECT, related_name="%(class)ss")
-    author = models.ForeignKey(Annotator, models.PROTECT, related_name="%(class)ss")
-    # Empty in a retraction, which takes back the row before it.
-    label = models.CharField(max_length=10, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+class AppendOnlyRow(models.Model):
+    """It is never changed, and only a confirmed deletion of its documents removes it."""
 
     objects = AppendOnlyQuerySet.as_manager()
 
@@ -73,6 +67,17 @@ class AppendOnly(models.Model):
         if not self._state.adding:
             raise TypeError(f"{type(self).__name__} rows are append-only.")
         super().save(**options)
+
+
+class LabelRow(AppendOnlyRow):
+    pair = models.ForeignKey(Pair, models.PROTECT, related_name="%(class)ss")
+    author = models.ForeignKey(Annotator, models.PROTECT, related_name="%(class)ss")
+    # Empty in a retraction, which takes back the row before it.
+    label = models.CharField(max_length=10, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
 
 
 class VoteStatus(models.TextChoices):
@@ -114,7 +119,7 @@ class VoteQuerySet(AppendOnlyQuerySet):
         return by_pair
 
 
-class Vote(AppendOnly):
+class Vote(LabelRow):
     # The client gives both: the first makes a save idempotent, and the highest of the second counts.
     uuid = models.UUIDField(unique=True, default=uuid.uuid4)
     sequence = models.BigIntegerField()
@@ -160,7 +165,7 @@ class VerdictQuerySet(AppendOnlyQuerySet):
         return self.filter(set_asides__isnull=False, set_asides__restored_at=None)
 
 
-class Verdict(AppendOnly):
+class Verdict(LabelRow):
     """The latest on a pair counts."""
 
     kind = models.CharField(max_length=12, choices=VerdictKind)

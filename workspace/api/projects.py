@@ -46,7 +46,7 @@ class Overview(TypedDict):
 
 
 class LossReply(deletion.Loss):
-    judgments: Annotated[int, "The votes, verdicts and comparisons together: the number to confirm."]
+    judgments: Annotated[int, "The votes, verdicts, comparisons and answers: the number to confirm."]
 
 
 class Confirmation(serializers.Serializer):
@@ -54,7 +54,7 @@ class Confirmation(serializers.Serializer):
         required=False,
         min_value=0,
         max_value=LARGEST_ID,
-        help_text="As `loss/` gives it. Needed where votes, verdicts or comparisons would go.",
+        help_text="As `loss/` gives it. Needed where any judgment would go.",
     )
 
 
@@ -84,7 +84,7 @@ class _Deletable(ProjectAPIView):
         if confirmed is None and (loss := deletion.loss_of(documents)).judgments:
             message = _(
                 "This deletes judged work. Documents: %(documents)d, pairs: %(pairs)d, votes: %(votes)d, "
-                "verdicts: %(verdicts)d, comparisons: %(comparisons)d. "
+                "verdicts: %(verdicts)d, comparisons: %(comparisons)d, screened passages: %(answers)d. "
                 "To confirm, add ?judgments=%(judgments)d."
             )
             raise Refused(message % _figures(loss), "unconfirmed")

@@ -8,6 +8,7 @@ from annotation.core.predictions import note_predictions_seen
 from annotation.core.reservations import expose
 from annotation.core.results import open_results
 from annotation.core.rule import Rule
+from annotation.core.tasks import exclude_from
 from annotation.models import Annotator, Pair, PairQuerySet, Vote
 from annotation.models.comparisons import SUBMITTED
 from common.transactions import batches, let_others_write
@@ -41,6 +42,7 @@ def note_votes_seen(member: Member) -> None:
     with transaction.atomic():
         lock_project(member.project_id)
         note_links_seen(reader)
+        exclude_from(reader, member.project.tasks.open().answered())
         if holds_predictions(member.project):
             note_predictions_seen(reader)
     seen = Pair.with_retired.filter(_HAS_VOTES | given_away_to(reader), project=member.project)

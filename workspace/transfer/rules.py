@@ -87,6 +87,10 @@ def _in_place(ids: list[int | None], translate: Translate) -> list[int | None]:
     return [None if each is None else translate(each) for each in ids]
 
 
+def _zero_for_gone(ids: list[int], translate: Translate) -> list[int]:
+    return [translate(each) or 0 for each in ids]
+
+
 def _stratum(fields: dict[str, Any]) -> Stratum:
     stratum = Stratum(**fields)
     if not 0 <= index(stratum.sampled) <= index(stratum.size) < 2**53 or not isinstance(
@@ -158,6 +162,18 @@ CARRIED: dict[str, Rule] = {
     "annotation.OpenedPredictions": Rule(),
     "annotation.PrecisionCheck": Rule(only=Q(drawn_at__isnull=False), ids=_LAST_SEGMENT),
     "annotation.CheckedPair": Rule(only=Q(precision_check__drawn_at__isnull=False)),
+    "annotation.Screening": Rule(only=Q(listed_at__isnull=False)),
+    "annotation.RecallCheck": Rule(only=Q(drawn_at__isnull=False)),
+    "annotation.Task": Rule(
+        only=Q(screening=None) | Q(screening__listed_at__isnull=False),
+        ids={"candidates": Ids("corpora.Segment", _zero_for_gone)},
+    ),
+    "annotation.Answer": Rule(
+        without=("uuid",), ids={"kept": Ids("corpora.Segment", _zero_for_gone)}, mentions=("note",)
+    ),
+    "annotation.TaskSlot": Rule(only=Q(answer__isnull=False) | Q(excluded=True), without=("expires_at",)),
+    "annotation.KeptPair": Rule(),
+    "annotation.CheckedPassage": Rule(shapes={"weights": [float], "known": [int], "automatic": [int]}),
     "summarizer.SummaryJob": Rule(
         ids={"document_ids": Ids("corpora.Document", _those_left)}, shapes={"options": Settings.from_json}
     ),
@@ -175,6 +191,7 @@ LEFT_OUT = {
     "annotation.CandidateChunk": "Derived: ranking again makes them.",
     "annotation.PoolChunk": "Derived: ranking again makes them.",
     "annotation.Pilot": "Derived: comparing the methods again makes it.",
+    "annotation.RecallEstimate": "Derived: the model estimates again.",
     "workspace.Arrival": "It is the transfer itself.",
     "workspace.ArrivalChunk": "It is the transfer itself.",
 }

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from django.db.models import Avg, Case, Min, When
 
-from aligner.pool import Pool
+from aligner.pool import Pool, build_pool
 from aligner.pools import Labels, Pairs
 from aligner.scope import oriented, pairing_groups
 from aligner.selection import Candidates
 from aligner.topics import Topic
 from annotation.candidates.ranking.arrays import load_candidates, load_topic
+from annotation.candidates.ranking.changes import ranked_segments
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, PairQuerySet, Ranking, TopicCandidates
 from common.chunks import joined
@@ -111,6 +112,23 @@ class Numbering:
 def load_pools(ranking: Ranking) -> tuple[list[Pool], Numbering]:
     topics = list(ranking.topics.order_by("topic_id"))
     loaded = [_stored_pool(each) if ranking.learns else _pool_of_candidates(ranking, each) for each in topics]
+    return _numbered(topics, loaded)
+
+
+def learning_pools(ranking: Ranking) -> tuple[list[Pool], Numbering]:
+    """With features, under any method. If the ranking has none they are computed now, so call it in a job."""
+    if ranking.learns:
+        return load_pools(ranking)
+    topics, segments, loaded = list(ranking.topics.order_by("topic_id")), ranked_segments(ranking), []
+    for each in topics:
+        topic, segment_ids = load_topic(ranking.project, each.topic_id, segments)
+        loaded.append((build_pool(topic, ranking.scope, ranking.min_words), segment_ids))
+    return _numbered(topics, loaded)
+
+
+def _numbered(
+    topics: list[TopicCandidates], loaded: list[tuple[Pool, np.ndarray]]
+) -> tuple[list[Pool], Numbering]:
     return [pool for pool, _ in loaded], Numbering(
         [each.topic_id for each in topics], [ids for _, ids in loaded]
     )

@@ -43,6 +43,8 @@ _SCOPES: dict[str, str] = {
 _ORIGINS: dict[str, str] = {
     Origin.MANUAL: "added by hand",
     Origin.IMPORTED: "imported",
+    Origin.SCREENED: "kept in screening",
+    Origin.RECALL: "found in a check of recall",
     Origin.AUDIT: "drawn at random for an audit",
     Origin.CHECK: "drawn at random for a check of precision",
 }

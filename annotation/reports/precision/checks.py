@@ -13,9 +13,9 @@ from aligner.precision import Lottery
 from annotation.candidates.automatic.links import is_at_least, predictions
 from annotation.candidates.automatic.versions import freeze, require_version
 from annotation.core.blind_checks import bar_from_checks, lift_bars, topics_not_blind
+from annotation.core.mixing import mix_in
 from annotation.core.pairs import check_room, withdraw
 from annotation.models import CheckedPair, Origin, PrecisionCheck
-from annotation.reports.mixing import mix_in
 from annotation.reports.precision.costs import pairs_to_add
 from annotation.reports.precision.findings import check_under_way
 from common.errors import Refused
@@ -123,6 +123,6 @@ def abandon(check: PrecisionCheck) -> None:
         raise Refused(_("Only a check that is under way can be abandoned."), "not_under_way")
     check.abandoned_at = timezone.now()
     check.save(update_fields=["abandoned_at"])
-    lift_bars(check)
+    lift_bars(project.pk, list(check.drawn.values_list("pair", flat=True)))
     check.drawn.all().delete()
     withdraw(project.pairs.filter(origin=Origin.CHECK))

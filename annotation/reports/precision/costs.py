@@ -7,8 +7,8 @@ from aligner.precision import precision_interval
 from annotation.candidates.automatic.links import automatic_links
 from annotation.candidates.pace import pace_of
 from annotation.core.blind_checks import topics_not_blind
+from annotation.core.mixing import DILUTION, waiting_pairs
 from annotation.models import AutomaticVersion, PairQuerySet
-from annotation.reports.mixing import DILUTION, waiting_pairs
 from corpora.models import Project
 
 USUAL_SIZE = 200

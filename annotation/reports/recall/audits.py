@@ -15,9 +15,9 @@ from aligner.pools import Pairs, Pools
 from annotation.candidates.ranking.arrays import candidates_by_topic
 from annotation.candidates.ranking.changes import has_changed
 from annotation.candidates.ranking.pools import Numbering, load_pools
+from annotation.core.mixing import mix_in
 from annotation.core.pairs import check_room
 from annotation.models import Audit, AuditPair, Origin, PairQuerySet, Ranking
-from annotation.reports.mixing import mix_in
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.reach import Reach
 from common.errors import Refused

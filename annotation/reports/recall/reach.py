@@ -28,9 +28,12 @@ class Reach:
         return len(self.ids(pairs))
 
     def ids(self, pairs: PairQuerySet) -> np.ndarray:
-        found = columns(pairs, "pk", "a", "b")
-        a, b = looked_up(found[1:], self._ids, self._groups)
-        return found[0][(a != MISSING) & (b != MISSING) & (a != b)]
+        ids, a, b = columns(pairs, "pk", "a", "b")
+        return ids[self.holds(a, b)]
+
+    def holds(self, a_ids: np.ndarray, b_ids: np.ndarray) -> np.ndarray:
+        a, b = (looked_up(ids, self._ids, self._groups) for ids in (a_ids, b_ids))
+        return (a != MISSING) & (b != MISSING) & (a != b)
 
 
 def _numbered_sides(project: Project) -> tuple[np.ndarray, np.ndarray]:

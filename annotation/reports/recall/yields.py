@@ -14,7 +14,7 @@ from corpora.models import Project
 _LEAST_RECENT = 50
 _RECENT_SHARE = 0.1
 _POINTS = 300
-_IS_CANDIDATE = Case(When(origin__in=(Origin.RANKED, Origin.IMPORTED), then=1), default=0)
+_IS_CANDIDATE = Case(When(origin__in=(Origin.RANKED, Origin.SCREENED, Origin.IMPORTED), then=1), default=0)
 
 
 @dataclass(frozen=True)

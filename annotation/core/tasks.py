@@ -1,0 +1,109 @@
+"""Who may be asked which task, and which they get next."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+
+from annotation.core.eligibility import barred_from, judges_of, people_by_topic
+from annotation.core.slots import expiry
+from annotation.models import (
+    Annotator,
+    CheckedPassage,
+    OpenedPredictions,
+    Screening,
+    Task,
+    TaskQuerySet,
+    TaskSlot,
+)
+from common.columns import as_subquery
+from corpora.models import Project
+from corpora.projects import lock_project
+
+MAX_BATCH = 50
+
+
+def tasks_for(annotator: Annotator) -> TaskQuerySet:
+    """Those under way that this person could still answer, whoever holds them now."""
+    done = TaskSlot.objects.filter(Q(answer__isnull=False) | Q(excluded=True), annotator=annotator)
+    tasks = Task.objects.under_way().filter(_meant_for(annotator), project=annotator.project_id)
+    return tasks.exclude(Exists(done.filter(task=OuterRef("pk"))))
+
+
+def askable_tasks(annotator: Annotator) -> TaskQuerySet:
+    """Those that they hold or may be given now."""
+    slots = (TaskSlot.objects.counted() | TaskSlot.objects.held()).exclude(annotator=annotator)
+    taken = slots.filter(task=OuterRef("pk")).values("task").annotate(count=Count("pk")).values("count")
+    return (
+        tasks_for(annotator).alias(taken=Coalesce(Subquery(taken), 0)).filter(taken__lt=F("answers_needed"))
+    )
+
+
+def _meant_for(annotator: Annotator) -> Q:
+    screenings = Screening.objects.filter(project=annotator.project_id)
+    named = Q(screening__in=screenings.filter(screeners=annotator))
+    anyones = Q(screening__in=screenings.filter(screeners=None)) & ~Q(topic__in=barred_from(annotator))
+    to_check = [pk for pk, people in checkers_by_task(annotator.project).items() if annotator.pk in people]
+    return named | anyones | Q(pk__in=as_subquery(to_check))
+
+
+def checkers_by_task(project: Project) -> dict[int, set[int]]:
+    """For each open task of a check of recall, the ids of those who may answer it."""
+    drawn = CheckedPassage.objects.filter(task__in=project.tasks.under_way())
+    rows = list(
+        drawn.values_list("task", "task__topic", "checks_model", "task__recall_check__open_to_screeners")
+    )
+    if not rows:
+        return {}
+    judges, given = {judge.pk for judge in judges_of(project)}, people_by_topic(project)
+    opened = OpenedPredictions.objects.filter(annotator__project=project)
+    openers = _grouped(opened.values_list("topic", "annotator"))
+    screeners = _grouped(drawn.values_list("task", "screened_by"))
+    excluded = TaskSlot.objects.filter(task__in=drawn.values("task"), excluded=True)
+    have_seen, checkers = _grouped(excluded.values_list("task", "annotator")), {}
+    for pk, topic_id, checks_model, open_to_screeners in rows:
+        people = (judges & given.get(topic_id, judges)) - have_seen[pk]
+        people -= openers[topic_id] if checks_model else set()
+        checkers[pk] = people if open_to_screeners else people - screeners[pk] or people
+    return checkers
+
+
+def _grouped(rows: Collection[tuple[int, int]]) -> dict[int, set[int]]:
+    groups = defaultdict(set)
+    for key, value in rows:
+        groups[key].add(value)
+    return groups
+
+
+@transaction.atomic
+def reserve_tasks(*, annotator: Annotator, count: int) -> list[int]:
+    """The ids of those that they hold already, topped up to `count`, in the order to answer them."""
+    lock_project(annotator.project_id)
+    if Project.objects.filter(pk=annotator.project_id, archived_at__isnull=False).exists():
+        return []
+    askable = askable_tasks(annotator).order_by("position", "pk").values_list("pk", flat=True)
+    held = list(askable.filter(pk__in=annotator.task_slots.held().values("task")))
+    ids = held + list(askable.exclude(pk__in=held)[: max(count - len(held), 0)])
+    TaskSlot.objects.bulk_create(
+        [TaskSlot(task_id=pk, annotator=annotator, expires_at=expiry()) for pk in ids],
+        update_conflicts=True,
+        unique_fields=["task", "annotator"],
+        update_fields=["expires_at"],
+    )
+    return ids
+
+
+def exclude_from(annotator: Annotator, tasks: TaskQuerySet) -> None:
+    """They have seen another's answers to these, and are not asked them. Call with the project's lock."""
+    unanswered = tasks.exclude(pk__in=annotator.task_slots.exclude(answer=None).values("task"))
+    TaskSlot.objects.bulk_create(
+        [
+            TaskSlot(task_id=pk, annotator=annotator, excluded=True)
+            for pk in unanswered.values_list("pk", flat=True)
+        ],
+        update_conflicts=True,
+        unique_fields=["task", "annotator"],
+        update_fields=["excluded"],
+    )

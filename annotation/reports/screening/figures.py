@@ -1,0 +1,110 @@
+"""What the screenings have done, in aggregates that tell of no single pair."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from django.db.models import Sum
+
+from annotation.candidates.ranking.changes import has_changed
+from annotation.candidates.screened import screened_pairs
+from annotation.models import Ranking, TaskSlot
+from annotation.reports.agreement.coefficients import cohen_kappa, observed_agreement
+from annotation.reports.recall.reach import Reach
+from annotation.screening.listing import unscreened_tasks
+from annotation.screening.pace import seconds_spent
+from corpora.models import Project
+
+
+@dataclass(frozen=True)
+class Screener:
+    id: Annotated[int, "The annotator's."]
+    name: str
+    passages: int
+    pairs: int
+    kept: int
+    seconds: Annotated[float | None, "Null where nothing was timed."]
+    set_aside: Annotated[int, "Further passages, whose answers count for nothing."]
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """Of the pairs that two people screened. The first of the two is the one who joined the project first."""
+
+    pairs: int
+    both_kept: int
+    only_first_kept: int
+    only_second_kept: int
+    same: Annotated[float, "The share on which they agree."]
+    kappa: Annotated[float | None, "Cohen's. Null where both kept all, or both none."]
+
+
+@dataclass(frozen=True)
+class ScreeningFigures:
+    screened: int
+    kept: int
+    screened_out: Annotated[int, "Nobody has judged them, so they are no negatives."]
+    waiting: Annotated[int, "Pairs of the screening under way that nobody has screened."]
+    in_scope: Annotated[int | None, "All pairs in the scope of the current ranking."]
+    covers_all: Annotated[bool, "Whether every pair in that scope has been screened."]
+    seconds: Annotated[float | None, "Of all screeners together. Null where nothing was timed."]
+    screeners: list[Screener]
+    overlap: Overlap | None
+
+
+def screening_figures(project: Project) -> ScreeningFigures:
+    """The overlap tells of others' answers, so open the results first."""
+    pairs, ranking = screened_pairs(project), project.rankings.defer("curve").current()
+    slots = TaskSlot.objects.filter(task__screening__project=project)
+    return ScreeningFigures(
+        screened=len(pairs),
+        kept=int(pairs["kept"].sum()),
+        screened_out=int((~pairs["kept"]).sum()),
+        waiting=unscreened_tasks(project).aggregate(pairs=Sum("size", default=0))["pairs"],
+        in_scope=ranking.pairs_in_scope if ranking else None,
+        covers_all=ranking is not None and _covers(ranking, pairs),
+        seconds=seconds_spent(slots.counted()),
+        screeners=_screeners(project),
+        overlap=_overlap(project),
+    )
+
+
+def _covers(ranking: Ranking, pairs: np.ndarray) -> bool:
+    if not len(pairs) or has_changed(ranking, ranking.scored_at):
+        return False
+    return (
+        int(Reach(ranking, ranking.scored_at).holds(pairs["a"], pairs["b"]).sum()) == ranking.pairs_in_scope
+    )
+
+
+def _screeners(project: Project) -> list[Screener]:
+    slots, screeners = TaskSlot.objects.filter(task__screening__project=project), []
+    for person in project.annotators.filter(pk__in=slots.exclude(answer=None).values("annotator")).order_by(
+        "name"
+    ):
+        own = slots.filter(annotator=person)
+        answers = list(own.counted().values_list("task__size", "answer__kept"))
+        pairs, kept = sum(size for size, _kept in answers), sum(len(kept) for _size, kept in answers)
+        seconds, set_aside = seconds_spent(own.counted()), own.set_aside().count()
+        screeners.append(Screener(person.pk, person.name, len(answers), pairs, kept, seconds, set_aside))
+    return screeners
+
+
+def _overlap(project: Project) -> Overlap | None:
+    slots = TaskSlot.objects.counted().filter(task__screening__project=project, task__answers_needed__gt=1)
+    answers, table = defaultdict(list), np.zeros((2, 2), int)
+    for task_id, size, kept in slots.order_by("annotator").values_list("task", "task__size", "answer__kept"):
+        answers[task_id, size].append(set(kept))
+    for (_task, size), (first, *others) in answers.items():
+        for second in others[:1]:
+            table += [
+                [len(first & second), len(first - second)],
+                [len(second - first), size - len(first | second)],
+            ]
+    if not table.any():
+        return None
+    both, only_first, only_second, _neither = table.flatten().tolist()
+    return Overlap(
+        int(table.sum()), both, only_first, only_second, observed_agreement(table), cohen_kappa(table)
+    )

@@ -1,0 +1,103 @@
+"""What the screen calls. No reply says what anyone else has kept or judged."""
+
+from typing import Annotated, Any, TypedDict
+from uuid import UUID
+
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.core.answers import answer_task
+from annotation.core.eligibility import judging_annotator
+from annotation.core.tasks import MAX_BATCH, reserve_tasks
+from annotation.display.api import OwnRequest, as_own, note_field
+from annotation.models import MOST_CANDIDATES, Annotator
+from annotation.screening.progress import ScreenProgress, screen_progress, why_no_task
+from annotation.screening.shown import ShownTask, shown_tasks
+from common.api.describing import described
+from common.api.fields import Id
+from common.ids import LARGEST_ID
+from corpora.access import ProjectAPIView
+
+
+class TasksRequest(OwnRequest):
+    count = serializers.IntegerField(min_value=1, max_value=MAX_BATCH, default=3)
+    have = serializers.ListField(
+        child=Id(), default=list, max_length=10 * MAX_BATCH, help_text="Tasks that need not be sent again."
+    )
+
+
+class AnswerRequest(OwnRequest):
+    task = Id(source="task_id")
+    uuid = serializers.UUIDField(help_text="Made by the client; sending an answer again changes nothing.")
+    sequence = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_ID, help_text="Of your answers to one task, the highest counts."
+    )
+    kept = serializers.ListField(
+        child=Id(),
+        allow_null=True,
+        max_length=MOST_CANDIDATES,
+        help_text="The segments to keep; the others are screened out. Null takes the answer back.",
+    )
+    note = note_field()
+    duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True, default=None)
+
+
+class WhyNoTask(TypedDict):
+    code: str
+    message: str
+
+
+class HeldTasks(TypedDict):
+    held: Annotated[list[int], "The tasks reserved for you, in the order to answer them."]
+    tasks: Annotated[list[ShownTask], "Those of them that `have` did not list."]
+    progress: ScreenProgress
+    empty: Annotated[WhyNoTask | None, "Why there is nothing to screen."]
+
+
+class OwnAnswer(TypedDict):
+    uuid: UUID
+    task: int
+    sequence: int
+    kept: list[int] | None
+    note: str
+
+
+@method_decorator(gzip_page, name="dispatch")
+class _ScreenView(ProjectAPIView):
+    # The screen then says why it is empty, and an answer that was stored before is acknowledged.
+    while_archived = True
+
+    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
+        annotator = judging_annotator(self.member)
+        annotator.project = self.member.project
+        return annotator, as_own(self.body(shape), self.user.pk)
+
+
+class TasksView(_ScreenView):
+    @described(HeldTasks, body=TasksRequest)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Reserve the next passages of a screening or a check, and renew the reservations already held."""
+        annotator, data = self.read(TasksRequest)
+        held = reserve_tasks(annotator=annotator, count=data["count"])
+        return Response(
+            {
+                "held": held,
+                "tasks": shown_tasks(annotator, [pk for pk in held if pk not in data["have"]]),
+                "progress": screen_progress(annotator),
+                "empty": None if held else why_no_task(annotator),
+            }
+        )
+
+
+class AnswersView(_ScreenView):
+    @described(OwnAnswer, body=AnswerRequest, status=(200, 201))
+    def post(self, request: Request, project_id: int) -> Response:
+        """Give, change or take back an answer. The kept pairs go into the queue."""
+        annotator, data = self.read(AnswerRequest)
+        answer, is_new = answer_task(annotator=annotator, **data)
+        own = {name: getattr(answer, name) for name in ("uuid", "sequence", "note")}
+        own |= {"task": answer.task_id, "kept": None if answer.is_undo else answer.kept}
+        return Response(own, status=201 if is_new else 200)
