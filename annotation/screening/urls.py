@@ -1,8 +1,8 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from annotation.screening import api
+from annotation.screening import api, views
 
-pages: list[URLPattern] = []
+pages = [path("screen/", views.screen, name="screen")]
 calls = [
     path("screen/", api.TasksView.as_view(), name="api-screen"),
     path("screen/answers/", api.AnswersView.as_view(), name="api-answers"),
