@@ -15,6 +15,7 @@ from annotation.reports.groups import urls as groups
 from annotation.reports.own_models import urls as own_models
 from annotation.reports.precision import urls as precision
 from annotation.reports.recall import urls as recall
+from annotation.reports.screening import urls as screenings
 from annotation.reports.statistics import urls as statistics
 from annotation.screening import urls as screening
 from annotation.side_by_side import urls as side_by_side
@@ -36,6 +37,7 @@ _FEATURES = (
     predictions,
     own_models,
     agreement,
+    screenings,
     recall,
     precision,
     groups,

@@ -13,6 +13,7 @@ from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import was_dropped
 from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
 from annotation.core.rule import Rule
+from annotation.core.tasks import askable_tasks
 from annotation.judging.progress import progress_of, why_empty
 from annotation.models import LINKED, Annotator, Comparison, Origin, Pair
 from annotation.reports.automatic.stages import Stage, stage_of
@@ -20,6 +21,7 @@ from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.workload import Workload, workload_of
+from annotation.screening.standing import screening_under_way
 from annotation.side_by_side.document_pairs import count_awaiting, next_document_pair
 from annotation.side_by_side.progress import side_by_side_progress
 from annotation.team.resegmenting.changes import awaits_ranking
@@ -53,6 +55,7 @@ def overview_of(member: Member) -> dict[str, Any]:
         "workload": None,
         "ranking": project.rankings.defer("curve").current() if member.is_lead else None,
         "side_by_side": side_by_side_progress(project),
+        "screening": screening_under_way(project) if member.is_lead else None,
     }
     # Links alone make pairs too, but no queue.
     queued = project.pairs.exclude(method=LINKED, completed_at__isnull=False)
@@ -109,6 +112,11 @@ def _next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[S
     if facts["own"] and (left := facts["own"]["left"]):
         text = ngettext("%s pair is waiting for you.", "%s pairs are waiting for you.", left) % f"{left:,}"
         steps.append(Step(text, _("Judge pairs"), "judge"))
+    if member.annotates and (passages := askable_tasks(own).count()):
+        text = ngettext(
+            "%s passage is waiting for you to screen.", "%s passages are waiting for you to screen.", passages
+        )
+        steps.append(Step(text % f"{passages:,}", _("Screen passages"), "screen"))
     if member.annotates and (awaiting := count_awaiting(own)):
         text = _("Documents begun side by side are waiting for you: %s to compare.") % f"{awaiting:,}"
         steps.append(Step(text, _("Compare documents"), "next-comparison"))
@@ -131,6 +139,8 @@ def _setting_up(member: Member, facts: dict[str, Any]) -> list[Step]:
         )
         steps.append(Step(text % f"{flagged:,}", _("Mend segments"), "flags"))
     ranking = [] if _goes_on_unranked(facts) else _ranking(member, facts)
+    if facts["screening"] and facts["screening"].is_stuck:
+        steps.append(Step(_("Nobody here can screen what is left."), _("See the screening"), "screening"))
     return steps + (ranking or _budgeting(project)) + _staffing(member, facts["rule"], facts["workload"])
 
 
@@ -165,7 +175,7 @@ def _ranking(member: Member, facts: dict[str, Any]) -> list[Step]:
         return [Step(text, _("Find candidates"), "candidates")]
     if ranking is None or ranking.segments != facts["counts"]["segments"]:
         return [Step(_("There are documents that have not been ranked."), _("Find candidates"), "candidates")]
-    if not facts["pairs"] and project.goal != Goal.LARGE:
+    if not facts["pairs"] and project.goal != Goal.LARGE and not facts["screening"]:
         return [Step(_("The pairs are ranked. Choose how many to judge."), _("Choose pairs"), "candidates")]
     return []
 
@@ -235,6 +245,8 @@ def _aligning_the_rest(member: Member) -> Step | None:
 
 
 def _waiting_or_ending(member: Member, facts: dict[str, Any]) -> Step:
+    if facts["screening"] and facts["screening"].pairs_left:
+        return Step(_("Pairs are being screened."), _("See the screening"), "screening")
     # Unseen pairs may be disputed, and settling those first gives the model more to learn from.
     is_done = facts["complete"] == facts["pairs"] and not facts["unseen"]
     if member.is_lead and is_done and not facts["jobs"] and (step := _aligning_the_rest(member)):

@@ -63,11 +63,12 @@ TABS = [
             ),
             Page("search", _("Search"), beneath="passage"),
             Page("candidates", _("Candidates"), "leads"),
+            Page("screening", _("Screening"), "leads"),
             Page("predictions", _("Your own model"), "leads", "predictions-preview *own-model*"),
             Page("flags", _("Flagged segments"), "leads", "recut"),
         ],
     ),
-    (_("Judge"), [Page("judge", _("Judge"), "judges", "history")]),
+    (_("Judge"), [Page("judge", _("Judge"), "judges", "history screen")]),
     (_("Side by side"), [Page("comparisons", _("Side by side"), beneath="compare")]),
     (_("Disputes"), [Page("disputes", _("Disputes"))]),
     (

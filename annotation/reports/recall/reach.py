@@ -6,7 +6,7 @@ import numpy as np
 
 from annotation.candidates.ranking.changes import _added
 from annotation.models import PairQuerySet, Ranking
-from common.columns import MISSING, columns, looked_up
+from common.columns import MISSING, columns, looked_up, pair_keys
 from corpora.models import Project, Scope
 
 
@@ -17,12 +17,17 @@ class Reach:
         later_documents, later_segments = _added(ranking.project, as_of)
         segments = ranking.project.segments.filter(content_words__gte=ranking.min_words)
         segments = segments.exclude(document__in=later_documents).exclude(pk__in=later_segments)
-        self._ids, documents = columns(segments, "pk", "document")
+        self._ids, documents, self._topics = columns(segments, "pk", "document", "document__topic")
         # Two segments of one group make no pair.
         if ranking.scope == Scope.CROSS_SIDE:
             self._groups = looked_up(documents, *_numbered_sides(ranking.project))
         else:
             self._groups = documents if ranking.scope == Scope.CROSS_DOCUMENT else self._ids
+
+    def count_all(self) -> int:
+        paired = self._groups != MISSING
+        topics, groups = self._topics[paired], self._groups[paired]
+        return _pairs_within(topics) - _pairs_within(pair_keys(topics, groups))
 
     def count(self, pairs: PairQuerySet) -> int:
         return len(self.ids(pairs))
@@ -34,6 +39,11 @@ class Reach:
     def holds(self, a_ids: np.ndarray, b_ids: np.ndarray) -> np.ndarray:
         a, b = (looked_up(ids, self._ids, self._groups) for ids in (a_ids, b_ids))
         return (a != MISSING) & (b != MISSING) & (a != b)
+
+
+def _pairs_within(groups: np.ndarray) -> int:
+    sizes = np.unique(groups, return_counts=True)[1]
+    return int((sizes * (sizes - 1)).sum()) // 2
 
 
 def _numbered_sides(project: Project) -> tuple[np.ndarray, np.ndarray]:

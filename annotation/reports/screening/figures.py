@@ -6,8 +6,8 @@ from typing import Annotated
 
 import numpy as np
 from django.db.models import Sum
+from django.utils import timezone
 
-from annotation.candidates.ranking.changes import has_changed
 from annotation.candidates.screened import screened_pairs
 from annotation.models import Ranking, TaskSlot
 from annotation.reports.agreement.coefficients import cohen_kappa, observed_agreement
@@ -46,7 +46,8 @@ class ScreeningFigures:
     kept: int
     screened_out: Annotated[int, "Nobody has judged them, so they are no negatives."]
     waiting: Annotated[int, "Pairs of the screening under way that nobody has screened."]
-    in_scope: Annotated[int | None, "All pairs in the scope of the current ranking."]
+    in_scope: Annotated[int, "All pairs in the project's scope, with its minimum of words."]
+    unscreened: Annotated[int, "Those of them that nobody has screened."]
     covers_all: Annotated[bool, "Whether every pair in that scope has been screened."]
     seconds: Annotated[float | None, "Of all screeners together. Null where nothing was timed."]
     screeners: list[Screener]
@@ -55,26 +56,22 @@ class ScreeningFigures:
 
 def screening_figures(project: Project) -> ScreeningFigures:
     """The overlap tells of others' answers, so open the results first."""
-    pairs, ranking = screened_pairs(project), project.rankings.defer("curve").current()
+    today = Ranking(project=project, scope=project.scope, min_words=project.min_words)
+    pairs, reach = screened_pairs(project), Reach(today, timezone.now())
+    in_scope = reach.count_all()
+    unscreened = in_scope - int(reach.holds(pairs["a"], pairs["b"]).sum())
     slots = TaskSlot.objects.filter(task__screening__project=project)
     return ScreeningFigures(
         screened=len(pairs),
         kept=int(pairs["kept"].sum()),
         screened_out=int((~pairs["kept"]).sum()),
         waiting=unscreened_tasks(project).aggregate(pairs=Sum("size", default=0))["pairs"],
-        in_scope=ranking.pairs_in_scope if ranking else None,
-        covers_all=ranking is not None and _covers(ranking, pairs),
+        in_scope=in_scope,
+        unscreened=unscreened,
+        covers_all=in_scope > 0 and not unscreened,
         seconds=seconds_spent(slots.counted()),
         screeners=_screeners(project),
         overlap=_overlap(project),
-    )
-
-
-def _covers(ranking: Ranking, pairs: np.ndarray) -> bool:
-    if not len(pairs) or has_changed(ranking, ranking.scored_at):
-        return False
-    return (
-        int(Reach(ranking, ranking.scored_at).holds(pairs["a"], pairs["b"]).sum()) == ranking.pairs_in_scope
     )
 
 
