@@ -15,6 +15,7 @@ from annotation.reports.groups import urls as groups
 from annotation.reports.own_models import urls as own_models
 from annotation.reports.precision import urls as precision
 from annotation.reports.recall import urls as recall
+from annotation.reports.recall.check import urls as recall_checks
 from annotation.reports.screening import urls as screenings
 from annotation.reports.statistics import urls as statistics
 from annotation.screening import urls as screening
@@ -39,6 +40,7 @@ _FEATURES = (
     agreement,
     screenings,
     recall,
+    recall_checks,
     precision,
     groups,
     statistics,

@@ -105,6 +105,11 @@ def ends_of(one: int, other: int) -> Ends:
     return min(one, other), max(one, other)
 
 
+def pairs_of(task: Task) -> list[Ends]:
+    """In the order of its candidates."""
+    return [ends_of(task.passage_id, other) for other in task.candidates]
+
+
 def _keep_only(task: Task, wanted: list[Ends]) -> None:
     before = {(a, b): pk for pk, a, b in task.kept_pairs.values_list("pair", "pair__a", "pair__b")}
     if undone := [pk for ends, pk in before.items() if ends not in wanted]:

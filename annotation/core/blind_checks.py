@@ -33,6 +33,13 @@ def bar_from_checks(annotator: Annotator) -> None:
     _bar(annotator, [pk for rows in (sampled, found) for pk in rows.values_list("pair", flat=True)])
 
 
+def bar_all_from_checks(project_id: int) -> None:
+    for annotator in Annotator.objects.filter(
+        project=project_id, opened_predictions__isnull=False
+    ).distinct():
+        bar_from_checks(annotator)
+
+
 def bar_from_kept(task: Task) -> None:
     """For a task whose pairs have just been kept. Call with the project's lock."""
     if task.recall_check_id and task.drawn.checks_model:
@@ -50,6 +57,8 @@ def _bar(annotator: Annotator, checked: list[int]) -> None:
 def lift_bars(project_id: int, pair_ids: list[int]) -> None:
     """Or what an abandoned check leaves in the queue could wait for ever. Call with the project's lock."""
     Sighting.objects.filter(pair__in=as_subquery(pair_ids), of_predictions=True).delete()
+    # A pair may be in another check too.
+    bar_all_from_checks(project_id)
     settle(project_id, pair_ids)
 
 

@@ -1,10 +1,11 @@
 from django import template
 from django.utils.translation import gettext as _
 
-from annotation.reports.recall.estimates import percent_down
+from common.wording import percent_down, percent_up
 
 register = template.Library()
 register.filter(percent_down)
+register.filter(percent_up)
 
 
 @register.filter

@@ -91,6 +91,7 @@ def arguments_in(project, lead, ann, ben):
         "selection_id": ranking.selections.earliest("pk").pk,
         "audit_id": project.audits.create(ranking=ranking, size=2, seed=1).pk,
         "screening_id": project.screenings.create(ranking=ranking, question="Any?").pk,
+        "recall_check_id": project.recall_checks.create(ranking=ranking, size=2, seed=1).pk,
         "number": version.number,
         "check_id": project.precision_checks.create(version=version, size=2, seed=1).pk,
         "pilot_id": project.pilots.create().pk,

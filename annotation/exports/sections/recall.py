@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 from annotation.exports.contents import Contents
 from annotation.exports.sections.section import Section, counted
-from annotation.reports.recall.estimates import AuditReport, Estimate, latest_audit, percent_down
+from annotation.reports.recall.estimates import AuditReport, Estimate, latest_audit
 from annotation.reports.recall.yields import yield_of
+from common.wording import percent_down
 
 _NO_ESTIMATE = (
     "Recall was not estimated: pairs that nobody judged may hold further alignments, and are no negatives."

@@ -1,6 +1,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from common.wording import counted as counted
+
 
 @dataclass(frozen=True)
 class Section:
@@ -14,10 +16,6 @@ class Section:
     # For the methods paragraph and its table: plain text. `[@key]` cites one of `references.WORKS`.
     sentences: list[str] = field(default_factory=list)
     rows: list[tuple[str, str]] = field(default_factory=list)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def in_words(parts: list[str]) -> str:

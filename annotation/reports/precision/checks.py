@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from aligner.precision import Lottery
 from annotation.candidates.automatic.links import is_at_least, predictions
 from annotation.candidates.automatic.versions import freeze, require_version
-from annotation.core.blind_checks import bar_from_checks, lift_bars, topics_not_blind
+from annotation.core.blind_checks import bar_all_from_checks, lift_bars, topics_not_blind
 from annotation.core.mixing import mix_in
 from annotation.core.pairs import check_room, withdraw
 from annotation.models import CheckedPair, Origin, PrecisionCheck
@@ -71,8 +71,7 @@ def draw(claim: Claim, check_id: int) -> None:
             CheckedPair(precision_check=check, pair_id=pk, is_link=ends in sampled)
             for ends, pk in ids.items()
         )
-        for annotator in project.annotators.filter(opened_predictions__isnull=False).distinct():
-            bar_from_checks(annotator)
+        bar_all_from_checks(project.pk)
 
 
 def _sample(check: PrecisionCheck, random: np.random.Generator) -> tuple[Drawn, Drawn]:
@@ -123,6 +122,7 @@ def abandon(check: PrecisionCheck) -> None:
         raise Refused(_("Only a check that is under way can be abandoned."), "not_under_way")
     check.abandoned_at = timezone.now()
     check.save(update_fields=["abandoned_at"])
-    lift_bars(project.pk, list(check.drawn.values_list("pair", flat=True)))
+    pair_ids = list(check.drawn.values_list("pair", flat=True))
     check.drawn.all().delete()
+    lift_bars(project.pk, pair_ids)
     withdraw(project.pairs.filter(origin=Origin.CHECK))

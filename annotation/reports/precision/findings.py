@@ -119,14 +119,16 @@ def report_on(check: PrecisionCheck, results: PairQuerySet) -> CheckReport:
 
 def marks_of(check: PrecisionCheck, results: PairQuerySet) -> dict[int, str]:
     """By the id of each sampled link among the results, how it counts."""
+    return marks_among(results.filter(pk__in=sampled_links(check).values("pk")))
+
+
+def marks_among(results: PairQuerySet) -> dict[int, str]:
     latest = Verdict.objects.of_the_team().filter(pair=OuterRef("pk")).order_by("-pk")
     had_opened = OpenedPredictions.objects.filter(
         annotator=OuterRef("author"), topic=OuterRef("pair__topic"), created_at__lte=OuterRef("created_at")
     )
     by_opener = Subquery(latest.annotate(knew=Q(Exists(had_opened))).values("knew")[:1])
-    rows = results.filter(pk__in=sampled_links(check).values("pk")).values_list(
-        "pk", "outcome", "ballot", by_opener
-    )
+    rows = results.values_list("pk", "outcome", "ballot", by_opener)
     return {pk: _mark(outcome, votes, bool(knew)) for pk, outcome, votes, knew in rows}
 
 

@@ -13,13 +13,12 @@ from aligner.audit import best_possible_bound, draw_audit, plan_audit
 from aligner.pool import Pool
 from aligner.pools import Pairs, Pools
 from annotation.candidates.ranking.arrays import candidates_by_topic
-from annotation.candidates.ranking.changes import has_changed
 from annotation.candidates.ranking.pools import Numbering, load_pools
 from annotation.core.mixing import mix_in
 from annotation.core.pairs import check_room
 from annotation.models import Audit, AuditPair, Origin, PairQuerySet, Ranking
 from annotation.reports.recall.estimates import latest_audit
-from annotation.reports.recall.reach import Reach
+from annotation.reports.recall.reach import Reach, ranking_to_check
 from common.errors import Refused
 from common.transactions import batches, snapshot
 from corpora.models import Project
@@ -62,7 +61,7 @@ def costs_of(
 @transaction.atomic
 def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audit:
     lock_project(project.pk)
-    ranking = _current_ranking(project)
+    ranking = ranking_to_check(project)
     _require_none_under_way(project, project.jobs)
     check_room(project, size)
     audit = project.audits.create(
@@ -79,7 +78,7 @@ def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audi
 def draw(claim: Claim, audit_id: int) -> None:
     audit = Audit.objects.select_related("project").get(pk=audit_id)
     project = audit.project
-    audit.ranking = _current_ranking(project)
+    audit.ranking = ranking_to_check(project)
     # A job that is tried again did not come through `start_audit`.
     _require_none_under_way(project, project.jobs.filter(pk__gt=claim.job.pk))
     claim.report(0, _("Drawing the sample"))
@@ -109,13 +108,6 @@ def _require_none_under_way(project: Project, jobs: JobQuerySet) -> None:
     latest = latest_audit(project, project.pairs.complete())
     if jobs.active().filter(kind="audit").exists() or (latest and latest.is_under_way):
         raise Refused(_("An audit is under way. Let it finish first."), "audit_under_way")
-
-
-def _current_ranking(project: Project) -> Ranking:
-    ranking = project.rankings.current()
-    if ranking is None or has_changed(ranking, ranking.scored_at):
-        raise Refused(_("Rank the pairs first, so that the audit covers every document."), "not_ranked")
-    return ranking
 
 
 def _ranked(

@@ -1,6 +1,5 @@
 """What an audit shows, once every pair of its sample is settled."""
 
-import math
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -57,11 +56,6 @@ class AuditReport:
     @property
     def settled(self) -> int:
         return self.sampled - self.waiting - self.disputed
-
-
-def percent_down(share: float) -> str:
-    """For a lower bound, which rounding must not raise."""
-    return f"{math.floor(share * 1000 + 1e-9) / 10:g}%"
 
 
 def latest_audit(project: Project, results: PairQuerySet) -> AuditReport | None:

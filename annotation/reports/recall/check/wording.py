@@ -1,0 +1,60 @@
+"""A check's result as sentences to quote. They are in English, as the datasheet is."""
+
+from aligner.recall_check import BOUND_LEVEL, INTERVAL_LEVEL, Estimate
+from annotation.reports.recall.check.findings import Recall, WithLinks
+from common.wording import counted, percent_down, percent_up
+
+
+def sentences_of(result: Recall) -> list[str]:
+    said = [
+        f"To measure recall, {counted(result.passages, 'random passage')} "
+        f"{'was' if result.passages == 1 else 'were'} read against {counted(result.pairs, 'candidate')}, which "
+        f"gave {counted(result.hits, 'further alignment')}.",
+        f"The recall of the {counted(result.verified, 'verified alignment')} is {in_words(result.recall)}.",
+    ]
+    if result.with_links:
+        said += _with_links(result.with_links)
+    relative = "Recall is relative to what the checker would find and the judges accept"
+    if result.known_shown:
+        relative += (
+            f": the checker kept {result.known_kept:,} of the {counted(result.known_shown, 'known alignment')} "
+            "that stood unmarked in the lists"
+        )
+    return [*said, f"{relative}.", *_reservations(result)]
+
+
+def _with_links(found: WithLinks) -> list[str]:
+    said = [
+        f"Together with the {counted(found.links, 'automatic link')} of version {found.version}, the "
+        f"{found.verified:,} that were verified before the check have a recall that is {in_words(found.recall)}."
+    ]
+    if found.f1:
+        said.append(f"The F1 of those links and alignments is {in_words(found.f1)}.")
+    if found.left_out:
+        said.append(
+            f"That leaves out topics with {counted(found.left_out, 'further link')}, where too few people could "
+            "check blind."
+        )
+    return said
+
+
+def _reservations(result: Recall) -> list[str]:
+    counts = {
+        "Kept pairs that are disputed or have gone count as missed": result.doubtful,
+        "Passages that were read by someone who had screened them": result.read_by_screener,
+        "Further passages that were resegmented or deleted before they were read": result.gone,
+    }
+    said = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    if result.outdated:
+        said.append("The documents changed after the draw, and the check says nothing of the new segments.")
+    return said
+
+
+def in_words(share: Estimate) -> str:
+    if share.exact:
+        return f"{percent_down(share.value)}, as every undecided pair was read"
+    bound = f"at least {percent_down(share.low)} with {BOUND_LEVEL:.0%} confidence"
+    if share.bound_only:
+        return f"{bound} (the sample allows no estimate beside this bound)"
+    interval = f"{INTERVAL_LEVEL:.0%} interval {percent_down(share.low)} to {percent_up(share.high)}"
+    return f"estimated at {percent_down(share.value)} ({interval}), and so {bound}"
