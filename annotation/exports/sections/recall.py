@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from annotation.exports.contents import Contents
+from annotation.exports.sections.recall_checks import checks_of_recall
 from annotation.exports.sections.section import Section, counted
 from annotation.reports.recall.estimates import AuditReport, Estimate, latest_audit
 from annotation.reports.recall.yields import yield_of
@@ -39,10 +40,17 @@ def effort(contents: Contents) -> Section:
 
 
 def recall(contents: Contents) -> Section:
+    checked, audited = checks_of_recall(contents), _audit(contents)
+    sentences, rows = checked.sentences + audited.sentences, checked.rows or audited.rows
+    if not rows:
+        sentences, rows = [_NO_ESTIMATE, *sentences], [("Estimated recall", "not estimated")]
+    return Section("Recall", [" ".join(sentences)], checked.data | audited.data, sentences, rows)
+
+
+def _audit(contents: Contents) -> Section:
     report = latest_audit(contents.project, contents.results)
     if report is None or report.estimate is None:
-        sentences = [_NO_ESTIMATE, *([_why_unfinished(report)] if report else [])]
-        data, rows = None, [("Estimated recall", "not estimated")]
+        sentences, data, rows = [_why_unfinished(report)] if report else [], None, []
     else:
         audits = contents.project.audits.exclude(drawn_at=None).count()
         sentences, rows = _sentences(report, report.estimate, audits), _rows(report.estimate)
@@ -52,7 +60,7 @@ def recall(contents: Contents) -> Section:
     if report and report.estimate is None:
         unfinished = {name: getattr(report, name) for name in ("sampled", "settled", "disputed", "waiting")}
     figures = {"estimated_recall": data, "unfinished_audit": unfinished}
-    return Section("Recall", [" ".join(sentences)], figures, sentences, rows)
+    return Section(data=figures, sentences=sentences, rows=rows)
 
 
 def _why_unfinished(report: AuditReport) -> str:

@@ -10,6 +10,7 @@ from annotation.core.results import open_results
 from annotation.reports.plots import LinePlot
 from annotation.reports.recall.api import AuditRequest
 from annotation.reports.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, costs_of, start_audit
+from annotation.reports.recall.check.views import checks_context
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
 from annotation.reports.recall.yields import yield_of
@@ -23,17 +24,13 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
     project, job = member.project, member.project.jobs.to_watch("audit")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
-    own_size = min(max(number_in(request, "size") or AUDIT_SIZES[0], 2), MAX_AUDIT_PAIRS)
     context = {
         "job": job,
         "ranking": ranking,
         "yield": found,
         "plot": LinePlot(found.points),
         "report": latest_audit(project, results),
-        "costs": costs_of(ranking, results, [*AUDIT_SIZES, own_size], found.seconds_per_pair)
-        if ranking
-        else [],
-        "max_size": MAX_AUDIT_PAIRS,
+        **checks_context(project, results),
     }
     return render(request, "reports/recall/templates/recall.html", context)
 

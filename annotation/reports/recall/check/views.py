@@ -24,13 +24,14 @@ _CAREFUL_SHARE = 0.8
 def checks_context(project: Project, results: PairQuerySet) -> dict[str, Any]:
     """For the recall page."""
     job, reports = project.jobs.to_watch(JOB_KIND), reports_on(project, results)
-    result, *earlier = [report.result for report in reports if report.result] or [None]
-    context = {
+    finished = [report.result for report in reports if report.result]
+    result = finished[0] if finished else None
+    context: dict[str, Any] = {
         "check_job": job,
         "result": result,
         "sentences": result and " ".join(sentences_of(result)),
         "was_careless": result and result.known_kept < _CAREFUL_SHARE * result.known_shown,
-        "earlier": [" ".join(sentences_of(each)) for each in earlier if each],
+        "earlier": [" ".join(sentences_of(each)) for each in finished[1:]],
         "abandoned": project.recall_checks.exclude(abandoned_at=None).count(),
     }
     if reports and (reports[0].unread or reports[0].waiting):

@@ -6,35 +6,30 @@ from common.wording import counted, percent_down, percent_up
 
 
 def sentences_of(result: Recall) -> list[str]:
+    sample = f"{counted(result.passages, 'random passage')} against {counted(result.pairs, 'candidate')}"
     said = [
-        f"To measure recall, {counted(result.passages, 'random passage')} "
-        f"{'was' if result.passages == 1 else 'were'} read against {counted(result.pairs, 'candidate')}, which "
-        f"gave {counted(result.hits, 'further alignment')}.",
+        f"Reading {sample} gave {counted(result.hits, 'further alignment')}.",
         f"The recall of the {counted(result.verified, 'verified alignment')} is {in_words(result.recall)}.",
+        *(_with_links(result.with_links) if result.with_links else []),
+        "Recall is relative to what the checker would find and the judges would accept.",
     ]
-    if result.with_links:
-        said += _with_links(result.with_links)
-    relative = "Recall is relative to what the checker would find and the judges accept"
     if result.known_shown:
-        relative += (
-            f": the checker kept {result.known_kept:,} of the {counted(result.known_shown, 'known alignment')} "
-            "that stood unmarked in the lists"
-        )
-    return [*said, f"{relative}.", *_reservations(result)]
+        known = counted(result.known_shown, "known alignment")
+        said.append(f"The checker kept {result.known_kept:,} of the {known} that stood unmarked in the lists.")
+    return said + _reservations(result)
 
 
 def _with_links(found: WithLinks) -> list[str]:
+    links = f"the {counted(found.links, 'automatic link')} of version {found.version}"
     said = [
-        f"Together with the {counted(found.links, 'automatic link')} of version {found.version}, the "
-        f"{found.verified:,} that were verified before the check have a recall that is {in_words(found.recall)}."
+        f"Of {links} together with the {counted(found.verified, 'alignment')} verified before the check, the "
+        f"recall is {in_words(found.recall)}."
     ]
     if found.f1:
-        said.append(f"The F1 of those links and alignments is {in_words(found.f1)}.")
+        said.append(f"Their F1 is {in_words(found.f1)}.")
     if found.left_out:
-        said.append(
-            f"That leaves out topics with {counted(found.left_out, 'further link')}, where too few people could "
-            "check blind."
-        )
+        further = counted(found.left_out, "further link")
+        said.append(f"That leaves out topics with {further}, where too few people could check blind.")
     return said
 
 
