@@ -20,13 +20,17 @@ def checks_of_recall(contents: Contents) -> Section:
         sentences.append(f"An earlier check of {sample} gives a recall of {_briefly(earlier.recall)}.")
     for count, state in ((len(reports) - len(finished), "not finished"), (abandoned, "abandoned")):
         if count:
-            sentences.append(f"{counted(count, 'check')} of recall {'was' if count == 1 else 'were'} {state}.")
+            sentences.append(
+                f"{counted(count, 'check')} of recall {'was' if count == 1 else 'were'} {state}."
+            )
     checks = [
         asdict(result) | {"id": check.pk, "seed": check.seed, "known": check.verified, "design": check.design}
         for check, result in finished
     ]
     data = {"finished": checks, "unfinished": len(reports) - len(finished), "abandoned": abandoned}
-    return Section(data={"recall_checks": data}, sentences=sentences, rows=_rows(finished[0][1]) if finished else [])
+    return Section(
+        data={"recall_checks": data}, sentences=sentences, rows=_rows(finished[0][1]) if finished else []
+    )
 
 
 def _rows(result: Recall) -> list[tuple[str, str]]:
@@ -41,4 +45,6 @@ def _briefly(share: Estimate) -> str:
     low, value = percent_down(share.low), percent_down(share.value)
     if share.bound_only:
         return f"at least {low}"
-    return value if share.exact else f"{value} ({INTERVAL_LEVEL:.0%} interval {low} to {percent_up(share.high)})"
+    return (
+        value if share.exact else f"{value} ({INTERVAL_LEVEL:.0%} interval {low} to {percent_up(share.high)})"
+    )

@@ -9,12 +9,12 @@ from annotation.candidates.pace import pace_of
 from annotation.core.results import open_results
 from annotation.reports.plots import LinePlot
 from annotation.reports.recall.api import AuditRequest
-from annotation.reports.recall.audits import AUDIT_SIZES, MAX_AUDIT_PAIRS, costs_of, start_audit
+from annotation.reports.recall.audits import start_audit
 from annotation.reports.recall.check.views import checks_context
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
 from annotation.reports.recall.yields import yield_of
-from common.pages import as_the_api_takes, errors_as_messages, number_in
+from common.pages import as_the_api_takes, errors_as_messages
 from corpora.access import lead_view
 from corpora.models import Member
 

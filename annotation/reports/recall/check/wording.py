@@ -15,7 +15,9 @@ def sentences_of(result: Recall) -> list[str]:
     ]
     if result.known_shown:
         known = counted(result.known_shown, "known alignment")
-        said.append(f"The checker kept {result.known_kept:,} of the {known} that stood unmarked in the lists.")
+        said.append(
+            f"The checker kept {result.known_kept:,} of the {known} that stood unmarked in the lists."
+        )
     return said + _reservations(result)
 
 
