@@ -21,6 +21,7 @@ QUALITY = (
     ("ranking_pools", DATA),
     ("ranking_queue", DATA, "--sets", "cstnews-pt", "gospels-en"),
     ("ranking_audit", DATA),
+    ("paper_protocol", DATA),
     ("side_by_side", DATA),
     ("missing_links", DATA),
     ("summary_quality", DATA),

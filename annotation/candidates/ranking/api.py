@@ -11,7 +11,8 @@ from aligner.methods import METHODS
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.curves import Curve, curve_of
 from annotation.candidates.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
-from annotation.candidates.ranking.scoring import start_paper_protocol, start_ranking
+from annotation.candidates.ranking.protocol import protocol_warnings, start_paper_protocol
+from annotation.candidates.ranking.scoring import start_ranking
 from annotation.models import Annotator, Ranking, Selection
 from common.api.describing import described
 from common.api.fields import Id, Number
@@ -78,6 +79,15 @@ class RankingReply(ListedRanking):
         return super().to_representation(instance)
 
 
+class ProtocolReply(RankingReply):
+    warnings = serializers.ListField(
+        child=serializers.CharField(), help_text="Where the protocol does not fit this project."
+    )
+
+    class Meta(RankingReply.Meta):
+        fields = [*RankingReply.Meta.fields, "warnings"]
+
+
 class Pace(TypedDict):
     seconds_per_vote: float
     seconds_per_pair: Annotated[float, "All of a pair's votes together."]
@@ -95,6 +105,7 @@ class Candidates(TypedDict):
     unqueued: Annotated[int, "Its candidates that are not in the queue."]
     queue: QueueCounts
     pace: Pace
+    protocol_warnings: Annotated[list[str], "Where the SVSM paper's protocol would not fit this project."]
 
 
 class SelectionRequest(serializers.Serializer):
@@ -129,6 +140,7 @@ class CandidatesView(LeadAPIView):
         ranking = project.rankings.current()
         unqueued = curve_of(ranking).unqueued if ranking else 0
         figures = {"unqueued": unqueued, "queue": queue_counts(project), "pace": pace_of(project)}
+        figures["protocol_warnings"] = protocol_warnings(project)
         return Response({"ranking": RankingReply(ranking).data if ranking else None, **figures})
 
 
@@ -151,10 +163,12 @@ class RankingsView(LeadAPIView):
 
 
 class PaperProtocolView(LeadAPIView):
-    @described(RankingReply, status=202)
+    @described(ProtocolReply, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Rank and choose as the SVSM paper did. A second job then queues the pairs above 0.3."""
-        return Response(RankingReply(start_paper_protocol(project=self.member.project)).data, status=202)
+        project = self.member.project
+        ranking = RankingReply(start_paper_protocol(project=project)).data
+        return Response({**ranking, "warnings": protocol_warnings(project)}, status=202)
 
 
 class RankingView(LeadAPIView):

@@ -29,14 +29,11 @@ from annotation.candidates.ranking.topics import (
 from annotation.models import PARTNERS_KEPT, Annotator, Ranking, TopicCandidates
 from common.errors import InputError
 from common.transactions import batches
-from corpora.models import Document, Project, Scope, Segment
+from corpora.models import Document, Project, Segment
 from corpora.storing import recount_content_words
 from jobs.claims import Claim
 from jobs.control import enqueue
 
-PAPER_THRESHOLD = 0.3
-# "More than 10 content words."
-PAPER_MIN_WORDS = 11
 _TOPICS_IN_A_PART = 25
 # Raise it with any change to the terms or to how candidates are stored, so that ranking again replaces them.
 _FORMAT = 3
@@ -77,16 +74,6 @@ def start_ranking(
     )
     ranking.save(update_fields=["job"])
     return ranking
-
-
-def start_paper_protocol(*, project: Project) -> Ranking:
-    return start_ranking(
-        project=project,
-        method="svsm",
-        scope=Scope.ALL,
-        min_words=PAPER_MIN_WORDS,
-        then_queue_above=PAPER_THRESHOLD,
-    )
 
 
 def rank_project(

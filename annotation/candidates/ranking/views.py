@@ -13,8 +13,9 @@ from annotation.candidates.ranking.changes import has_changed, was_dropped
 from annotation.candidates.ranking.curves import curve_of
 from annotation.candidates.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.candidates.ranking.forms import RankingForm, SelectionForm
+from annotation.candidates.ranking.protocol import protocol_warnings, start_paper_protocol
 from annotation.candidates.ranking.refits import refits_of
-from annotation.candidates.ranking.scoring import start_paper_protocol, start_ranking
+from annotation.candidates.ranking.scoring import start_ranking
 from annotation.models import PARTNERS_KEPT, Annotator
 from common.pages import errors_as_messages, posted, require_valid
 from corpora.access import lead_view
@@ -55,6 +56,7 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
         "pace": pace_of(project),
         "queue": queue,
         "for_people": queue["pairs"] - queue["identical"],
+        "protocol_warnings": [] if working else protocol_warnings(project),
         "refit_error": refits_of(project).order_by("pk").values_list("error", flat=True).last(),
     }
     return render(request, "candidates/ranking/templates/candidates.html", context)
