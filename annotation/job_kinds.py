@@ -9,6 +9,7 @@ from annotation.candidates.ranking import filling, learning, leftovers, scoring
 from annotation.reports.precision import checks
 from annotation.reports.recall import audits, method_comparisons
 from annotation.reports.recall.check import drawing
+from annotation.reports.recall.running import estimating, refreshing
 from annotation.screening import listing
 from common.errors import InputError
 from corpora.models import UploadKind
@@ -33,5 +34,12 @@ register(listing.JOB_KIND, listing.list_pairs, explained=(InputError,), urgency=
 register("audit", audits.draw, explained=(InputError,), replaces=True)
 register(checks.JOB_KIND, checks.draw, explained=(InputError,), replaces=True)
 register(drawing.JOB_KIND, drawing.draw, explained=(InputError,), replaces=True)
+register(
+    refreshing.JOB_KIND,
+    estimating.estimate_recall,
+    explained=(InputError,),
+    urgency=Urgency.LOW,
+    replaces=True,
+)
 register("pilot", method_comparisons.compare_methods, explained=(InputError,), replaces=True)
 CHORES.append(leftovers.clear_unused_candidates)

@@ -16,6 +16,7 @@ from annotation.candidates.ranking.refits import refits_of
 from annotation.core.answers import delete_with_answers
 from annotation.core.pairs import delete_with_judgments
 from annotation.models import Answer, Comparison, Pair, Ranking, Task, TopicCandidates, Verdict, Vote
+from annotation.reports.recall.running.refreshing import estimate_jobs
 from common.columns import as_subquery
 from common.disk import give_back_room, keep_spare_room, make_room
 from common.errors import Refused
@@ -102,6 +103,7 @@ def hide_project(project: Project) -> None:
     # Jobs first, as a running one locks its own row before the project's.
     Job.objects.filter(subject=project.job_subject).delete()
     refits_of(project).delete()
+    estimate_jobs(project).delete()
     Project.objects.filter(pk=project.pk).update(deleted=True)
     project.members.all().delete()
     project.invitations.all().delete()

@@ -18,7 +18,7 @@ lists took all of a passage's pairs. Once every pair that was kept has been judg
     corpus_recall(design, findings)
     corpus_f1(design, findings, precision, precision_interval)
 
-Each result is an `Estimate`: `.value`, `.low` and `.high`. Each end is a one-sided bound at `BOUND_LEVEL`
+Each result is an `Measure`: `.value`, `.low` and `.high`. Each end is a one-sided bound at `BOUND_LEVEL`
 (95%), so together they are an interval at `INTERVAL_LEVEL` (90%), and `.low` is the bound to quote for recall
 and F1. Where `.bound_only` is set, the sample can't carry a point estimate: show the bound alone. Where
 `.exact` is set, every open pair was shown, and the three figures are one.
@@ -30,7 +30,7 @@ from aligner.recall_check.estimates import (
     BOUND_LEVEL,
     INTERVAL_LEVEL,
     Design,
-    Estimate,
+    Measure,
     Missed,
     estimate_missed,
 )
@@ -43,7 +43,7 @@ __all__ = [
     "LONGEST_LIST",
     "Check",
     "Design",
-    "Estimate",
+    "Measure",
     "Findings",
     "Forecast",
     "Missed",

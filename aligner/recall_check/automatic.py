@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aligner.recall_check.estimates import BOUND_LEVEL, Design, Estimate, Weights, missed_from, share
+from aligner.recall_check.estimates import BOUND_LEVEL, Design, Measure, Weights, missed_from, share
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Findings:
     missed: Weights
 
 
-def corpus_recall(design: Design, findings: Findings, level: float = BOUND_LEVEL) -> Estimate:
+def corpus_recall(design: Design, findings: Findings, level: float = BOUND_LEVEL) -> Measure:
     """The share of all alignments that are verified or automatic links."""
     missed = missed_from(
         findings.missed, findings.verified, design["corpus_allowance"], design["unshown"], level
@@ -30,12 +30,12 @@ def corpus_recall(design: Design, findings: Findings, level: float = BOUND_LEVEL
     lacking = missed.value, missed.high, missed.low
     value, low, high = (share(one, one + other) for one, other in zip(held, lacking, strict=True))
     no_link_seen = findings.automatic > 0 and not any(map(any, findings.shown))
-    return Estimate(value, low, high, missed.bound_only or no_link_seen, missed.exact)
+    return Measure(value, low, high, missed.bound_only or no_link_seen, missed.exact)
 
 
 def corpus_f1(
     design: Design, findings: Findings, precision: float, interval: tuple[float, float]
-) -> Estimate:
+) -> Measure:
     """`precision` is that of the automatic links, with its two-sided 95% interval. Verified links are right.
 
     Each end of that interval errs 2.5% of the time. Recall gets as much, so an end of F1 errs 5% at most.
@@ -48,7 +48,7 @@ def corpus_f1(
         return 2 * precision * recall / (precision + recall or 1)
 
     value, low, high = map(f1, (precision, *interval), (recall.value, recall.low, recall.high))
-    return Estimate(value, low, high, recall.bound_only, recall.exact and low == high)
+    return Measure(value, low, high, recall.bound_only, recall.exact and low == high)
 
 
 def _right_links(findings: Findings, level: float) -> tuple[float, float, float]:

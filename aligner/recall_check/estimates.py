@@ -24,7 +24,7 @@ class Design(TypedDict):
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Measure:
     value: float
     low: float
     high: float
@@ -35,17 +35,17 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Missed(Estimate):
+class Missed(Measure):
     """The alignments that were not known at the draw, the check's own `hits` among them."""
 
     known: int
     hits: int
 
-    def recall(self, found: int | None = None) -> Estimate:
+    def recall(self, found: int | None = None) -> Measure:
         """Of `found` alignments; by default those known at the draw and the hits."""
         count = self.known + self.hits if found is None else found
         value, low, high = (share(count, self.known + each) for each in (self.value, self.high, self.low))
-        return Estimate(value, low, high, self.bound_only, self.exact)
+        return Measure(value, low, high, self.bound_only, self.exact)
 
 
 def share(part: float, whole: float) -> float:

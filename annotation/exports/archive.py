@@ -9,6 +9,7 @@ from annotation.exports.datasheet import datasheet_files
 from annotation.exports.unpartnered import unpartnered_rows
 from annotation.models import SetAside
 from annotation.reports.precision.findings import finished_checks
+from annotation.reports.recall.check.findings import finished_recall_checks
 from annotation.reports.recall.estimates import latest_audit
 from common.lines import json_line, tsv_lines
 from common.zipping import zipped
@@ -43,6 +44,8 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "audit.tsv", tsv_lines(evidence.audit_rows(contents, audit.audit))
     if finished := finished_checks(contents.project, contents.results):
         yield "precision_checks.tsv", tsv_lines(evidence.check_rows(contents, finished))
+    if checks := [check for check, _result in finished_recall_checks(contents.project, contents.results)]:
+        yield "recall_checks.tsv", tsv_lines(evidence.recall_check_rows(contents, checks))
     if contents.version:
         yield "automatic.tsv", tsv_lines(automatic_rows.archive_rows(contents))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))

@@ -10,8 +10,9 @@ from annotation.exports.contents import Contents
 from annotation.exports.tables import Rows
 from annotation.exports.unlinked import UNLINKED
 from annotation.labels import NOT, POSITIVE, read_summary
-from annotation.models import Audit, Pair, PrecisionCheck, SetAside, SettledBy, Vote
+from annotation.models import Audit, Pair, PrecisionCheck, RecallCheck, SetAside, SettledBy, Vote
 from annotation.reports.precision.findings import marks_of, sampled_links
+from annotation.reports.recall.check.lists import read_lists
 from annotation.reports.recall.estimates import alignments_covered
 from common.lines import json_cell
 
@@ -82,3 +83,17 @@ def check_rows(contents: Contents, checks: Iterable[PrecisionCheck]) -> Rows:
         ):
             yield (number, a, b, marks.pop(pk))
         yield from ((number, None, None, mark) for mark in sorted(marks.values()))
+
+
+def recall_check_rows(contents: Contents, checks: Iterable[RecallCheck]) -> Rows:
+    """Every pair that the finished checks of recall showed. Only those that the archive holds are named."""
+    yield ("check", "passage", "a", "b", "weight", "before", "kept", "counted_as")
+    for number, check in enumerate(checks, 1):
+        passages = check.tasks.values("passage")
+        touching = contents.chosen.filter(Q(a__in=passages) | Q(b__in=passages))
+        names = {pk: (a, b) for a, b, _withheld, (pk,) in contents.named(touching, ["pk"])}
+        for passage, read in enumerate(read_lists(check, contents.results), 1):
+            for pair in read.pairs:
+                ends = names.get(pair.pk, (None, None))
+                facts = str(pair.weight), pair.before, "yes" if pair.is_kept else "no", pair.counted_as
+                yield (number, passage, *ends, *facts)

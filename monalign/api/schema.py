@@ -24,7 +24,7 @@ HEADINGS = {
     "Results": "results verdicts agreement pairs",
     "Steering": "status trends annotators votes-needed catch-up document-ties contradictions quick-votes",
     "Side by side": "side-by-side proposed-pairs",
-    "Recall": "yield audits pilots",
+    "Recall": "yield recall recall-checks audits pilots",
     "Automatic alignment": "goal automatic",
     "Precision": "precision-checks",
     "Groups": "groups",

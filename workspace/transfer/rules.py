@@ -14,6 +14,7 @@ from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from aligner.audit import Stratum
+from aligner.recall_check import Design
 from annotation.core.pair_ids import give_ids
 from annotation.labels import POSITIVE, read_summary, write_summary
 from annotation.models import PREDICTION, Assignment
@@ -100,6 +101,16 @@ def _stratum(fields: dict[str, Any]) -> Stratum:
     return stratum
 
 
+def _amount(number: float) -> float:
+    if not 0 <= number < 2**53:
+        raise ValueError
+    return number
+
+
+def _design(design: dict[str, float]) -> dict[str, float]:
+    return {name: _amount(design[name]) for name in Design.__annotations__}
+
+
 _LAST_SEGMENT = {
     "last_segment": Ids("corpora.Segment", lambda last, translate: translate(last) or 0, as_limit=True)
 }
@@ -163,7 +174,7 @@ CARRIED: dict[str, Rule] = {
     "annotation.PrecisionCheck": Rule(only=Q(drawn_at__isnull=False), ids=_LAST_SEGMENT),
     "annotation.CheckedPair": Rule(only=Q(precision_check__drawn_at__isnull=False)),
     "annotation.Screening": Rule(only=Q(listed_at__isnull=False)),
-    "annotation.RecallCheck": Rule(only=Q(drawn_at__isnull=False)),
+    "annotation.RecallCheck": Rule(only=Q(drawn_at__isnull=False), shapes={"design": _design}),
     "annotation.Task": Rule(
         only=Q(screening=None) | Q(screening__listed_at__isnull=False),
         ids={"candidates": Ids("corpora.Segment", _zero_for_gone)},
@@ -173,7 +184,7 @@ CARRIED: dict[str, Rule] = {
     ),
     "annotation.TaskSlot": Rule(only=Q(answer__isnull=False) | Q(excluded=True), without=("expires_at",)),
     "annotation.KeptPair": Rule(),
-    "annotation.CheckedPassage": Rule(shapes={"weights": [float], "known": [int], "automatic": [int]}),
+    "annotation.CheckedPassage": Rule(shapes={"weights": [_amount], "known": [int], "automatic": [int]}),
     "summarizer.SummaryJob": Rule(
         ids={"document_ids": Ids("corpora.Document", _those_left)}, shapes={"options": Settings.from_json}
     ),

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from aligner.recall_check import INTERVAL_LEVEL, Estimate
+from aligner.recall_check import INTERVAL_LEVEL, Measure
 from annotation.exports.contents import Contents
 from annotation.exports.sections.section import Section
 from annotation.reports.recall.check.findings import Recall, reports_on
@@ -34,14 +34,14 @@ def checks_of_recall(contents: Contents) -> Section:
 
 
 def _rows(result: Recall) -> list[tuple[str, str]]:
-    shares: dict[str, Estimate | None] = {"Recall of the verified alignments": result.recall}
+    shares: dict[str, Measure | None] = {"Recall of the verified alignments": result.recall}
     if result.with_links:
         shares["Recall with the automatic links"] = result.with_links.recall
         shares["F1 with the automatic links"] = result.with_links.f1
     return [(name, _briefly(share)) for name, share in shares.items() if share]
 
 
-def _briefly(share: Estimate) -> str:
+def _briefly(share: Measure) -> str:
     low, value = percent_down(share.low), percent_down(share.value)
     if share.bound_only:
         return f"at least {low}"

@@ -11,7 +11,7 @@ from annotation.exports.cards import front_matter
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, latex, plain
 from annotation.exports.methods import Methods
-from annotation.exports.sections import agreement, candidates, judging, precision
+from annotation.exports.sections import agreement, candidates, judging, precision, recall
 from annotation.exports.sections.automatic import further_inputs
 from annotation.exports.sections.section import counted
 from annotation.exports.seq2seq.licences import Credit, hub_name
@@ -70,6 +70,7 @@ def card(dataset: Dataset, credited: list[Credit]) -> str:
         ],
         "Agreement": [judged.markdown_paragraph()],
         "Precision": _precision(dataset),
+        "Recall": [Methods(contents, [recall.recall]).markdown_paragraph()],
         "Licence": _licences(licences),
         "How to cite": _citation(contents),
         "References": ["\n".join(f"- {work.in_full}" for work in works.values())],

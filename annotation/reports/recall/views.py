@@ -13,6 +13,7 @@ from annotation.reports.recall.audits import start_audit
 from annotation.reports.recall.check.views import checks_context
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
+from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
 from annotation.reports.recall.yields import yield_of
 from common.pages import as_the_api_takes, errors_as_messages
 from corpora.access import lead_view
@@ -24,8 +25,11 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
     project, job = member.project, member.project.jobs.to_watch("audit")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
+    estimate = estimate_for(member)
     context = {
         "job": job,
+        "estimate": estimate,
+        "estimate_job": estimate_jobs(project).last(),
         "ranking": ranking,
         "yield": found,
         "plot": LinePlot(found.points),

@@ -62,8 +62,8 @@ def test_the_datasheet_accounts_for_an_unfinished_audits_pairs(judged_project, l
 
 
 def test_the_stated_bound_is_what_an_audit_that_finds_nothing_gives(judged_project, lead, ann, ben):
-    cost = lead.get("recall", size=20).context["costs"][0]
-    assert (cost.pairs, cost.seconds) == (20, 120)
+    (cost,) = lead.get("api-audit-costs", size=20).json()["results"]
+    assert (cost["pairs"], cost["seconds"]) == (20, 120)
     assert "An audit is under way" in lead.submit("audit", size=20)
     assert "under way. Let it finish" in lead.submit("audit", size=20)
     for person in (ann, ben):
@@ -80,7 +80,7 @@ def test_the_stated_bound_is_what_an_audit_that_finds_nothing_gives(judged_proje
         for each in strata
     )
     assert estimate.recall_bound == pytest.approx(estimate.found / (estimate.found + most))
-    assert estimate.recall_bound == pytest.approx(cost.best_bound)
+    assert estimate.recall_bound == pytest.approx(cost["best_bound"])
     assert (estimate.missed, estimate.missed_interval[0]) == (0, 0)
     archive = lead.archive()
     datasheet = json.loads(archive["datasheet.json"])

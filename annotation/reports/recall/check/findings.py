@@ -6,7 +6,7 @@ from typing import Annotated, cast
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from aligner.recall_check import Design, Estimate, Findings, corpus_f1, corpus_recall, estimate_missed
+from aligner.recall_check import Design, Measure, Findings, corpus_f1, corpus_recall, estimate_missed
 from aligner.recall_check.losses import without_passages
 from annotation.candidates.ranking.changes import segments_differ
 from annotation.models import AutomaticVersion, KeptPair, Pair, PairQuerySet, RecallCheck
@@ -24,8 +24,8 @@ class WithLinks:
     verified: int
     links: int
     left_out: Annotated[int, "Further links, in topics where too few people could check blind."]
-    recall: Estimate
-    f1: Annotated[Estimate | None, "Null until the same version's precision has been checked in all topics."]
+    recall: Measure
+    f1: Annotated[Measure | None, "Null until the same version's precision has been checked in all topics."]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Recall:
     known_kept: Annotated[int, "Those of them that the checkers kept."]
     read_by_screener: Annotated[int, "Passages that were read by someone who had screened them."]
     verified: Annotated[int, "The verified alignments that `recall` is about."]
-    recall: Estimate
+    recall: Measure
     with_links: WithLinks | None
     outdated: Annotated[bool, "Segments have come or gone since the draw."]
 
@@ -79,6 +79,11 @@ def reports_on(project: Project, results: PairQuerySet) -> list[CheckReport]:
     return [report_on(check, results) for check in standing_checks(project)]
 
 
+def finished_recall_checks(project: Project, results: PairQuerySet) -> list[tuple[RecallCheck, Recall]]:
+    """Newest first."""
+    return [(report.check, report.result) for report in reports_on(project, results) if report.result]
+
+
 def report_on(check: RecallCheck, results: PairQuerySet) -> CheckReport:
     unread = check.tasks.under_way().count()
     waiting = kept_pairs(check).exclude(Exists(results.filter(pk=OuterRef("pk")))).count()
@@ -95,10 +100,8 @@ def _recall(check: RecallCheck, lists: list[ReadList], results: PairQuerySet) ->
     def weights(counts: Callable[[ShownPair], bool], among: list[ReadList] = lists) -> list[list[float]]:
         return [[scale * pair.weight for pair in each.pairs if counts(pair)] for each in among]
 
-    hits, missed = (
-        sum(pair.is_hit for pair in every),
-        estimate_missed(design, check.verified, weights(lambda pair: pair.was_missed)),
-    )
+    hits = sum(pair.is_hit for pair in every)
+    missed = estimate_missed(design, check.verified, weights(lambda pair: pair.was_missed))
     verified = Reach(check.ranking, check.drawn_at).count(results.aligned())
     if not missed.exact and verified >= check.verified + missed.high:
         # More has been found since than the check allowed for, so it can speak only of its own day.
@@ -139,6 +142,6 @@ def _with_links(
     return WithLinks(version.number, findings.verified, check.links, check.left_out, recall, f1)
 
 
-def _never_all(recall: Estimate) -> Estimate:
+def _never_all(recall: Measure) -> Measure:
     """A sample can't show that nothing is missing."""
     return replace(recall, bound_only=not recall.exact and (recall.bound_only or recall.value >= 1))

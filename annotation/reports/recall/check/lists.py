@@ -13,6 +13,8 @@ from annotation.reports.precision.findings import NOT_BLIND, marks_among
 
 
 class ShownPair(NamedTuple):
+    # Of a complete pair.
+    pk: int | None
     weight: float
     was_known: bool
     is_link: bool
@@ -35,6 +37,16 @@ class ShownPair(NamedTuple):
         """Doubt counts against recall, so that nothing done after the draw can flatter it."""
         return self.is_hit or self.is_doubtful
 
+    @property
+    def before(self) -> str:
+        return "verified" if self.was_known else "automatic" if self.is_link else ""
+
+    @property
+    def counted_as(self) -> str:
+        if self.is_hit:
+            return NOT_BLIND if self.is_link and self.not_blind else "aligned"
+        return "doubtful" if self.is_doubtful else ""
+
 
 class ReadList(NamedTuple):
     pairs: list[ShownPair]
@@ -54,19 +66,21 @@ def read_lists(check: RecallCheck, results: PairQuerySet) -> list[ReadList]:
         for pk, a, b, outcome in pairs.filter(touching).values_list("pk", "a", "b", "outcome")
     }
     marks, lists = marks_among(results.filter(touching)) if check.links else {}, []
-    for drawn in CheckedPassage.objects.filter(task__in=slots.values("task")).select_related("task"):
+    read = CheckedPassage.objects.filter(task__in=slots.values("task"))
+    for drawn in read.select_related("task").order_by("pk"):
         task, pairs = drawn.task, []
-        for place, ends in enumerate(pairs_of(task)):
-            pk, outcome = outcomes.get(ends, (0, ""))
+        for place, (ends, weight) in enumerate(zip(pairs_of(task), drawn.weights, strict=False)):
+            pk, outcome = outcomes.get(ends, (None, ""))
             pairs.append(
                 ShownPair(
-                    weight=drawn.weights[place],
+                    pk=pk,
+                    weight=weight,
                     was_known=place in drawn.known,
                     is_link=place in drawn.automatic,
                     is_kept=task.candidates[place] in kept[task.pk],
                     is_aligned=outcome in POSITIVE,
                     is_rejected=outcome == NOT,
-                    not_blind=marks.get(pk) == NOT_BLIND,
+                    not_blind=pk in marks and marks[pk] == NOT_BLIND,
                 )
             )
         lists.append(ReadList(pairs, drawn.checks_model, task.pk in by_screeners))

@@ -1,6 +1,6 @@
 """A check's result as sentences to quote. They are in English, as the datasheet is."""
 
-from aligner.recall_check import BOUND_LEVEL, INTERVAL_LEVEL, Estimate
+from aligner.recall_check import BOUND_LEVEL, INTERVAL_LEVEL, Measure
 from annotation.reports.recall.check.findings import Recall, WithLinks
 from common.wording import counted, percent_down, percent_up
 
@@ -47,7 +47,7 @@ def _reservations(result: Recall) -> list[str]:
     return said
 
 
-def in_words(share: Estimate) -> str:
+def in_words(share: Measure) -> str:
     if share.exact:
         return f"{percent_down(share.value)}, as every undecided pair was read"
     bound = f"at least {percent_down(share.low)} with {BOUND_LEVEL:.0%} confidence"
