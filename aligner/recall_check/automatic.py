@@ -33,9 +33,7 @@ def corpus_recall(design: Design, findings: Findings, level: float = BOUND_LEVEL
     return Measure(value, low, high, missed.bound_only or no_link_seen, missed.exact)
 
 
-def corpus_f1(
-    design: Design, findings: Findings, precision: float, interval: tuple[float, float]
-) -> Measure:
+def corpus_f1(design: Design, findings: Findings, precision: float, interval: tuple[float, float]) -> Measure:
     """`precision` is that of the automatic links, with its two-sided 95% interval. Verified links are right.
 
     Each end of that interval errs 2.5% of the time. Recall gets as much, so an end of F1 errs 5% at most.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from corpora.text.terms import Token, analyzer_for
@@ -28,9 +28,18 @@ def highlights(language: str, one: str, other: str) -> list[dict[str, Spans]]:
 
 def spans_shared_with(text: str, other: str, language: str) -> Spans:
     """The content words of a text that the other has too."""
+    return next(shared_with_each(text, [other], language))[0]
+
+
+def shared_with_each(text: str, others: Iterable[str], language: str) -> Iterator[tuple[Spans, Spans]]:
+    """For each of the others, where the text has the content words of both, and where the other has them."""
     analyzer = analyzer_for(language)
-    shared = set(analyzer.terms(other))
-    return _joined(token for token in analyzer.tokens(text) if token.is_content and token.term in shared)
+    own = [token for token in analyzer.tokens(text) if token.is_content]
+    for other in others:
+        theirs = [token for token in analyzer.tokens(other) if token.is_content]
+        shared = {token.term for token in own} & {token.term for token in theirs}
+        here, there = (_joined(token for token in each if token.term in shared) for each in (own, theirs))
+        yield here, there
 
 
 def marked_parts(text: str, other: str, language: str) -> list[tuple[str, bool]]:

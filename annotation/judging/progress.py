@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from annotation.core.eligibility import askable, meant_for, new_to, open_rounds
 from annotation.core.rule import Rule
+from annotation.core.tasks import askable_tasks
 from annotation.models import Annotator, Assignment
 from common.transactions import snapshot
 
@@ -36,6 +37,10 @@ def why_empty(annotator: Annotator) -> dict[str, str]:
         return _reason("archived", _("This project is archived. Judging goes on if a lead restores it."))
     if project.jobs.active().exclude(lane="").exists():
         return _reason("preparing", _("More pairs are being prepared. They will appear here by themselves."))
+    if askable_tasks(annotator).exists():
+        return _reason("to_screen", _("Passages are waiting for you to screen. What is kept comes here."))
+    if project.tasks.under_way().exists():
+        return _reason("screening", _("Passages are being screened. What is kept appears here by itself."))
     if not project.pairs.exists():
         message = _("No pairs have been chosen yet. They will appear here once a lead has added some.")
         return _reason("no_pairs", message)

@@ -45,6 +45,20 @@ class AnswerRequest(OwnRequest):
     duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True, default=None)
 
 
+class EarlierQuery(OwnRequest):
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_BATCH, default=3)
+
+
+class EarlierAnswer(TypedDict):
+    task: ShownTask
+    kept: list[int]
+    note: str
+
+
+class EarlierAnswers(TypedDict):
+    results: list[EarlierAnswer]
+
+
 class WhyNoTask(TypedDict):
     code: str
     message: str
@@ -93,6 +107,22 @@ class TasksView(_ScreenView):
 
 
 class AnswersView(_ScreenView):
+    @described(EarlierAnswers, query=EarlierQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Your latest answers that count, newest first, with their tasks."""
+        annotator = judging_annotator(self.member)
+        limit = as_own(self.query(EarlierQuery), self.user.pk)["limit"]
+        answers = annotator.answers.filter(slot__in=annotator.task_slots.counted()).order_by("-pk")[:limit]
+        tasks = {each["id"]: each for each in shown_tasks(annotator, [each.task_id for each in answers])}
+        shown = [each for each in answers if each.task_id in tasks]
+        return Response(
+            {
+                "results": [
+                    {"task": tasks[each.task_id], "kept": each.kept, "note": each.note} for each in shown
+                ]
+            }
+        )
+
     @described(OwnAnswer, body=AnswerRequest, status=(200, 201))
     def post(self, request: Request, project_id: int) -> Response:
         """Give, change or take back an answer. The kept pairs go into the queue."""

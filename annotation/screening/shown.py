@@ -6,7 +6,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from annotation.display.api import PassageDocument
-from annotation.display.highlights import spans_shared_with
+from annotation.display.highlights import shared_with_each
 from annotation.display.passages import shown_passage
 from annotation.models import Annotator, Task
 from common.columns import as_subquery
@@ -50,15 +50,12 @@ def shown_tasks(annotator: Annotator, task_ids: list[int]) -> list[dict[str, Any
 
 
 def _shown(task: Task, segments: dict[int, Segment], language: str) -> dict[str, Any]:
-    passage = segments[task.passage_id]
-
-    def shared(one: Segment, other: Segment) -> list[list[int]]:
-        # Marks would lead a checker to the very pairs that the ranking finds.
-        return spans_shared_with(one.text, other.text, language) if task.screening else []
-
+    passage, listed = segments[task.passage_id], list(filter(None, map(segments.get, task.candidates)))
+    # Marks would lead a checker to the very pairs that the ranking finds.
+    marks = shared_with_each(passage.text if task.screening else "", [each.text for each in listed], language)
     candidates = [
-        shown_passage(each) | {"shared": shared(each, passage), "shared_in_passage": shared(passage, each)}
-        for each in filter(None, map(segments.get, task.candidates))
+        shown_passage(each) | {"shared": there, "shared_in_passage": here}
+        for each, (here, there) in zip(listed, marks, strict=True)
     ]
     to_check = _("Which candidates could be aligned with the passage? Keep those in doubt too.")
     return {

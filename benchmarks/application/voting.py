@@ -16,7 +16,7 @@ from benchmarks.application.line import Failed, Line
 from benchmarks.application.pages import BASELINE
 from tests.support.people import Person
 
-# As in static/js/batch.js and context.js.
+# As in static/js/pair-batch.js and context.js.
 _HAND, _LOW = 20, 12
 _LONG_QUEUE, _DEALS_FOR_A_COUNT = 5000, 5
 _CONTEXT_FETCHED, _CONTEXT_WANTED = 10, 3

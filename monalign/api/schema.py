@@ -19,6 +19,7 @@ HEADINGS = {
     "Documents": "topics documents segments flags",
     "Candidates": "candidates rankings selections",
     "Your own model": "predictions own-models",
+    "Screening": "screen screenings",
     "Judging": "queue votes history neighbours",
     "Guidelines and calibration": "guidelines labels calibration",
     "Results": "results verdicts agreement pairs",

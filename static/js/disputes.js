@@ -2,8 +2,9 @@
 
 import { get, post } from "./api.js";
 import { deciders, showDiscussion, update } from "./discussion.js";
+import { pairActions, showPair } from "./pair-screen.js";
 import { GLANCE_MS, pause } from "./pause.js";
-import { clearNote, describe, element, listen, note, showLast, showPair, showProblem } from "./screen.js";
+import { clearNote, describe, element, listen, note, showLast, showProblem } from "./screen.js";
 import { remember, remembered } from "./storage.js";
 import { text } from "./texts.js";
 import { newUuid } from "./uuid.js";
@@ -185,6 +186,7 @@ if (apart) {
   together.addEventListener("change", () => together.checked && apart.checked && apart.click());
 }
 listen({
+  ...pairActions,
   label: (button) => onPair(() => decide(button.dataset.label)),
   later: () => onPair(() => moveOn(pairs[0].outcome !== "disputed")),
   filters: toggleFilters,

@@ -1,6 +1,6 @@
 // A page's keys. A control with data-keys="j arrowdown" is clicked by either key, or focused if it is a field.
-// `?` lists them, each by its data-key-help or else its own text. A key with no button of its own gets a
-// hidden one; a control inside something hidden, or behind an open dialog, has no key.
+// `?` lists them, each by its own text or its data-key-help, unless that is empty. A key with no button of its
+// own gets a hidden one; a control inside something hidden, or behind an open dialog, has no key.
 
 import { remember, remembered } from "./storage.js";
 
@@ -60,6 +60,7 @@ function wordingOf(control) {
 }
 
 function helpRow(control) {
+  if (control.dataset.keyHelp === "") return [];
   const [keys, wording] = [document.createElement("dt"), document.createElement("dd")];
   for (const key of keysOf(control)) {
     keys.appendChild(document.createElement("kbd")).textContent = SYMBOLS[key] ?? key[0].toUpperCase() + key.slice(1);

@@ -9,7 +9,8 @@ function notice(element, name, values = {}) {
 }
 
 function refusal(element, outbox, item) {
-  const made = notice(element, item.deed === "vote" ? "refused" : "not-undone", { ...item, ...item.body });
+  const name = `${item.body.task ? "screening-" : ""}${item.deed === "undo" ? "not-undone" : "refused"}`;
+  const made = notice(element, name, { ...item, ...item.body });
   made.querySelector("button").addEventListener("click", () => outbox.dismiss(item));
   return made;
 }
@@ -17,8 +18,8 @@ function refusal(element, outbox, item) {
 function watch(element) {
   const outbox = outboxOf(element);
   const shown = element.querySelector("[role=status]");
-  const sent = { saved: 0, surplus: 0 };
-  // The judging screen has its own words for all but refusals.
+  const sent = { saved: 0, surplus: 0, screened: 0 };
+  // The keyboard screens have their own words for all but refusals.
   const isJudging = Boolean(document.getElementById("saved"));
 
   function progress() {
@@ -34,6 +35,7 @@ function watch(element) {
 
   outbox.addEventListener("answered", ({ detail: { item, reply } }) => {
     if (reply && item.deed === "vote") sent[reply.surplus ? "surplus" : "saved"] += 1;
+    if (reply && item.deed === "answer") sent.screened += 1;
   });
   outbox.addEventListener("changed", render);
   render();

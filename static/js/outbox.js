@@ -58,7 +58,8 @@ function parsed(json) {
 }
 
 /** Putting a pair off, and taking that back, is no work that could be lost. */
-const isWork = ({ deed }) => deed === "vote" || deed === "undo";
+const isWork = ({ deed }) => ["vote", "answer", "undo"].includes(deed);
+const subjectOf = ({ body }) => body.pair ?? `task ${body.task}`;
 
 /** Events: "changed"; "answered" with {item, reply, error}; "elsewhere" with {item}, added by another tab. */
 class Outbox extends EventTarget {
@@ -84,7 +85,7 @@ class Outbox extends EventTarget {
     return this.#waiting.all();
   }
 
-  /** How many votes and undos wait. */
+  /** How many votes, screeners' answers and undos wait. */
   get count() {
     return this.items.filter(isWork).length;
   }
@@ -127,13 +128,13 @@ class Outbox extends EventTarget {
     this.#sending = false;
   }
 
-  /** Returns what stopped it, if anything did. An item that makes the server fail holds up only its own pair. */
+  /** Returns what stopped it, if anything did. An item that makes the server fail holds up only its own pair or task. */
   async #deliverAll() {
     const stuck = new Map();
     for (const item of this.items) {
-      const error = stuck.has(item.body.pair) ? null : await this.#deliver(item);
+      const error = stuck.has(subjectOf(item)) ? null : await this.#deliver(item);
       if (error && error.status !== 500) return error;
-      if (error) stuck.set(item.body.pair, error);
+      if (error) stuck.set(subjectOf(item), error);
     }
     return stuck.values().next().value ?? null;
   }

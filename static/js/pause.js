@@ -16,8 +16,9 @@ export function pause(milliseconds) {
   pausedUntil = Math.max(pausedUntil, performance.now() + milliseconds);
 }
 
-function tell() {
-  notice.textContent = text("too-soon");
+/** Says for a moment why a key did nothing. */
+export function tell(wording = text("too-soon")) {
+  notice.textContent = wording;
   clearTimeout(fading);
   fading = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
   return true;

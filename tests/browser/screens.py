@@ -54,3 +54,23 @@ def sign_in(context, name):
     tab.keyboard.press("Enter")
     expect(tab.get_by_role("heading", name="Projects")).to_be_visible()
     return tab
+
+
+def shown_task(page):
+    expect(page.locator("#task")).to_be_visible()
+    return int(page.locator("#task").get_attribute("data-id"))
+
+
+def read_to_the_end(page):
+    shown_task(page)
+    while not page.locator("#task.all-seen").count():
+        page.keyboard.press("Space")
+
+
+def drop_the_rest(page):
+    """Reads the list through, goes on, and returns the task that was answered."""
+    read_to_the_end(page)
+    task = shown_task(page)
+    page.keyboard.press("n")
+    expect(page.locator("#task")).not_to_have_attribute("data-id", str(task))
+    return task

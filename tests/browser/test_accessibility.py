@@ -15,6 +15,7 @@ from tests.support.routes import Visitor, all_routes, line_for, table, undone
 FILLED = {
     "judge": "#pair, #empty",
     "disputes": "#pair, #empty",
+    "screen": "#task, #empty",
     "compare": "#work",
     "api-docs": ".opblock-tag",
 }
