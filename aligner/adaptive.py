@@ -11,6 +11,7 @@ from aligner.keys import pair_keys
 from aligner.logistic import fit_logistic
 from aligner.pool import Pool
 from aligner.pools import Labels, Pairs, Pools, Ranking
+from aligner.screening_odds import DROPPED, KEPT
 from aligner.weights import Weights, default_weights
 from common.errors import InputError
 
@@ -27,6 +28,9 @@ _INTERCEPT_PENALTY = 0.3
 _EXTRA_NEGATIVES = 300
 _MOST_NEGATIVES = 30_000
 _PAIRS_AT_ONCE = 30_000
+# For each of a screening's features, its answer and its starting weight.
+_SCREENING = {"kept": (1, KEPT), "dropped": (0, DROPPED)}
+_SCREENING_SCALE = 0.15
 
 
 def refit_interval(judged: int) -> int:
@@ -58,7 +62,10 @@ def rank_unasked(
 class Learner:
     """`rank` depends on its arguments alone; a learner that is kept only saves repeating work."""
 
-    def __init__(self, pools: Sequence[Pool], weights: Weights | None = None) -> None:
+    def __init__(
+        self, pools: Sequence[Pool], weights: Weights | None = None, screened: Labels | None = None
+    ) -> None:
+        """`screened` has 1 for a kept pair and 0 for a dropped one. They are features, and no labels."""
         self.pools = Pools(pools)
         self._weights = weights or default_weights()
         evidence = self._evidence(Labels.none()).features(self.pools.a[:0], self.pools.b[:0])
@@ -68,7 +75,8 @@ class Learner:
                 f"The weights lack the feature {unknown[0]}; use weights fitted with this version."
             )
         self._pool_names = [name for name in names if name not in evidence]
-        self._names = [*self._pool_names, *evidence]
+        self._screened = self._screening_columns(screened) if screened else {}
+        self._names = [*self._pool_names, *evidence, *self._screened]
         self._lessons: dict[bytes, tuple[np.ndarray, np.ndarray]] = {}
 
     def rank(
@@ -78,7 +86,9 @@ class Learner:
         limit: int | None = None,
         seed: int = 0,
         groups: Sequence[int] | None = None,
+        among: Pairs | None = None,
     ) -> Ranking:
+        """As `rank_unasked`. With `among`, it ranks only those pairs."""
         labels = self._tidied(labels)
         taken = self.pools.places(*self.pools.numbered(labels + asked if asked else labels))
         is_open = np.ones(len(self.pools), bool)
@@ -88,6 +98,8 @@ class Learner:
             return Ranking.none()
         evidence = self._evidence(labels)
         coefficients = self._fit(labels, evidence, places, np.random.default_rng([seed, len(labels)]))
+        if among is not None:
+            places = np.intersect1d(places, self.pools.places(*self.pools.numbered(among)))
         logits = self._logits(coefficients, evidence, places)
         if groups is None:
             best = _best_first(logits, limit)
@@ -95,6 +107,17 @@ class Learner:
             best = _best_of_each(logits, limit, np.array(groups)[self.pools.topic_of[self.pools.a[places]]])
         pairs = self.pools.pairs(self.pools.a[places[best]], self.pools.b[places[best]])
         return Ranking(pairs.topic, pairs.a, pairs.b, expit(logits[best].astype(np.float64)))
+
+    def _screening_columns(self, screened: Labels) -> dict[str, np.ndarray]:
+        places = self.pools.places(*self.pools.numbered(screened))
+        answers = np.full(len(self.pools), -1, np.int8)
+        answers[places[places >= 0]] = screened.label[places >= 0]
+        return {name: answers == answer for name, (answer, _) in _SCREENING.items()}
+
+    def _changing(self, evidence: Evidence, places: np.ndarray) -> dict[str, np.ndarray]:
+        """The features that people's work gives."""
+        screened = {name: column[places] for name, column in self._screened.items()}
+        return evidence.features(self.pools.a[places], self.pools.b[places]) | screened
 
     def _tidied(self, labels: Labels) -> Labels:
         """Each pair once, where it was first judged, with the mean of its labels."""
@@ -112,7 +135,7 @@ class Learner:
         return Evidence(self.pools.layout, self.pools.topic_of, *self.pools.numbered(labels), labels.label)
 
     def _rows(self, evidence: Evidence, places: np.ndarray) -> np.ndarray:
-        columns = evidence.features(self.pools.a[places], self.pools.b[places]).values()
+        columns = self._changing(evidence, places).values()
         return np.column_stack([self.pools.features(places, self._pool_names), *columns]).astype(np.float32)
 
     def _history(self, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
@@ -140,7 +163,8 @@ class Learner:
     ) -> np.ndarray:
         """A coefficient for each name, and the intercept last."""
         model = self._weights.adaptive
-        start = np.array([model.coefficients[name] for name in self._names])
+        starts = model.coefficients | {name: weight for name, (_, weight) in _SCREENING.items()}
+        start = np.array([starts[name] for name in self._names])
         if not len(labels):
             return np.append(start, model.intercept)
         rows, values, counts = _thinned(*self._history(labels), random)
@@ -152,7 +176,7 @@ class Learner:
         values, counts = np.pad(values, (0, len(extra))), np.pad(counts, (0, len(extra)), constant_values=1)
         # Centred, the intercept can follow this corpus's rate of alignments and leave the rest alone.
         centre = rows.sum(axis=0) / max(len(rows), 1)
-        scales = np.array([self._weights.scales[name] for name in self._names])
+        scales = np.array([self._weights.scales.get(name, _SCREENING_SCALE) for name in self._names])
         fitted = fit_logistic(
             np.column_stack([rows - centre, np.ones(len(rows), np.float32)]),
             values,
@@ -169,9 +193,7 @@ class Learner:
         logits = self.pools.weighted_sum(of_pools)[places]
         for start in range(0, len(places), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
-            for name, column in evidence.features(
-                self.pools.a[places[part]], self.pools.b[places[part]]
-            ).items():
+            for name, column in self._changing(evidence, places[part]).items():
                 logits[part] += named[name] * column
         return logits + np.float32(coefficients[-1])
 

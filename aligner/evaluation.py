@@ -14,6 +14,7 @@ from aligner.keys import find, pair_keys
 from aligner.methods import method_named
 from aligner.pool import build_pool
 from aligner.pools import Labels, Pairs, Ranking
+from aligner.running_estimate import estimate_left
 from aligner.scope import count_pairs, in_scope, pairing_groups
 from aligner.selection import Progress
 from aligner.shortlist import every_pair
@@ -75,6 +76,14 @@ class Evaluation:
         return None if pairs is None else pairs * seconds_per_pair / 3600
 
 
+@dataclass(frozen=True, eq=False)
+class SimulatedEvaluation(Evaluation):
+    """Of a method that learns."""
+
+    # By percent of recall, the running estimate at the moment when that recall was truly reached.
+    estimated_recall: dict[int, float | None]
+
+
 class _Keys:
     """One integer for each pair of any topic, whichever way round it is given."""
 
@@ -119,7 +128,7 @@ def evaluate(
         ]
         learner = Learner(pools, weights)
         within_reach = int((learner.pools.places(*learner.pools.numbered(aligned)) >= 0).sum())
-        order = simulate(
+        votes = simulate_votes(
             learner,
             lambda pairs: keys.among(pairs, aligned),
             within_reach,
@@ -127,7 +136,7 @@ def evaluate(
             voters or Voters(),
             progress,
         )
-        scores = np.empty(0)
+        order, scores = Pairs(votes.topic, votes.a, votes.b), np.empty(0)
     else:
         order, scores = _fixed_order(topics, criteria, progress, weights, embedder)
         sure = ~keys.among(order, unsure)
@@ -135,8 +144,17 @@ def evaluate(
     if method.scorer is None:
         order = _with_pairs_outside(order, unsure, topics, criteria)
     result = _measured(method.name, order, keys, gold)
+    if method.learns:
+        asked = {level: votes[: result.pairs_to_recall(level) or 0] for level in RECALL_LEVELS}
+        estimates = {level: _estimated_recall(learner, each, unsure) for level, each in asked.items()}
+        return SimulatedEvaluation(**vars(result), estimated_recall=estimates), order
     rows = [_threshold_row(each, scores, result.found_at, result.positives) for each in method.thresholds]
     return replace(result, thresholds=rows), order
+
+
+def _estimated_recall(learner: Learner, votes: Labels, never_ask: Pairs) -> float | None:
+    estimate = estimate_left(learner.pools, learner.rank(votes, never_ask), votes[votes.label > 0])
+    return estimate.recall if estimate else None
 
 
 def evaluate_order(
@@ -189,19 +207,30 @@ def simulate(
     voters: Voters,
     progress: Progress | None = None,
 ) -> Pairs:
+    """The pairs of `simulate_votes`, in the order asked."""
+    votes = simulate_votes(learner, is_aligned, positives, never_ask, voters, progress)
+    return Pairs(votes.topic, votes.a, votes.b)
+
+
+def simulate_votes(
+    learner: Learner,
+    is_aligned: Callable[[Pairs], np.ndarray],
+    positives: int,
+    never_ask: Pairs,
+    voters: Voters,
+    progress: Progress | None = None,
+) -> Labels:
     """A project's loop of ranking, asking and refitting. The learner sees a label once its pair is asked."""
-    random = np.random.default_rng(voters.seed)
-    asked, votes, found = Pairs.none(), np.empty(0), 0
+    random, labels, found = np.random.default_rng(voters.seed), Labels.none(), 0
     while True:
         done = found >= _LAST_RECALL * positives
-        labels = Labels(asked.topic, asked.a, asked.b, votes)
-        batch = learner.rank(labels, never_ask, None if done else refit_interval(len(asked)), voters.seed)
-        asked += batch
-        if done or not len(batch):
-            return asked
-        truth = is_aligned(batch)
+        batch = learner.rank(labels, never_ask, None if done else refit_interval(len(labels)), voters.seed)
+        asked, truth = labels + batch, is_aligned(batch)
         wrong = random.random(len(batch)) < np.where(truth, voters.miss, voters.false_alarm)
-        votes, found = np.concatenate([votes, truth ^ wrong]), found + int(truth.sum())
+        labels = Labels(asked.topic, asked.a, asked.b, np.append(labels.label, truth ^ wrong).astype(float))
+        if done or not len(batch):
+            return labels
+        found += int(truth.sum())
         if progress:
             progress(min(found / (_LAST_RECALL * positives), 1.0))
 

@@ -17,6 +17,8 @@ from annotation.core.tasks import askable_tasks
 from annotation.judging.progress import progress_of, why_empty
 from annotation.models import LINKED, Annotator, Comparison, Origin, Pair
 from annotation.reports.automatic.stages import Stage, stage_of
+from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
+from annotation.reports.recall.running.showing import LEAST_FOUND, shown_estimate
 from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
@@ -69,6 +71,18 @@ def overview_of(member: Member) -> dict[str, Any]:
     elif member.annotates:
         facts["own"] = progress_of(own)
     return facts | {"steps": [] if project.archived_at else _next_steps(member, own, facts)}
+
+
+def estimate_in(facts: dict[str, Any], member: Member) -> dict[str, Any]:
+    """It is about verified alignments, which a project that wants a large corpus does not collect."""
+    if (
+        not facts["ranking"]
+        or member.project.goal == Goal.LARGE
+        or facts["outcomes"]["aligned"] < LEAST_FOUND
+    ):
+        return {}
+    estimate = shown_estimate(estimate_for(member))
+    return {"estimate": estimate, "awaits_estimate": estimate_jobs(member.project).active().exists()}
 
 
 def progress_by_project(user: User, projects: list[Project]) -> dict[int, dict[str, int]]:

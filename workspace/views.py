@@ -15,7 +15,7 @@ from corpora.access import lead_view, member_view, projects_of, signed_in_user, 
 from corpora.archiving import set_archived
 from corpora.models import Document, Member
 from workspace import deletion
-from workspace.overview import overview_of, progress_by_project, side_by_side_by_project
+from workspace.overview import estimate_in, overview_of, progress_by_project, side_by_side_by_project
 
 
 @login_required
@@ -32,7 +32,8 @@ def projects(request: HttpRequest) -> HttpResponse:
 
 @member_view
 def project(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "workspace/overview.html", overview_of(member))
+    facts = overview_of(member)
+    return render(request, "workspace/overview.html", facts | estimate_in(facts, member))
 
 
 @lead_view

@@ -9,7 +9,7 @@ from aligner.linking.contenders import contenders
 from aligner.linking.corpus import Corpus
 from aligner.linking.model import Model
 from aligner.linking.network import Networks, default_networks
-from aligner.linking.outside import Scale, pool_scores
+from aligner.linking.outside import SCREENING, Scale, pool_scores
 from aligner.linking.stages import Study
 from aligner.logistic import fit_logistic
 from aligner.pools import Labels
@@ -63,7 +63,11 @@ def _scales(model: Model, corpus: Corpus, labels: Labels, labelled: list[int]) -
         for name, scores in study.scores.items():
             seen.setdefault(name, []).append(np.stack([scores, chances])[:, own & ~np.isnan(scores)])
     joined = {name: np.hstack(parts) for name, parts in sorted(seen.items())}
-    return {name: Scale.of(*each) for name, each in joined.items() if each.size}
+    return {
+        name: Scale.of_screening() if name == SCREENING else Scale.of(*each)
+        for name, each in joined.items()
+        if each.size
+    }
 
 
 def _spread(numbers: list[int]) -> list[int]:

@@ -7,9 +7,12 @@ import numpy as np
 from scipy.special import ndtri
 
 from aligner.linking.corpus import Material
+from aligner.screening_odds import DROPPED, KEPT
 
 # The name under which a pool's embeddings count as another model.
 EMBEDDINGS = "embeddings"
+# And a screening's keeps (1) and drops (0). No name that a lead gives begins with a space.
+SCREENING = " screening"
 _KNOTS = 41
 # Without labels, scores that agree with the aligner get this share of the weight that they would deserve
 # if they were independent of it, up to a limit: they may only repeat what it knows.
@@ -50,6 +53,11 @@ class Scale:
         gap = centred @ deviates[index] / (centred @ centred + 2)
         trust = np.clip(_CAUTION * gap, -_MOST_TRUST, _MOST_TRUST)
         return cls(values[knots].tolist(), deviates[knots].tolist(), float(trust))
+
+    @classmethod
+    def of_screening(cls) -> Self:
+        """A person has read the pair, so it needs no agreement with the aligner to be trusted."""
+        return cls([0, 1], [-1, KEPT / -DROPPED], -DROPPED)
 
     def deviates_of(self, scores: np.ndarray) -> np.ndarray:
         """0 for a pair with no score."""

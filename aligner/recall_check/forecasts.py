@@ -45,7 +45,8 @@ def forecast(plan: Plan, size: int, missed: float) -> Forecast:
     held, reach = plan.known + links, plan.reaches(size)[1]
 
     def bound(missed: float) -> float:
-        hits = missed * reach.shown
+        # Rounding must not leave a sliver unseen where every pair is shown.
+        hits = missed * round(reach.shown, 6)
         most = hits + most_unseen(missed - hits, missed * reach.stands_for, reach.stands_for)
         return share(held + (0 if links else hits), held + most)
 

@@ -46,6 +46,8 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "precision_checks.tsv", tsv_lines(evidence.check_rows(contents, finished))
     if checks := [check for check, _result in finished_recall_checks(contents.project, contents.results)]:
         yield "recall_checks.tsv", tsv_lines(evidence.recall_check_rows(contents, checks))
+    if contents.options.pairs == "judged" and contents.project.screenings.exists():
+        yield "screening.jsonl", map(json_line, evidence.screening_records(contents))
     if contents.version:
         yield "automatic.tsv", tsv_lines(automatic_rows.archive_rows(contents))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))

@@ -15,8 +15,11 @@ from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, AutomaticVersion, Pair, PairQuerySet
+from annotation.reports.agreement.of_project import agreement_of
+from annotation.reports.agreement.report import Agreement
+from annotation.reports.screening.figures import ScreeningFigures, screening_figures
 from common.columns import as_subquery
-from corpora.models import Document, Project, Segment
+from corpora.models import Document, Member, Project, Segment
 
 
 class Source(NamedTuple):
@@ -73,8 +76,18 @@ class VoteCount(NamedTuple):
 
 
 class Contents:
-    def __init__(self, project: Project, results: PairQuerySet, options: Options) -> None:
-        self.project, self.results, self.options = project, results, options
+    def __init__(
+        self, project: Project, results: PairQuerySet, options: Options, taker: Member | None = None
+    ) -> None:
+        self.project, self.results, self.options, self.taker = project, results, options, taker
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return agreement_of(self.project, self.results, self.names.by_id)
+
+    @cached_property
+    def screening(self) -> ScreeningFigures:
+        return screening_figures(self.project)
 
     @cached_property
     def names(self) -> Names:
@@ -111,6 +124,10 @@ class Contents:
 
     def segment_name(self, number: int) -> str:
         return self._places[self._numbered[number - 1]].name
+
+    def segment_names(self, ids: Iterable[int]) -> list[str]:
+        """Less those that were deleted."""
+        return [self._places[pk].name for pk in ids if pk in self._places]
 
     @cached_property
     def _numbered(self) -> list[int]:

@@ -1,16 +1,28 @@
 """The archive's files that let a reader recompute the figures which its pairs and votes don't give."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
+from annotation.core.results import known_tasks
 from annotation.core.submitted import implied_summaries
 from annotation.exports.contents import Contents
 from annotation.exports.tables import Rows
 from annotation.exports.unlinked import UNLINKED
 from annotation.labels import NOT, POSITIVE, read_summary
-from annotation.models import Audit, Pair, PrecisionCheck, RecallCheck, SetAside, SettledBy, Vote
+from annotation.models import (
+    Answer,
+    Audit,
+    Pair,
+    PrecisionCheck,
+    RecallCheck,
+    SetAside,
+    SettledBy,
+    TaskSlot,
+    Vote,
+)
 from annotation.reports.precision.findings import marks_of, sampled_links
 from annotation.reports.recall.check.lists import read_lists
 from annotation.reports.recall.estimates import alignments_covered
@@ -97,3 +109,20 @@ def recall_check_rows(contents: Contents, checks: Iterable[RecallCheck]) -> Rows
                 ends = names.get(pair.pk, (None, None))
                 facts = str(pair.weight), pair.before, "yes" if pair.is_kept else "no", pair.counted_as
                 yield (number, passage, *ends, *facts)
+
+
+def screening_records(contents: Contents) -> Iterator[dict[str, Any]]:
+    """The answers that count. A taker who judges gets none that would tell who kept an open pair."""
+    tasks = known_tasks(contents.taker) if contents.taker else contents.project.tasks.current()
+    slots = TaskSlot.objects.counted().filter(task__in=tasks.exclude(screening=None))
+    for slot in slots.select_related("task", "answer").order_by("task", "annotator").iterator(200):
+        task, answer = slot.task, cast(Answer, slot.answer)
+        yield {
+            "list": task.pk,
+            "passage": contents.segment_names([task.passage_id])[0],
+            "candidates": contents.segment_names(task.candidates),
+            "kept": contents.segment_names(answer.kept),
+            "screener": contents.names.by_id[slot.annotator_id],
+            "note": "" if contents.withheld else contents.names.within(answer.note),
+            "duration_ms": answer.duration_ms,
+        }

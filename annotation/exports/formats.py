@@ -64,7 +64,7 @@ def export(
     results = _results(project, taker, given, confirmed)
     with snapshot():
         warnings = given.warnings(options, name) + (chosen.check(Contents(project, results, given)) or [])
-    content = _streamed(chosen, Contents(project, results, given))
+    content = _streamed(chosen, Contents(project, results, given, taker))
     return Download(file_name(project.name, chosen.suffix), chosen.content_type, content, warnings)
 
 

@@ -1,6 +1,7 @@
 """Users' text, made to stay text in Markdown and LaTeX."""
 
 import re
+from collections.abc import Sequence
 
 _LATEX = str.maketrans(
     {
@@ -28,10 +29,11 @@ def fenced(text: str) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
-def markdown_table(rows: list[tuple[str, str]]) -> str:
-    return "\n".join(
-        ["| | |", "|---|---:|", *(f"| {plain(name)} | {plain(value)} |" for name, value in rows)]
+def markdown_table(rows: Sequence[Sequence[str]], header: Sequence[str] = ("", "")) -> str:
+    head, *body = (
+        "|" + "".join(f" {plain(cell)} |" if cell else " |" for cell in row) for row in (header, *rows)
     )
+    return "\n".join([head, "|---|" + "---:|" * (len(header) - 1), *body])
 
 
 def latex(text: str) -> str:

@@ -1,6 +1,8 @@
 """The judging screen in Chromium: what its first load weighs, and how soon a key shows the next pair."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from statistics import quantiles
 
 from django.conf import settings
@@ -16,10 +18,11 @@ _KEYS = 100
 # Far quicker than anyone reads, so that fetching ahead has to keep up.
 _PAUSE_MS = 70
 # A message posted from an animation frame arrives once that frame is painted.
-_STOPWATCH = """() => {
+_STOPWATCH = """(id) => {
   window.laps = [];
-  const pair = document.getElementById("pair");
-  addEventListener("keydown", ({ timeStamp }) => {
+  const pair = document.getElementById(id);
+  addEventListener("keydown", ({ key, timeStamp }) => {
+    if (key !== "n" && key !== "s") return;
     const before = pair.dataset.id;
     requestAnimationFrame(function frame() {
       if (!pair.dataset.id || pair.dataset.id === before) return requestAnimationFrame(frame);
@@ -37,7 +40,9 @@ def time_screen(installation: Installation, large: LargeProject) -> list[Figure]
     return screen_figures(installation.server.url, large.lead)
 
 
-def screen_figures(url: str, person: Person) -> list[Figure]:
+@contextmanager
+def signed_in_page(url: str, person: Person) -> Iterator[tuple[Page, float]]:
+    """With the time that a bare page takes from a key to its paint."""
     # Playwright keeps an event loop running in this thread.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
     name = settings.SESSION_COOKIE_NAME
@@ -45,8 +50,14 @@ def screen_figures(url: str, person: Person) -> list[Figure]:
         browser = playwright.chromium.launch(executable_path=require("Chromium"), args=["--disable-quic"])
         page = browser.new_page()
         page.set_content(_BARE_PAGE)
-        baseline = _key_to_paint(page)
+        baseline = key_to_paint(page)
         page.context.add_cookies([{"name": name, "value": person.client.cookies[name].value, "url": url}])
+        yield page, baseline
+        browser.close()
+
+
+def screen_figures(url: str, person: Person) -> list[Figure]:
+    with signed_in_page(url, person) as (page, baseline):
         network, sizes = page.context.new_cdp_session(page), []
         network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
         network.send("Network.enable")
@@ -61,17 +72,19 @@ def screen_figures(url: str, person: Person) -> list[Figure]:
             page.reload(wait_until="networkidle")
             network.send("Network.emulateNetworkConditions", {"latency": delay, **unlimited})
             title = f"key to next pair painted, p95, {delay} ms of delay"
-            figures.append(
-                Figure(title, _key_to_paint(page), "ms", baseline, "a key changes a bare page", 30)
-            )
-        browser.close()
+            figures.append(Figure(title, key_to_paint(page), "ms", baseline, "a key changes a bare page", 30))
     return figures
 
 
-def _key_to_paint(page: Page) -> float:
-    page.evaluate(_STOPWATCH)
+def _judge(page: Page, pressed: int) -> None:
+    page.keyboard.press("n" if pressed % 5 else "s")
+
+
+def key_to_paint(page: Page, press: Callable[[Page, int], None] = _judge, shown: str = "pair") -> float:
+    """`shown` is the element whose `data-id` the key changes."""
+    page.evaluate(_STOPWATCH, shown)
     for pressed in range(1, _KEYS + 1):
-        page.keyboard.press("n" if pressed % 5 else "s")
+        press(page, pressed)
         page.wait_for_timeout(_PAUSE_MS)
         while page.evaluate("laps.length") < pressed:
             page.wait_for_timeout(5)

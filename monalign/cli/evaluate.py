@@ -12,6 +12,7 @@ from aligner.evaluation import (
     RECALL_LEVELS,
     SECONDS_PER_PAIR,
     Evaluation,
+    SimulatedEvaluation,
     Voters,
     check_size,
     evaluate,
@@ -210,6 +211,9 @@ def _quality_report(quality: Quality) -> Iterator[str]:
 
 
 def _as_json(result: Evaluation) -> dict[str, object]:
+    estimates = (
+        {"estimated_recall": result.estimated_recall} if isinstance(result, SimulatedEvaluation) else {}
+    )
     return {
         "method": result.method,
         "pairs": result.pairs,
@@ -219,6 +223,7 @@ def _as_json(result: Evaluation) -> dict[str, object]:
         "hours_to_recall": {level: result.hours_to_recall(level) for level in RECALL_LEVELS},
         "seconds_per_pair": SECONDS_PER_PAIR,
         "thresholds": [asdict(row) for row in result.thresholds],
+        **estimates,
     }
 
 

@@ -132,12 +132,8 @@ def test_a_check_of_all_passages_is_exact():
     nothing = estimate_missed(check.design, 17, []).recall()
     assert (nothing.low, nothing.bound_only) == (1, False)
     whole = forecast(world.plan, 1000, 5)
-    assert (whole.size, whole.candidates, whole.best_bound, whole.expected_bound) == (
-        50,
-        len(world.pairs),
-        1,
-        1,
-    )
+    assert (whole.size, whole.candidates) == (50, len(world.pairs))
+    assert (whole.best_bound, whole.expected_bound) == pytest.approx((1, 1))
 
 
 def test_nothing_is_drawn_or_offered_once_all_is_decided():

@@ -1,12 +1,12 @@
 from playwright.sync_api import expect
 
 from annotation.models import Ranking
-from tests.browser.screens import expect_saved, press, shown_names
+from tests.browser.screens import drop_the_rest, expect_saved, press, shown_names, shown_task
 from tests.support.processes import wait_until
 from tests.support.sample import gold, reports
 
 
-def test_the_ranking_learns_while_people_judge_and_an_audit_says_what_is_left(
+def test_the_ranking_learns_while_people_judge_and_a_check_says_what_is_left(
     project, lead, ann, ben, new_page
 ):
     lead.upload(reports(4))
@@ -30,14 +30,22 @@ def test_the_ranking_learns_while_people_judge_and_an_audit_says_what_is_left(
     judge(40)
     wait_until(Ranking.objects.filter(refit_labels__gt=0).exists)
     page.goto(lead.url("recall"))
-    expect(page.locator("#yield")).to_contain_text("alignments in 40 ranked or imported pairs")
-    page.get_by_label("Another size").fill("10")
-    page.get_by_role("button", name="Show its cost").click()
-    page.get_by_role("button", name="Audit 10 pairs").click()
-    expect(page.locator("#audit")).to_contain_text("0 of its 10 pairs")
-    judge(10)
+    expect(page.locator("#yield")).to_contain_text("alignments in 40 pairs of the queue")
+    page.get_by_role("button", name="Check 25 passages").click()
+    expect(page.locator("#under-way")).to_contain_text("0 of its 25 passages")
+    screen = new_page(ann)
+    screen.goto(ann.url("screen"))
+    expect(screen.locator("#checking")).to_be_visible()
+    for number in range(25):
+        expect(screen.locator("#work mark")).to_have_count(0)
+        shown_task(screen)
+        if not number:
+            screen.keyboard.type("12")
+        drop_the_rest(screen)
+    expect_saved(screen)
+    judge(project.pairs.open().count())
     page.reload()
-    expect(page.locator("#audit")).to_contain_text("95% interval")
+    expect(page.locator("#recall")).to_contain_text("95% confidence")
     page.get_by_role("link", name="Compare the ranking methods").click()
     page.get_by_role("button", name="Compare").click()
     expect(page.locator("#levels tbody tr")).to_have_count(4)

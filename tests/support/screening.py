@@ -5,8 +5,25 @@ import uuid
 
 from annotation.screening.phases import start_screening
 from jobs.running import run_ready_jobs
+from tests.support.sample import gold
 
 _sequence = itertools.count(1)
+GOLD = gold()
+
+
+def is_gold(*names):
+    return names in GOLD or names[::-1] in GOLD
+
+
+def in_gold(passage, candidate):
+    return is_gold(passage["name"], candidate["name"])
+
+
+def judge_all(*people):
+    for person in people:
+        while pairs := person.reserve()["pairs"]:
+            for pair in pairs:
+                person.vote(pair["id"], "similar" if in_gold(pair["a"], pair["b"]) else "not")
 
 
 def screening_of(project, **options):

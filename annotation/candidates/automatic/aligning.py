@@ -117,6 +117,7 @@ def _learn(claim: Claim, run: AutomaticRun, semantic_model: str) -> tuple[Materi
         "aligner": json.loads(learn(materials.corpus, labels, progress).to_json()),
         "semantic_model": PurePath(semantic_model).name,
         "other_models": aligner_inputs(run.project_id),
+        "screening": materials.has_screened,
     }
     run.labels, run.segments = len(labels), materials.numbering.segments
     with claim.holding():

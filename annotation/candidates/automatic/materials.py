@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from aligner.linking import Corpus, Material
+from aligner.linking import Corpus, Material, Scores
+from aligner.linking.outside import SCREENING
 from aligner.pool import Pool
 from aligner.pools import Labels
 from aligner.topics import Topic
@@ -13,6 +14,7 @@ from aligner.weights import default_weights
 from annotation.candidates.predictions.feeding import aligner_scores
 from annotation.candidates.ranking.arrays import load_topic
 from annotation.candidates.ranking.pools import Numbering
+from annotation.candidates.screened import has_screened, screened_pairs
 from annotation.core.submitted import Submitted, submitted_documents
 from annotation.models import Pair, PairQuerySet, SettledBy
 from common.columns import as_subquery, columns, pair_keys
@@ -31,7 +33,7 @@ class Materials:
         self.project, self.numbering, self._pool_of = project, numbering, pool_of
         self.corpus = Corpus(len(numbering.topic_ids), self.load)
         self._kept: dict[int, Material] = {}
-        self._room = _PAIRS_KEPT
+        self._room, self.has_screened = _PAIRS_KEPT, has_screened(project)
 
     def load(self, number: int) -> Material:
         if number in self._kept:
@@ -40,10 +42,18 @@ class Materials:
         # By id, as a segment may have retired since they were numbered.
         numbered = Segment.objects.filter(pk__in=as_subquery(self.numbering.segment_ids(number).tolist()))
         topic, ids = load_topic(self.project, topic_id, numbered)
-        material = Material(topic, self._pool_of(number, topic), aligner_scores(topic_id, ids))
+        scores = aligner_scores(topic_id, ids) | self._screening_scores(number)
+        material = Material(topic, self._pool_of(number, topic), scores)
         if len(material.pool) <= self._room:
             self._kept[number], self._room = material, self._room - len(material.pool)
         return material
+
+    def _screening_scores(self, number: int) -> dict[str, Scores]:
+        """A keep is no label. The aligner weighs it as it does another model's score."""
+        if not self.has_screened:
+            return {}
+        found = self.numbering.screened(screened_pairs(self.project, int(self.numbering.topic_ids[number])))
+        return {SCREENING: Scores(found.a, found.b, found.label)} if len(found) else {}
 
     def labels(self, pairs: PairQuerySet, results: PairQuerySet) -> Labels:
         """What people say of `pairs`, and the pairs that submissions within `results` all left unlinked."""

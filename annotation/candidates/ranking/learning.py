@@ -10,15 +10,16 @@ from itertools import accumulate
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from aligner.adaptive import NO_GROUP, model_name, rank_unasked
+from aligner.adaptive import NO_GROUP, Learner, model_name
 from aligner.pools import Ranking as RankedPairs
 from aligner.reading_order import reading_order
 from annotation.candidates.automatic.teaching import Teacher
 from annotation.candidates.ranking.arrays import retired_ids
 from annotation.candidates.ranking.pools import Numbering, load_pools
-from annotation.candidates.ranking.refits import interval_of, learning_places, refits_of
+from annotation.candidates.ranking.refits import interval_of, kept_places, learning_places, refits_of
+from annotation.candidates.screened import screened_pairs
 from annotation.core.eligibility import in_turn, people_by_topic
-from annotation.core.pair_ids import ids_of
+from annotation.core.pair_ids import Ends, ids_of
 from annotation.core.pairs import add_pairs, reorder, withdraw
 from annotation.models import Pair, PairQuerySet, Ranking, SettledBy
 from common.columns import as_subquery
@@ -54,20 +55,27 @@ def refit(claim: Claim, project_id: int) -> None:
         asked += numbering.touching(pools, retired_ids(project))
         interval = interval_of(ranking, len(labels))
         stretches, size = _stretches(project, min(max(_LEAST_PLACES, 2 * interval), _MOST_PLACES))
+        screened = None if teacher else numbering.screened(screened_pairs(project))
+        kept = numbering.pairs(kept_places(project).values_list("a", "b"))
     stretch_of = {topic_id: number for number, topics in enumerate(stretches) for topic_id in topics}
     groups = [stretch_of.get(topic_id, NO_GROUP) for topic_id in numbering.topic_ids]
     if teacher:
-        best, method = teacher.best(asked, size, groups), teacher.method
+        best, method, best_kept = teacher.best(asked, size, groups), teacher.method, RankedPairs.none()
     else:
-        best, method = rank_unasked(pools, labels, asked, limit=size, groups=groups), model_name(labels)
+        learner = Learner(pools, screened=screened)
+        best, method = learner.rank(labels, asked, size, groups=groups), model_name(labels)
+        best_kept = learner.rank(labels, limit=size, among=kept) if len(kept) else RankedPairs.none()
     proposals = defaultdict(list)
     for pair in _proposals(project, numbering, best, method):
         proposals[stretch_of[pair.topic_id]].append(pair)
+    window = min(max(interval, _LEAST_WINDOW), _MOST_WINDOW)
     with claim.publishing():
         lock_project(project.pk)
+        if len(best_kept):
+            _put_first(project, [(a, b) for _topic, a, b in numbering.ids(best_kept)], window)
         for number, pairs in proposals.items():
             places = learning_places(project).filter(topic__in=as_subquery(stretches[number]))
-            _replace_front(project, places, pairs, window=min(max(interval, _LEAST_WINDOW), _MOST_WINDOW))
+            _replace_front(project, places, pairs, window)
         Ranking.objects.filter(pk=ranking.pk).update(refit_labels=len(labels))
         refits_of(project).filter(pk__lt=claim.job.pk).delete()
 
@@ -98,6 +106,12 @@ def _proposals(project: Project, numbering: Numbering, best: RankedPairs, model:
     scored = zip(numbering.ids(best), best.score.tolist(), strict=True)
     for rank, ((topic_id, a, b), score) in enumerate(scored, 1):
         yield Pair(project=project, topic_id=topic_id, a_id=a, b_id=b, method=model, score=score, rank=rank)
+
+
+def _put_first(project: Project, best: list[Ends], window: int) -> None:
+    """Kept pairs trade places with each other, so none leaves the queue."""
+    stored = {pair.ends: pair for pair in kept_places(project).filter(pk__in=ids_of(best).values())}
+    _replace_front(project, kept_places(project), [stored[ends] for ends in best if ends in stored], window)
 
 
 def _replace_front(project: Project, places: PairQuerySet, proposals: list[Pair], window: int) -> None:

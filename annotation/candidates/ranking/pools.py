@@ -78,6 +78,11 @@ class Numbering:
     def pairs(self, ends: Iterable[tuple[int, int]]) -> Pairs:
         return self.indexed(*np.array(list(ends), np.int64).reshape(-1, 2).T)[0]
 
+    def screened(self, pairs: np.ndarray) -> Labels:
+        """From an array of `SCREENED`: 1 for a kept pair, and 0 for a dropped one."""
+        found, known = self.indexed(pairs["a"], pairs["b"])
+        return Labels(found.topic, found.a, found.b, pairs["kept"][known].astype(np.int8))
+
     def touching(self, pools: list[Pool], segment_ids: np.ndarray) -> Pairs:
         """The pools' pairs that have one of these segments."""
         marked, found = np.isin(self._ids, segment_ids), Pairs.none()

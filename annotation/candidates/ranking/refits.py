@@ -5,7 +5,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from aligner.adaptive import refit_interval
-from annotation.models import PairQuerySet, Ranking, Vote
+from annotation.models import Origin, PairQuerySet, Ranking, Vote
 from corpora.models import Project
 from corpora.projects import lock_project
 from jobs.control import enqueue
@@ -18,6 +18,11 @@ _VOTES_IN_A_ROUND = 50
 def learning_places(project: Project) -> PairQuerySet:
     """The pairs that a refit may replace."""
     return project.pairs.withdrawable().filter(selection__ranking__method=Ranking.LEARNING_METHOD)
+
+
+def kept_places(project: Project) -> PairQuerySet:
+    """Those that screeners kept and nobody has begun. A refit only puts the best of them first."""
+    return project.pairs.open().unbegun().filter(origin=Origin.SCREENED, checks__pair=None, audits__pair=None)
 
 
 def refits_of(project: Project) -> JobQuerySet:
@@ -42,7 +47,7 @@ def refit_when_due(project: Project) -> None:
         latest[:needed].count() == needed
         and latest.filter(author__in=project.annotators.all())[:needed].count() == needed
         and not refits_of(project).active().exists()
-        and learning_places(project).exists()
+        and (learning_places(project).exists() or kept_places(project).exists())
     ):
         start_refit(project, ranking)
 

@@ -14,6 +14,7 @@ from annotation.exports.sections import (
     planning,
     precision,
     recall,
+    screening,
     side_by_side,
     verdicts,
 )
@@ -24,6 +25,7 @@ SECTIONS: list[Callable[[Contents], Section]] = [
     corpus.automatic_file,
     corpus.omissions,
     corpus.resegmenting,
+    screening.screening,
     candidates.selections,
     candidates.other_origins,
     judging.votes,

@@ -4,10 +4,11 @@ from dataclasses import asdict
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced
-from annotation.exports.sections.section import Section, counted, in_words
-from annotation.reports.agreement.of_project import agreement_of, imported_agreement
+from annotation.exports.sections.section import Section, in_words
+from annotation.reports.agreement.of_project import imported_agreement
 from annotation.reports.agreement.report import Agreement
 from annotation.reports.agreement.wording import WHY_UNDEFINED, WIDENED, as_lines
+from common.wording import counted
 
 _CITED = {
     "Cohen's kappa": "Cohen's kappa [@cohen1960]",
@@ -17,7 +18,7 @@ _CITED = {
 
 
 def agreement(contents: Contents) -> Section:
-    measured = agreement_of(contents.project, contents.results, contents.names.by_id)
+    measured = contents.agreement
     if not contents.vote_counts and not measured.items and contents.results.exists():
         said = ["No agreement was measured on votes given in Monalign, as no complete pair has any."]
         return Section("Agreement", said, {"agreement": asdict(measured)}, said)

@@ -5,11 +5,12 @@ from dataclasses import asdict
 from annotation.candidates.automatic.versions import current_version
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.models import AutomaticRun, AutomaticVersion
 from annotation.reports.automatic.changes import changes_since
 from annotation.reports.automatic.sources import count_by_source
 from annotation.reports.groups.gathering import AUTOMATIC
+from common.wording import counted
 
 _HEADING = "Automatic alignment"
 
@@ -65,6 +66,8 @@ def _how(version: AutomaticVersion) -> list[str]:
 def further_inputs(run: AutomaticRun) -> list[str]:
     """A sentence, if it used more than the texts and the labels."""
     inputs = [f"the predictions of {name}" for name in run.model.get("other_models", [])]
+    if run.model.get("screening"):
+        inputs.append("what screeners kept and dropped")
     if run.model.get("semantic_model"):
         inputs.append(f"sentence embeddings from {run.model['semantic_model']}")
     return [f"It also used {in_words(inputs)}."] if inputs else []

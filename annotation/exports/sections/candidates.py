@@ -9,7 +9,7 @@ from django.db.models import Count, Min, Q
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.models import (
     COMPLETING,
     LINKED,
@@ -21,6 +21,7 @@ from annotation.models import (
     Ranking,
     Selection,
 )
+from common.wording import counted
 from corpora.models import Project, Scope
 
 _METHODS = {

@@ -6,8 +6,9 @@ from annotation.core.results import count_outcomes, retired_results
 from annotation.exports.contents import Contents
 from annotation.exports.markup import markdown_table
 from annotation.exports.rejoining import READING_CHOICES
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.labels import decisive_labels
+from common.wording import counted
 from corpora.counts import corpus_counts
 from corpora.models import UploadKind
 

@@ -6,9 +6,10 @@ from dataclasses import asdict
 from annotation.core.voting import labels_of
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, markdown_table
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.reports.agreement.of_project import agreement_of
 from annotation.reports.agreement.wording import as_lines
+from common.wording import counted
 
 
 def labels_and_tags(contents: Contents) -> Section:

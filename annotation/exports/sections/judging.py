@@ -6,9 +6,10 @@ from django.db.models import Count
 
 from annotation.candidates.pace import LONGEST_JUDGMENT_MS
 from annotation.exports.contents import Contents, few_on
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.labels import DISPUTED, POSITIVE, UNSURE, decisive_labels
 from annotation.models import SettledBy, Vote
+from common.wording import counted
 
 _SINGLE = "single vote"
 _WAYS: dict[str, str] = {

@@ -4,10 +4,11 @@ from dataclasses import asdict
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import plain
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.models import OwnModel
 from annotation.reports.own_models.comparing import Against, Compared, ModelComparison
 from annotation.reports.own_models.wording import coverage, shown
+from common.wording import counted
 
 
 def own_models(contents: Contents) -> Section:

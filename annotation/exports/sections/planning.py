@@ -9,9 +9,10 @@ from annotation.core.rule import Rule
 from annotation.exports.contents import Contents
 from annotation.exports.evidence import FATES, pairs_set_aside
 from annotation.exports.markup import plain
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.labels import read_summary
 from annotation.models import SetAside
+from common.wording import counted
 
 
 def votes_per_pair(contents: Contents) -> Section:

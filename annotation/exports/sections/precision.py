@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 from annotation.candidates.automatic.versions import current_version
 from annotation.exports.contents import Contents
-from annotation.exports.sections.section import Section, counted
+from annotation.exports.sections.section import Section
 from annotation.reports.precision.findings import Precision, finished_checks
+from common.wording import counted
 
 
 def precision(contents: Contents) -> Section:

@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 from annotation.exports.contents import Contents
 from annotation.exports.sections.recall_checks import checks_of_recall
-from annotation.exports.sections.section import Section, counted
+from annotation.exports.sections.section import Section
 from annotation.reports.recall.estimates import AuditReport, Estimate, latest_audit
 from annotation.reports.recall.yields import yield_of
-from common.wording import percent_down
+from common.wording import counted, percent_down
 
 _NO_ESTIMATE = (
     "Recall was not estimated: pairs that nobody judged may hold further alignments, and are no negatives."
@@ -23,17 +23,12 @@ def effort(contents: Contents) -> Section:
         return Section(data={"yield": None})
     pace = "the team's recent pace" if found.pace_is_measured else "an assumed pace"
     text = (
-        f"The {counted(found.judged, 'ranked or imported pair')} judged gave "
+        f"The {counted(found.judged, 'pair')} judged from the queue gave "
         f"{counted(found.found, 'alignment')}, "
         f"{found.recent_found:,} of them in the last {found.recent_pairs:,}. At {pace} of "
         f"{found.seconds_per_pair:.1f} seconds a pair, that last yield is about "
         f"{found.recent_per_hour:,.1f} an hour."
     )
-    if ranking:
-        text += (
-            f" Judging all {ranking.pairs_in_scope:,} pairs in scope would have taken about "
-            f"{found.seconds_saved / 3600:,.1f} hours more."
-        )
     data = {name: value for name, value in asdict(found).items() if name != "points"}
     data["pairs_in_scope"] = ranking.pairs_in_scope if ranking else None
     return Section(heading="Yield", blocks=[text], data={"yield": data})

@@ -1,8 +1,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from common.wording import counted as counted
-
 
 @dataclass(frozen=True)
 class Section:

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from annotation.exports.contents import Contents
-from annotation.exports.sections.section import Section, counted, in_words
+from annotation.exports.sections.section import Section, in_words
 from annotation.exports.unpartnered import change_of, unpartnered
+from common.wording import counted
 
 
 def side_by_side(contents: Contents) -> Section:

@@ -13,10 +13,10 @@ from annotation.exports.markup import fenced, latex, plain
 from annotation.exports.methods import Methods
 from annotation.exports.sections import agreement, candidates, judging, precision, recall
 from annotation.exports.sections.automatic import further_inputs
-from annotation.exports.sections.section import counted
 from annotation.exports.seq2seq.licences import Credit, hub_name
 from annotation.exports.seq2seq.rows import COLUMNS, UNSPLIT, Dataset
 from annotation.reports.groups.gathering import AUTOMATIC, MAKERS
+from common.wording import counted
 
 _MOST_LICENCES = 20
 _COLUMNS = {

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from aligner.candidates import Criteria
 from aligner.evaluation import Evaluation, ThresholdRow, evaluate
 from aligner.gold import Gold, GoldPair
-from aligner.methods import METHODS
+from aligner.selection import Progress
 from annotation.candidates.ranking.arrays import load_topic
 from annotation.candidates.ranking.pools import Numbering
 from annotation.core.results import open_results
 from annotation.models import PairQuerySet, Pilot, SettledBy
 from common.errors import Refused
-from corpora.models import Member
+from corpora.models import Member, Project
 from jobs.claims import Claim
 from jobs.control import enqueue
 from jobs.models import State
@@ -29,7 +29,7 @@ COMPARED = ("svsm", "cosine", "overlap", "blend")
 @transaction.atomic
 def start_comparison(*, member: Member) -> Pilot:
     project, now = member.project, timezone.now()
-    if not _gold_among(open_results(member)).exists():
+    if not gold_among(open_results(member)).exists():
         raise Refused(_("There is no settled alignment yet to measure the methods against."), "no_alignments")
     comparison = project.pilots.create(created_at=now)
     title = _("Compare the ranking methods")
@@ -43,18 +43,36 @@ def compare_methods(claim: Claim, pilot_id: int) -> None:
     project = comparison.project
     judged = project.pairs.filter(completed_at__lte=comparison.created_at)
     topic_ids = sorted(set(judged.exclude(settled_by=SettledBy.IDENTICAL).values_list("topic", flat=True)))
-    loaded = [load_topic(project, topic_id) for topic_id in topic_ids]
-    numbering = Numbering(topic_ids, [segment_ids for _topic, segment_ids in loaded])
-    left_out = judged.disputed() | judged.filter(settled_by=SettledBy.IDENTICAL)
-    gold = Gold(_triples(numbering, _gold_among(judged)), _triples(numbering, left_out))
-    for place, method in enumerate(COMPARED):
-        progress = claim.reporter(place / len(COMPARED), (place + 1) / len(COMPARED), METHODS[method].label)
-        criteria = Criteria(method, project.scope, project.min_words)
-        result, _order = evaluate([topic for topic, _ids in loaded], gold, criteria, progress)
-        comparison.evaluations.append(asdict(result) | {"found_at": result.found_at.tolist()})
+    found = evaluate_methods(
+        project, judged, topic_ids, progress=claim.reporter(0, 1, _("Ranking the pairs"))
+    )
+    comparison.evaluations = [asdict(each) | {"found_at": each.found_at.tolist()} for each in found]
     with claim.publishing():
         comparison.save(update_fields=["evaluations"])
         project.pilots.filter(pk__lt=comparison.pk, job__state=State.DONE).delete()
+
+
+def evaluate_methods(
+    project: Project,
+    judged: PairQuerySet,
+    topic_ids: list[int],
+    *,
+    undecided: PairQuerySet | None = None,
+    progress: Progress = lambda _share: None,
+) -> list[Evaluation]:
+    """Disputed, identical and `undecided` pairs are left out. Any other that is not aligned is a negative."""
+    loaded = [load_topic(project, topic_id) for topic_id in topic_ids]
+    numbering = Numbering(topic_ids, [segment_ids for _topic, segment_ids in loaded])
+    left_out = _triples(numbering, judged.disputed() | judged.filter(settled_by=SettledBy.IDENTICAL))
+    if undecided is not None:
+        left_out += _triples(numbering, undecided)
+    gold, topics = Gold(_triples(numbering, gold_among(judged)), left_out), [topic for topic, _ids in loaded]
+
+    def evaluated(place: int, method: str) -> Evaluation:
+        criteria = Criteria(method, project.scope, project.min_words)
+        return evaluate(topics, gold, criteria, lambda share: progress((place + share) / len(COMPARED)))[0]
+
+    return [evaluated(place, method) for place, method in enumerate(COMPARED)]
 
 
 def evaluations_of(comparison: Pilot) -> list[Evaluation]:
@@ -67,7 +85,7 @@ def _evaluation(*, found_at: list[int], thresholds: list[dict[str, Any]], **rest
     )
 
 
-def _gold_among(pairs: PairQuerySet) -> PairQuerySet:
+def gold_among(pairs: PairQuerySet) -> PairQuerySet:
     return pairs.aligned().exclude(settled_by=SettledBy.IDENTICAL)
 
 

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from annotation.reports.recall import api, views
+from annotation.reports.recall.running.api import RecallOutlookView
 
 pages = [
     path("recall/", views.recall, name="recall"),
@@ -9,6 +10,7 @@ pages = [
 ]
 calls = [
     path("yield/", api.YieldView.as_view(), name="api-yield"),
+    path("recall/", RecallOutlookView.as_view(), name="api-recall"),
     path("audits/", api.AuditsView.as_view(), name="api-audits"),
     path("audits/costs/", api.AuditCostsView.as_view(), name="api-audit-costs"),
     path("audits/<int:audit_id>/", api.AuditView.as_view(), name="api-audit"),

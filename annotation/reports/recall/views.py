@@ -10,11 +10,13 @@ from annotation.core.results import open_results
 from annotation.reports.plots import LinePlot
 from annotation.reports.recall.api import AuditRequest
 from annotation.reports.recall.audits import start_audit
-from annotation.reports.recall.check.views import checks_context
+from annotation.reports.recall.check.views import checks_context, offers_context
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
 from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
+from annotation.reports.recall.running.showing import LEAST_FOUND, shown_estimate
 from annotation.reports.recall.yields import yield_of
+from annotation.reports.screening.figures import screening_figures
 from common.pages import as_the_api_takes, errors_as_messages
 from corpora.access import lead_view
 from corpora.models import Member
@@ -25,16 +27,18 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
     project, job = member.project, member.project.jobs.to_watch("audit")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
-    estimate = estimate_for(member)
+    stored = estimate_for(member)
     context = {
         "job": job,
-        "estimate": estimate,
+        "estimate": shown_estimate(stored),
+        "least_found": LEAST_FOUND,
         "estimate_job": estimate_jobs(project).last(),
         "ranking": ranking,
         "yield": found,
         "plot": LinePlot(found.points),
         "report": latest_audit(project, results),
         **checks_context(project, results),
+        **offers_context(project, stored),
     }
     return render(request, "reports/recall/templates/recall.html", context)
 
@@ -67,9 +71,10 @@ def method_comparison(request: HttpRequest, member: Member) -> HttpResponse:
         }
         for each in evaluations
     ]
+    all_screened = member.project.screenings.exists() and screening_figures(member.project).covers_all
     context = {"job": job, "comparison": latest, "methods": methods, "levels": RECALL_LEVELS, "pace": pace}
     return render(
         request,
         "reports/recall/templates/method_comparison.html",
-        context | {"figure": recall_figure(evaluations)},
+        context | {"figure": recall_figure(evaluations), "all_screened": all_screened},
     )

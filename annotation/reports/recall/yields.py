@@ -19,7 +19,7 @@ _IS_CANDIDATE = Case(When(origin__in=(Origin.RANKED, Origin.SCREENED, Origin.IMP
 
 @dataclass(frozen=True)
 class Yield:
-    # Of the pairs that a ranking proposed or a lead imported, and people judged.
+    # Of the pairs that a ranking proposed, a screener kept or a lead imported, and people judged.
     judged: int
     found: int
     points: list[tuple[int, int]]

@@ -13,26 +13,18 @@ from jobs.running import run_ready_jobs
 from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.people import rows_of
-from tests.support.sample import gold
-from tests.support.screening import answer, held_tasks, pairs_in, screen_all, screening_of
+from tests.support.screening import (
+    GOLD,
+    answer,
+    held_tasks,
+    in_gold,
+    is_gold,
+    judge_all,
+    pairs_in,
+    screen_all,
+    screening_of,
+)
 from tests.support.transfer import bring_in, file_of, tables_of, take
-
-GOLD = gold()
-
-
-def is_gold(*names):
-    return names in GOLD or names[::-1] in GOLD
-
-
-def in_gold(passage, candidate):
-    return is_gold(passage["name"], candidate["name"])
-
-
-def judge_all(*people):
-    for person in people:
-        while pairs := person.reserve()["pairs"]:
-            for pair in pairs:
-                person.vote(pair["id"], "similar" if in_gold(pair["a"], pair["b"]) else "not")
 
 
 @pytest.fixture
@@ -164,8 +156,6 @@ def test_a_checker_who_passes_over_known_alignments_is_pointed_out(begun, lead, 
 
 
 def test_screened_out_pairs_are_checked_by_someone_who_did_not_screen_them(begun, lead, ann, ben):
-    lead.member.annotates = False
-    lead.member.save()
     screening_of(begun, screeners=[annotator_of(ann).pk])
     screened_out = set(pairs_in(screen_all(ann)))
     check = start(begun, 8)
@@ -182,8 +172,6 @@ def test_screened_out_pairs_are_checked_by_someone_who_did_not_screen_them(begun
 
 
 def test_a_check_goes_to_the_screener_once_the_others_have_left(begun, lead, ann, ben):
-    lead.member.annotates = False
-    lead.member.save()
     screening_of(begun, screeners=[annotator_of(ann).pk])
     screen_all(ann)
     start(begun, 4)

@@ -8,11 +8,15 @@ from django.views.decorators.http import require_POST
 
 from annotation.core.blind_checks import count_stranded
 from annotation.core.tasks import checkers_by_task
-from annotation.models import CheckedPassage, PairQuerySet, RecallCheck
+from annotation.models import CheckedPassage, PairQuerySet, RecallCheck, RecallEstimate
 from annotation.reports.recall.check.api import RecallCheckRequest
 from annotation.reports.recall.check.drawing import JOB_KIND, abandon, open_to_screeners, start_check
 from annotation.reports.recall.check.findings import kept_pairs, reports_on
+from annotation.reports.recall.check.offers import costs_in
 from annotation.reports.recall.check.wording import sentences_of
+from annotation.reports.recall.reach import ranking_to_check
+from annotation.screening.pace import screening_pace
+from common.errors import Refused
 from common.pages import as_the_api_takes, errors_as_messages
 from corpora.access import lead_view
 from corpora.models import Member, Project
@@ -37,6 +41,26 @@ def checks_context(project: Project, results: PairQuerySet) -> dict[str, Any]:
     if reports and (reports[0].unread or reports[0].waiting):
         context |= {"under_way": reports[0], **_who_is_missing(reports[0].check)}
     return context
+
+
+def offers_context(project: Project, estimate: RecallEstimate | None) -> dict[str, Any]:
+    """The sizes of a check that can prove something, or else why there is none."""
+    try:
+        ranking_to_check(project)
+    except Refused as refusal:
+        return {"why_no_check": str(refusal)}
+    if estimate is None:
+        return {"why_no_check": _("What a check would cost is being worked out.")}
+    if estimate.offers:
+        return {"costs": costs_in(estimate), "reading_pace": screening_pace(project)}
+    figures = estimate.figures["estimate"]
+    if figures and not figures["left"]:
+        return {"why_no_check": _("Every pair has been decided, so there is nothing left to check.")}
+    return {
+        "why_no_check": _(
+            "Too few alignments are known for a check to prove anything. Judge more pairs first."
+        )
+    }
 
 
 def _who_is_missing(check: RecallCheck) -> dict[str, Any]:

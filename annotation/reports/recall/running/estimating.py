@@ -52,7 +52,7 @@ def _estimate(
     )
     labels = numbering.labels(results.exclude(settled_by=SettledBy.IDENTICAL))
     closed = judged + numbering.touching(pools, retired_ids(ranking.project))
-    return estimate_left(Pools(pools), rank_unasked(pools, labels, closed), aligned, len(judged))
+    return estimate_left(Pools(pools), rank_unasked(pools, labels, closed), aligned)
 
 
 def _still_shown(project: Project) -> set[int]:
