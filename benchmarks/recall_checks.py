@@ -7,16 +7,10 @@ import numpy as np
 from aligner.audit import audit_result, draw_audit, plan_audit
 from aligner.linking import DEFAULT_THRESHOLD
 from aligner.pools import Pairs
-from aligner.recall_check import (
-    Check,
-    Findings,
-    Measure,
-    Plan,
-    corpus_recall,
-    draw_check,
-    estimate_missed,
-    plan_check,
-)
+from aligner.recall_check.automatic import Findings, corpus_recall
+from aligner.recall_check.drawing import Check, draw_check
+from aligner.recall_check.estimates import Measure, estimate_missed
+from aligner.recall_check.plan import Plan, plan_check
 from benchmarks.fit_weights import left_out_weights
 from benchmarks.gold_sets import GoldSet, data_parser, gold_sets
 from benchmarks.moments import Moment, moments_of

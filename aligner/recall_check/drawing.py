@@ -6,8 +6,8 @@ import numpy as np
 
 from aligner.recall_check.estimates import Design
 from aligner.recall_check.frame import Status
-from aligner.recall_check.plan import LONGEST_LIST, Plan
-from aligner.recall_check.sampling import systematic_sample
+from aligner.recall_check.plan import Plan
+from aligner.recall_check.sampling import LONGEST_LIST, systematic_sample
 from common.errors import InputError
 
 

@@ -25,6 +25,8 @@ class Design(TypedDict):
 
 @dataclass(frozen=True)
 class Measure:
+    """Each end is a one-sided 95% bound, so together they are a 90% interval."""
+
     value: float
     low: float
     high: float

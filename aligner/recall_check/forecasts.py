@@ -7,7 +7,8 @@ import numpy as np
 
 from aligner.recall_check.estimates import most_unseen, share
 from aligner.recall_check.frame import Status
-from aligner.recall_check.plan import LONGEST_LIST, Plan
+from aligner.recall_check.plan import Plan
+from aligner.recall_check.sampling import LONGEST_LIST
 
 SIZES = (25, 50, 100, 200, 400, 800)
 # A size proves nothing if its bound is lower even when it finds no miss.

@@ -1,7 +1,7 @@
 """A check of which some passages were lost before anyone read them."""
 
 from aligner.recall_check.estimates import Design
-from aligner.recall_check.plan import LONGEST_LIST
+from aligner.recall_check.sampling import LONGEST_LIST
 
 
 def without_passages(design: Design, drawn: int, lost: int) -> tuple[Design, float]:

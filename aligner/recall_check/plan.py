@@ -7,15 +7,15 @@ import numpy as np
 
 from aligner.pools import Pairs, Pools, Ranking
 from aligner.recall_check.frame import Frame, Status, frame_of
-from aligner.recall_check.sampling import either, inclusion_chances
+from aligner.recall_check.sampling import LONGEST_LIST, either, inclusion_chances
 
-LONGEST_LIST = 60
 # Known alignments take no more places than this from a list's open pairs.
 _MOST_KNOWN = 20
 # The model is too sure of its low chances, so they are raised to this power.
 _TEMPER = 0.75
 # The share of the misses that is taken to lie anywhere, whatever the model says.
 _ANYWHERE = 0.3
+# Misses come in clusters, so one more passage with a hit would have about this many.
 _CLUSTER = 1.5
 _ROUNDS = 3
 

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+# Of a passage with more candidates, a sample is shown.
+LONGEST_LIST = 60
+
 
 def inclusion_chances(shares: np.ndarray, size: int) -> np.ndarray:
     """In proportion to the shares but never above 1, and adding up to `size` if that many have a share."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
 
 from annotation.core.eligibility import judges_of, meant_for, new_to, opened_topics, people_by_topic
 from annotation.core.reservations import release
@@ -31,6 +32,8 @@ def bar_from_checks(annotator: Annotator) -> None:
         opened, task__project=annotator.project_id, task__drawn__checks_model=True
     )
     _bar(annotator, [pk for rows in (sampled, found) for pk in rows.values_list("pair", flat=True)])
+    held = annotator.task_slots.held().filter(task__topic__in=opened_topics(annotator))
+    held.filter(task__drawn__checks_model=True).update(expires_at=timezone.now())
 
 
 def bar_all_from_checks(project_id: int) -> None:

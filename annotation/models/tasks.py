@@ -26,6 +26,11 @@ class TaskQuerySet(models.QuerySet["Task"]):
         checked = Q(recall_check__isnull=False, recall_check__abandoned_at=None)
         return self.current().open().filter(screened | checked)
 
+    def unscreened(self) -> "TaskQuerySet":
+        """A screening is done without the second answers that its overlap still waits for."""
+        tasks = self.under_way().filter(screening__isnull=False)
+        return tasks.exclude(pk__in=tasks.answered())
+
     def answered(self) -> "TaskQuerySet":
         """By at least one person whose answer counts."""
         return self.filter(models.Exists(TaskSlot.objects.counted().filter(task=models.OuterRef("pk"))))

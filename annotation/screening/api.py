@@ -13,7 +13,7 @@ from annotation.core.answers import answer_task
 from annotation.core.eligibility import judging_annotator
 from annotation.core.tasks import MAX_BATCH, reserve_tasks
 from annotation.display.api import OwnRequest, as_own, note_field
-from annotation.models import MOST_CANDIDATES, Annotator
+from annotation.models import MOST_CANDIDATES, Annotator, Answer
 from annotation.screening.progress import ScreenProgress, screen_progress, why_no_task
 from annotation.screening.shown import ShownTask, shown_tasks
 from common.api.describing import described
@@ -45,18 +45,10 @@ class AnswerRequest(OwnRequest):
     duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True, default=None)
 
 
-class EarlierQuery(OwnRequest):
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_BATCH, default=3)
-
-
 class EarlierAnswer(TypedDict):
     task: ShownTask
     kept: list[int]
     note: str
-
-
-class EarlierAnswers(TypedDict):
-    results: list[EarlierAnswer]
 
 
 class WhyNoTask(TypedDict):
@@ -107,21 +99,21 @@ class TasksView(_ScreenView):
 
 
 class AnswersView(_ScreenView):
-    @described(EarlierAnswers, query=EarlierQuery)
+    @described(page_of=EarlierAnswer, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
-        """Your latest answers that count, newest first, with their tasks."""
+        """Your own answers that count, newest first, with their tasks."""
         annotator = judging_annotator(self.member)
-        limit = as_own(self.query(EarlierQuery), self.user.pk)["limit"]
-        answers = annotator.answers.filter(slot__in=annotator.task_slots.counted()).order_by("-pk")[:limit]
-        tasks = {each["id"]: each for each in shown_tasks(annotator, [each.task_id for each in answers])}
-        shown = [each for each in answers if each.task_id in tasks]
-        return Response(
-            {
-                "results": [
-                    {"task": tasks[each.task_id], "kept": each.kept, "note": each.note} for each in shown
-                ]
-            }
+        as_own(self.query(OwnRequest), self.user.pk)
+        counted = annotator.answers.filter(
+            slot__in=annotator.task_slots.counted(), task__passage__retired=False
         )
+
+        def with_tasks(answers: list[Answer]) -> list[dict[str, Any]]:
+            tasks = {each["id"]: each for each in shown_tasks(annotator, [each.task_id for each in answers])}
+            shown = [each for each in answers if each.task_id in tasks]
+            return [{"task": tasks[each.task_id], "kept": each.kept, "note": each.note} for each in shown]
+
+        return self.page(counted.order_by("-pk"), with_tasks)
 
     @described(OwnAnswer, body=AnswerRequest, status=(200, 201))
     def post(self, request: Request, project_id: int) -> Response:

@@ -18,7 +18,6 @@ from annotation.models import (
     Ranking,
     Screening,
     Task,
-    TaskQuerySet,
     TopicCandidates,
 )
 from common.columns import MISSING, looked_up, pair_keys
@@ -72,14 +71,8 @@ def list_pairs(claim: Claim, screening_id: int) -> None:
 
 
 def require_none_under_way(project: Project) -> None:
-    if unscreened_tasks(project).exists():
+    if project.tasks.unscreened().exists():
         raise Refused(_("A screening is under way. Let it finish, or stop it."), "screening_under_way")
-
-
-def unscreened_tasks(project: Project) -> TaskQuerySet:
-    """A screening is done without the second answers that its overlap still waits for."""
-    tasks = project.tasks.under_way().filter(screening__isnull=False)
-    return tasks.exclude(pk__in=tasks.answered())
 
 
 def require_few_enough(pairs: int) -> None:

@@ -7,7 +7,6 @@ from django.db.models import Count, Sum
 from annotation.core.eligibility import judges_of
 from annotation.core.tasks import tasks_for
 from annotation.models import Screening
-from annotation.screening.listing import unscreened_tasks
 from corpora.models import Project
 
 
@@ -30,11 +29,11 @@ class UnderWay:
 def screening_under_way(project: Project) -> UnderWay | None:
     """The oldest with open tasks. Work that was set aside can reopen an earlier one."""
     waiting = project.tasks.under_way().exclude(screening=None)
-    first = unscreened_tasks(project).order_by("screening").first() or waiting.order_by("screening").first()
+    first = project.tasks.unscreened().order_by("screening").first() or waiting.order_by("screening").first()
     if first is None or first.screening is None:
         return None
     own = first.screening.tasks.current()
-    left = unscreened_tasks(project).filter(screening=first.screening)
+    left = project.tasks.unscreened().filter(screening=first.screening)
     counts = left.aggregate(passages=Count("pk"), pairs=Sum("size", default=0))
     return UnderWay(
         screening=first.screening,

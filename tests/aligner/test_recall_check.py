@@ -8,18 +8,12 @@ from scipy.stats import beta, chi2, nbinom
 
 from aligner.pool import Pool
 from aligner.pools import Pairs, Pools, Ranking
-from aligner.recall_check import (
-    LONGEST_LIST,
-    Findings,
-    corpus_f1,
-    corpus_recall,
-    draw_check,
-    estimate_missed,
-    forecast,
-    offer_sizes,
-    plan_check,
-)
-from aligner.recall_check.sampling import inclusion_chances, systematic_sample
+from aligner.recall_check.automatic import Findings, corpus_f1, corpus_recall
+from aligner.recall_check.drawing import draw_check
+from aligner.recall_check.estimates import estimate_missed
+from aligner.recall_check.forecasts import forecast, offer_sizes
+from aligner.recall_check.plan import plan_check
+from aligner.recall_check.sampling import LONGEST_LIST, inclusion_chances, systematic_sample
 from aligner.scope import in_scope, pairing_groups
 from aligner.shortlist import every_pair
 from common.errors import InputError

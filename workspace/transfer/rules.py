@@ -14,7 +14,7 @@ from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from aligner.audit import Stratum
-from aligner.recall_check import Design
+from aligner.recall_check.estimates import Design
 from annotation.core.pair_ids import give_ids
 from annotation.labels import POSITIVE, read_summary, write_summary
 from annotation.models import PREDICTION, Assignment

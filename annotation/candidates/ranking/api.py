@@ -79,15 +79,6 @@ class RankingReply(ListedRanking):
         return super().to_representation(instance)
 
 
-class ProtocolReply(RankingReply):
-    warnings = serializers.ListField(
-        child=serializers.CharField(), help_text="Where the protocol does not fit this project."
-    )
-
-    class Meta(RankingReply.Meta):
-        fields = [*RankingReply.Meta.fields, "warnings"]
-
-
 class Pace(TypedDict):
     seconds_per_vote: float
     seconds_per_pair: Annotated[float, "All of a pair's votes together."]
@@ -163,12 +154,10 @@ class RankingsView(LeadAPIView):
 
 
 class PaperProtocolView(LeadAPIView):
-    @described(ProtocolReply, status=202)
+    @described(RankingReply, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         """Rank and choose as the SVSM paper did. A second job then queues the pairs above 0.3."""
-        project = self.member.project
-        ranking = RankingReply(start_paper_protocol(project=project)).data
-        return Response({**ranking, "warnings": protocol_warnings(project)}, status=202)
+        return Response(RankingReply(start_paper_protocol(project=self.member.project)).data, status=202)
 
 
 class RankingView(LeadAPIView):

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from aligner.recall_check import INTERVAL_LEVEL, Measure
+from aligner.recall_check.estimates import INTERVAL_LEVEL, Measure
 from annotation.exports.contents import Contents
 from annotation.exports.sections.section import Section
 from annotation.reports.recall.check.findings import Recall, reports_on

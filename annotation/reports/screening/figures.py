@@ -12,7 +12,6 @@ from annotation.candidates.screened import screened_pairs
 from annotation.models import Ranking, TaskSlot
 from annotation.reports.agreement.coefficients import cohen_kappa, observed_agreement
 from annotation.reports.recall.reach import Reach
-from annotation.screening.listing import unscreened_tasks
 from annotation.screening.pace import seconds_spent
 from corpora.models import Project
 
@@ -65,7 +64,7 @@ def screening_figures(project: Project) -> ScreeningFigures:
         screened=len(pairs),
         kept=int(pairs["kept"].sum()),
         screened_out=int((~pairs["kept"]).sum()),
-        waiting=unscreened_tasks(project).aggregate(pairs=Sum("size", default=0))["pairs"],
+        waiting=project.tasks.unscreened().aggregate(pairs=Sum("size", default=0))["pairs"],
         in_scope=in_scope,
         unscreened=unscreened,
         covers_all=in_scope > 0 and not unscreened,

@@ -110,7 +110,7 @@ def test_it_copes_with_one_label_throughout(learner, lead, ann, label):
 
 def test_a_refit_that_fails_leaves_the_queue_whole_and_tells_the_lead(learner, lead, ann, monkeypatch):
     lead.select(count=60)
-    monkeypatch.setattr(learning, "rank_unasked", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(learning.Learner, "rank", lambda *_, **__: 1 / 0)
     assert len(work(ann, 100)) == 60
     assert "could not learn from the latest votes" in lead.page("candidates")
 
@@ -119,13 +119,13 @@ def test_a_refit_that_fails_leaves_the_queue_whole_and_tells_the_lead(learner, l
 def test_pairs_begun_during_a_fit_are_neither_replaced_nor_asked_twice(learner, lead, ann, ben, monkeypatch):
     lead.select(count=100)
     work(ann, 16, refit=False)
-    fit, held = learning.rank_unasked, []
+    fit, held = learning.Learner.rank, []
 
     def slow_fit(*arguments, **options):
         held.extend(ben.batch(60))
         return fit(*arguments, **options)
 
-    monkeypatch.setattr(learning, "rank_unasked", slow_fit)
+    monkeypatch.setattr(learning.Learner, "rank", slow_fit)
     run_ready_jobs()
     assert learner.pairs.filter(pk__in=held).count() == 60
     assert learner.pairs.count() == 100
@@ -233,15 +233,15 @@ def test_retired_segments_do_not_crowd_out_a_refits_proposals(learner, lead, mon
 
 def test_a_document_deleted_during_a_refit_costs_only_its_own_pairs(learner, lead, monkeypatch):
     lead.select(count=100)
-    rank_unasked, left = learning.rank_unasked, []
+    rank, left = learning.Learner.rank, []
 
     def delete_meanwhile(*arguments, **options):
         document = learner.documents.filter(pk=learner.pairs.earliest("position").a.document_id)
         delete_documents(project=learner, documents=document, judgments=0)
         left.append(learner.pairs.count())
-        return rank_unasked(*arguments, **options)
+        return rank(*arguments, **options)
 
-    monkeypatch.setattr(learning, "rank_unasked", delete_meanwhile)
+    monkeypatch.setattr(learning.Learner, "rank", delete_meanwhile)
     start_refit(learner, learner.rankings.current())
     run_ready_jobs()
     assert not Job.objects.filter(state="failed").exists()

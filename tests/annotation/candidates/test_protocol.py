@@ -23,7 +23,6 @@ def test_the_page_and_the_api_warn_from_the_projects_own_facts(project, lead, un
     texts = [TEN] * short + [ELEVEN] * (10 - short)
     upload_segments(lead, {("storm", sides[0], "a"): texts, ("storm", sides[1], "b"): [LONG] * 10})
     page, before = lead.page("candidates"), lead.get("api-candidates").json()["protocol_warnings"]
-    assert lead.call("api-paper-protocol").json()["warnings"] == before
     assert all(words in said and escape(said) in page for words, said in zip(expected, before, strict=True))
     assert ("does not fit" in page) == bool(expected)
     assert f'class="button" href="{lead.url("screening")}"' in page

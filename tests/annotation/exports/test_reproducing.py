@@ -27,6 +27,8 @@ ON_RECORD = (
         "yield.pairs_in_scope",
         "*.seed",
         "*.audits",
+        "recall_checks.abandoned",
+        "recall_checks.unfinished",
         "*.strata.*.size",
         "*.strata.*.start",
     ),

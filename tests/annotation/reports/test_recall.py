@@ -44,7 +44,7 @@ def test_yield_and_hours_come_from_the_teams_pace(judged_project, lead):
 
 
 def test_the_page_says_what_to_do_before_there_is_anything(lead):
-    assert "No ranked or imported pair has all its votes yet" in lead.page("recall")
+    assert "No pair of the queue has all its votes yet" in lead.page("recall")
     assert "Rank the pairs first" in lead.submit("audit", size=100)
     assert "no settled alignment yet" in lead.submit("pilot")
 
@@ -271,7 +271,7 @@ def test_the_yield_covers_imported_pairs_that_the_team_judged(project, lead, ann
     run_ready_jobs()
     for person in (ann, ben):
         person.judge(["similar", "not"])
-    assert "alignments in 2 ranked or imported pairs" in lead.page("recall")
+    assert "alignments in 2 pairs of the queue" in lead.page("recall")
     figures = json.loads(lead.archive()["datasheet.json"])["yield"]
     assert (figures["judged"], figures["found"]) == (2, 1)
     assert [step["page"] for step in lead.get("api-overview").json()["steps"]] == ["export", "candidates"]

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from aligner.recall_check import estimate_missed
+from aligner.recall_check.estimates import estimate_missed
 from annotation.core.predictions import open_predictions
 from annotation.models import CheckedPassage, Origin
 from annotation.reports.recall.check.drawing import start_check

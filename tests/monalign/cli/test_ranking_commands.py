@@ -110,6 +110,22 @@ def test_evaluates_figures_can_be_counted_from_its_order(run, corpus, tmp_path, 
     assert ElementTree.parse(tmp_path / "figure.svg").getroot().tag.endswith("svg")
 
 
+def test_the_estimated_recall_is_made_from_the_pairs_asked_until_then(run, corpus, tmp_path):
+    adaptive = "--method", "adaptive", "--json"
+    result = json.loads(run(*corpus, *adaptive, "--order", tmp_path / "order.tsv").out)
+    assert list(result["estimated_recall"]) == ["80", "90", "93"]
+    assert all(abs(100 * share - int(level)) < 25 for level, share in result["estimated_recall"].items())
+    assert "estimated_recall" not in json.loads(run(*corpus, "--json").out)
+
+    # Other gold among the pairs that are asked later changes nothing.
+    _header, *order = table((tmp_path / "order.tsv").read_text())
+    gold, asked = [row[:2] for row in table(corpus[-1].read_text())[1:]], result["pairs_to_recall"]["80"]
+    other = [pair for pair in order[:asked] if pair in gold] + order[-9:]
+    (tmp_path / "other.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in [("a", "b"), *other]))
+    again = json.loads(run(*corpus[:-1], tmp_path / "other.tsv", *adaptive).out)
+    assert again["estimated_recall"]["80"] == result["estimated_recall"]["80"]
+
+
 def test_evaluates_table_agrees_with_candidates(run, corpus):
     retrieved = len(table(run("candidates", corpus[1], "--threshold", 0.3).out)) - 1
     assert ["0.3", f"{retrieved:,}"] in [line.split()[:2] for line in run(*corpus).out.splitlines()]

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from aligner.recall_check import Passage, draw_check
+from aligner.recall_check.drawing import Passage, draw_check
 from annotation.candidates.automatic.versions import current_version, freeze
 from annotation.candidates.ranking.pools import Numbering, learning_pools
 from annotation.core.answers import ends_of, pairs_of, settle_tasks

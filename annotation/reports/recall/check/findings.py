@@ -6,7 +6,8 @@ from typing import Annotated, cast
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from aligner.recall_check import Design, Findings, Measure, corpus_f1, corpus_recall, estimate_missed
+from aligner.recall_check.automatic import Findings, corpus_f1, corpus_recall
+from aligner.recall_check.estimates import Design, Measure, estimate_missed
 from aligner.recall_check.losses import without_passages
 from annotation.candidates.ranking.changes import segments_differ
 from annotation.models import AutomaticVersion, KeptPair, Pair, PairQuerySet, RecallCheck

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 from aligner.pool import Pool
-from aligner.recall_check import offer_sizes
 from aligner.recall_check.finds import expected_finds, expected_unlinked
+from aligner.recall_check.forecasts import offer_sizes
 from annotation.candidates.automatic.versions import current_version
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.pools import Numbering

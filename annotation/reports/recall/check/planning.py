@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from aligner.adaptive import rank_unasked
 from aligner.pool import Pool
 from aligner.pools import Pools
-from aligner.recall_check import Plan, plan_check
+from aligner.recall_check.plan import Plan, plan_check
 from annotation.candidates.automatic.links import automatic_links
 from annotation.candidates.ranking.pools import Numbering
 from annotation.core.blind_checks import topics_not_blind

@@ -1,6 +1,6 @@
 """A check's result as sentences to quote. They are in English, as the datasheet is."""
 
-from aligner.recall_check import BOUND_LEVEL, INTERVAL_LEVEL, Measure
+from aligner.recall_check.estimates import BOUND_LEVEL, INTERVAL_LEVEL, Measure
 from annotation.reports.recall.check.findings import Recall, WithLinks
 from common.wording import counted, percent_down, percent_up
 
