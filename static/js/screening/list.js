@@ -6,6 +6,8 @@ import { text } from "../texts.js";
 import { storedTicks, storeTicks } from "./ticks.js";
 
 const DIGITS = 9;
+// These are painted first, and the rest of a long list a moment later.
+const FIRST_ROWS = 12;
 const list = element("candidates");
 const blankRow = element("candidate").content.firstElementChild;
 const shared = markedAs("mark", "shared");
@@ -17,7 +19,7 @@ let numbered = [];
 
 export const shownTask = () => task;
 
-export const countUnseen = () => rows.length - task.seen.size;
+export const countUnseen = () => task.candidates.length - task.seen.size;
 
 function rowOf(candidate, place) {
   const row = blankRow.cloneNode(true);
@@ -39,10 +41,18 @@ export function show(next) {
   element("question").textContent = task.question;
   element("checking").hidden = !task.is_check;
   showSource(element("passage"), task.passage);
-  rows = task.candidates.map(rowOf);
+  rows = task.candidates.slice(0, FIRST_ROWS).map(rowOf);
   list.replaceChildren(...rows);
   setCurrent(0);
   list.scrollTop = element("passage").scrollTop = 0;
+  look();
+  requestAnimationFrame(() => setTimeout(() => task === next && addOtherRows()));
+}
+
+function addOtherRows() {
+  const others = task.candidates.slice(rows.length).map((candidate, at) => rowOf(candidate, rows.length + at));
+  rows.push(...others);
+  list.append(...others);
   look();
 }
 
@@ -79,11 +89,12 @@ function look() {
 }
 
 function showTally() {
-  element("tally").textContent = text("tally", { kept: task.kept.length, seen: task.seen.size, count: rows.length });
+  element("tally").textContent = text("tally", { kept: task.kept.length, seen: task.seen.size, count: task.candidates.length });
   element("task").classList.toggle("all-seen", !countUnseen());
 }
 
 function noteKept() {
+  addOtherRows();
   task.kept = task.candidates.filter((_, place) => rows[place].querySelector("input").checked).map(({ segment }) => segment);
   storeTicks(task);
   showTally();
@@ -108,6 +119,7 @@ export function move(by) {
 
 /** Onward, the first row that was cut off or had no digit comes to the top, unless it is there already. After the end, one that was skipped. */
 export function page(by) {
+  addOtherRows();
   if (!rows.length) return;
   const next = by > 0 ? inView().find((place, at) => at >= DIGITS || !endsInView(place)) : undefined;
   const skipped = by > 0 && endsInView(rows.length - 1) ? rows.find((_, place) => !task.seen.has(place)) : undefined;
