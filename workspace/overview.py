@@ -261,6 +261,8 @@ def _aligning_the_rest(member: Member) -> Step | None:
 def _waiting_or_ending(member: Member, facts: dict[str, Any]) -> Step:
     if facts["screening"] and facts["screening"].pairs_left:
         return Step(_("Pairs are being screened."), _("See the screening"), "screening")
+    if member.is_lead and member.project.tasks.under_way().exclude(recall_check=None).exists():
+        return Step(_("The passages of a check of recall are being read."), _("See the check"), "recall")
     # Unseen pairs may be disputed, and settling those first gives the model more to learn from.
     is_done = facts["complete"] == facts["pairs"] and not facts["unseen"]
     if member.is_lead and is_done and not facts["jobs"] and (step := _aligning_the_rest(member)):

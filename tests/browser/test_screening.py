@@ -80,6 +80,13 @@ def test_digits_follow_the_view_and_unseen_candidates_take_a_second_key(screenin
     drop_the_rest(page)
 
 
+def test_the_last_candidate_of_a_crowded_list_gets_a_digit(screening, ann, new_page):
+    page, _task = open_screen(ann, new_page, viewport={"width": 1600, "height": 2000})
+    for _ in range(6):
+        page.keyboard.press("Space")
+    expect(page.locator("#candidates kbd").last).not_to_be_empty()
+
+
 def test_ticks_outlast_a_reload_and_answers_a_lost_network(screening, lead, ann, new_page):
     page, task = open_screen(ann, new_page)
     page.locator("#candidates label").nth(1).click()

@@ -37,7 +37,7 @@ class ScreeningForm(ScreenersForm):
         min_value=1,
         max_value=MAX_PAIRS,
         required=False,
-        help_text=_("Leave it empty for all pairs, also those that score 0."),
+        help_text=_("Empty takes all, whatever they score."),
     )
     order = forms.ChoiceField(label=_("List the candidates"), choices=ListOrder)
     overlap_percent = forms.IntegerField(

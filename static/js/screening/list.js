@@ -125,7 +125,7 @@ export function page(by) {
   const skipped = by > 0 && endsInView(rows.length - 1) ? rows.find((_, place) => !task.seen.has(place)) : undefined;
   if (skipped) list.scrollTop = skipped.offsetTop;
   else if (rows[next]?.offsetTop > list.scrollTop + 1) list.scrollTop = rows[next].offsetTop;
-  else list.scrollTop += by * 0.85 * list.clientHeight;
+  else if (by < 0 || !endsInView(rows.length - 1)) list.scrollTop += by * 0.85 * list.clientHeight;
   look();
 }
 

@@ -127,6 +127,7 @@ def test_the_last_result_stays_while_another_check_runs_and_is_abandoned(begun, 
     page = lead.page("recall")
     assert sentence in page
     assert "1 of its 10 passages are read" in page
+    assert "a check of recall are being read" in lead.page("project")
 
     (begun_pair,) = ben.judge(["not"])
     assert "The check is abandoned" in lead.submit("abandon-recall-check", second.pk)

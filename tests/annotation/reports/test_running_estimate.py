@@ -1,11 +1,12 @@
 import pytest
 
 from annotation.models import Annotator, RecallEstimate
+from annotation.reports.recall.check.drawing import start_check
 from annotation.reports.recall.running import showing
 from annotation.reports.recall.running.refreshing import estimate_jobs
 from jobs.running import run_ready_jobs
 from tests.support.sample import reports
-from tests.support.screening import in_gold, judge_all
+from tests.support.screening import in_gold, judge_all, screen_all
 
 
 @pytest.fixture
@@ -68,6 +69,18 @@ def test_an_estimate_tells_a_lead_who_judges_nothing_of_votes_they_have_not_open
 
     lead.page("recall")
     assert outlook(lead)["estimate"]["complete"] == 90
+
+
+def test_what_a_check_finds_raises_the_estimate(halfway, lead, ann, ben):
+    lead.page("recall")
+    before = outlook(lead)["estimate"]
+    start_check(project=halfway, size=60, seed=1)
+    run_ready_jobs()
+    screen_all(ann, in_gold)
+    judge_all(ann, ben)
+    lead.page("recall")
+    after = outlook(lead)["estimate"]
+    assert after["found"] > before["found"] and after["left"] < before["left"]
 
 
 def test_open_votes_move_no_estimate(halfway, lead, ann):

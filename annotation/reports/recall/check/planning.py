@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from aligner.adaptive import rank_unasked
 from aligner.pool import Pool
-from aligner.pools import Pools
+from aligner.pools import Labels, Pools
 from aligner.recall_check.plan import Plan, plan_check
 from annotation.candidates.automatic.links import automatic_links
 from annotation.candidates.ranking.pools import Numbering
 from annotation.core.blind_checks import topics_not_blind
 from annotation.core.pair_ids import Ends
-from annotation.models import AutomaticVersion, PairQuerySet, SettledBy
+from annotation.models import AutomaticVersion, Origin, PairQuerySet, SettledBy
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,15 @@ def links_to_check(version: AutomaticVersion | None, results: PairQuerySet) -> L
     return Links(ends, not_blind, left_out)
 
 
+def telling_labels(numbering: Numbering, results: PairQuerySet) -> Labels:
+    """Less those that people picked by eye. They are nearly all aligned, and would raise every chance."""
+    picked = Q(origin__in=(Origin.RECALL, Origin.MANUAL)) | Q(settled_by=SettledBy.IDENTICAL)
+    return numbering.labels(results.exclude(picked))
+
+
 def plan_for(pools: list[Pool], numbering: Numbering, results: PairQuerySet, links: Links) -> Plan:
     """Its chances know nothing of any screening, whose misses the check must find."""
     decided = numbering.pairs(results.values_list("a", "b"))
     aligned = numbering.pairs(results.aligned().values_list("a", "b"))
-    chances = rank_unasked(pools, numbering.labels(results.exclude(settled_by=SettledBy.IDENTICAL)), decided)
+    chances = rank_unasked(pools, telling_labels(numbering, results), decided)
     return plan_check(Pools(pools), chances, decided, aligned, numbering.pairs(links.ends))

@@ -3,26 +3,30 @@
 from dataclasses import asdict
 from datetime import datetime
 
+import numpy as np
 from django.utils.translation import gettext as _
 
-from aligner.adaptive import rank_unasked
+from aligner.adaptive import Learner
 from aligner.pool import Pool
-from aligner.pools import Pools
+from aligner.pools import Pairs, Pools
 from aligner.running_estimate import RunningEstimate, estimate_left
 from annotation.candidates.ranking.arrays import retired_ids
 from annotation.candidates.ranking.pools import Numbering, learning_pools
-from annotation.models import PairQuerySet, Ranking, SettledBy
+from annotation.candidates.screened import screened_pairs
+from annotation.core.submitted import submitted_documents
+from annotation.models import PairQuerySet, Ranking
 from annotation.reports.recall.check.offers import offers_for
+from annotation.reports.recall.check.planning import telling_labels
 from annotation.reports.recall.reach import Reach
 from annotation.reports.recall.running.basis import Basis
-from common.columns import columns
+from common.columns import columns, looked_up, pair_keys
 from common.transactions import snapshot
 from corpora.models import Project
 from jobs.claims import Claim
 
 
 def estimate_recall(claim: Claim, project_id: int, as_of: str) -> None:
-    """From the pairs that were complete by `as_of`. It knows nothing of open votes, nor of screening."""
+    """From the pairs that were complete by `as_of`. It knows nothing of open votes."""
     until = datetime.fromisoformat(as_of)
     claim.report(0, _("Learning from the complete pairs"))
     with snapshot():
@@ -50,9 +54,23 @@ def _estimate(
         for a, b in (columns(results, "a", "b"), columns(results.aligned(), "a", "b"))
         for inside in [reach.holds(a, b)]
     )
-    labels = numbering.labels(results.exclude(settled_by=SettledBy.IDENTICAL))
+    learner = Learner(pools, screened=numbering.screened(screened_pairs(ranking.project)))
     closed = judged + numbering.touching(pools, retired_ids(ranking.project))
-    return estimate_left(Pools(pools), rank_unasked(pools, labels, closed), aligned)
+    closed += _compared_side_by_side(ranking.project, results, learner.pools, numbering)
+    return estimate_left(learner.pools, learner.rank(telling_labels(numbering, results), closed), aligned)
+
+
+def _compared_side_by_side(
+    project: Project, results: PairQuerySet, pools: Pools, numbering: Numbering
+) -> Pairs:
+    submitted = np.array([each.key for each in submitted_documents(project, results)], np.int64)
+    if not len(submitted):
+        return Pairs.none()
+    ids = np.concatenate([numbering.segment_ids(topic) for topic in range(len(pools.each))])
+    documents = looked_up(ids, *columns(project.segments.all(), "pk", "document"))
+    ours, theirs = (np.sort(ends, axis=0) for ends in ([documents[pools.a], documents[pools.b]], submitted.T))
+    chosen = np.isin(pair_keys(*ours), pair_keys(*theirs))
+    return pools.pairs(pools.a[chosen], pools.b[chosen])
 
 
 def _still_shown(project: Project) -> set[int]:

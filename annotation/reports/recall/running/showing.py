@@ -27,6 +27,11 @@ class ModelsEstimate:
     recall: float
     work: list[WorkToRecall]
 
+    @property
+    def percent(self) -> int:
+        """A guess can't say that nothing is left."""
+        return 100 if self.recall == 1 else min(round(100 * self.recall), 99)
+
 
 def shown_estimate(stored: RecallEstimate | None) -> ModelsEstimate | None:
     figures = stored.figures["estimate"] if stored else None
