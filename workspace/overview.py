@@ -17,6 +17,7 @@ from annotation.core.tasks import askable_tasks
 from annotation.judging.progress import progress_of, why_empty
 from annotation.models import LINKED, Annotator, Comparison, Origin, Pair
 from annotation.reports.automatic.stages import Stage, stage_of
+from annotation.reports.recall.check.findings import standing_checks
 from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
 from annotation.reports.recall.running.showing import LEAST_FOUND, shown_estimate
 from annotation.reports.statistics.contradictions import contradictions_in
@@ -82,7 +83,11 @@ def estimate_in(facts: dict[str, Any], member: Member) -> dict[str, Any]:
     ):
         return {}
     estimate = shown_estimate(estimate_for(member))
-    return {"estimate": estimate, "awaits_estimate": estimate_jobs(member.project).active().exists()}
+    is_due, is_checked = (
+        estimate_jobs(member.project).active().exists(),
+        standing_checks(member.project).exists(),
+    )
+    return {"estimate": estimate, "awaits_estimate": is_due, "is_checked": is_checked}
 
 
 def progress_by_project(user: User, projects: list[Project]) -> dict[int, dict[str, int]]:

@@ -28,7 +28,9 @@ def course_table(contents: Contents) -> PaperTable:
         rows.append(("Kept in screening", f"{screening.kept:,}", "", ""))
     read = TaskSlot.objects.counted().filter(task__recall_check__project=contents.project)
     if shown := sum(read.values_list("task__size", flat=True)):
-        rows.append(("Read in checks of recall", f"{shown:,}", _hours(seconds_spent(read)), ""))
+        rows.append(
+            ("Read in checks of recall, finished or not", f"{shown:,}", _hours(seconds_spent(read)), "")
+        )
     summaries = judged.values_list("ballot").annotate(Count("pk"))
     disputed = sum(
         n for summary, n in summaries if outcome_of(dict(read_summary(summary)).values()) == DISPUTED

@@ -41,7 +41,7 @@ def why_no_task(annotator: Annotator) -> dict[str, str]:
     elif annotator.answers.exists():
         code, message = (
             "finished",
-            _("You have done all the passages there are for you. What you kept is judged next."),
+            _("You have done all the passages there are for you."),
         )
     else:
         code, message = "none", _("There are no passages for you to screen.")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Answer, Task
 from annotation.screening.phases import start_screening, stop_screening
+from corpora.archiving import set_archived
 from tests.browser.conftest import finish_jobs
 from tests.browser.inspection import OVERFLOW, PHONE, findings
 from tests.browser.screens import drop_the_rest, expect_saved, press, read_to_the_end, shown_task, write_note
@@ -117,6 +118,18 @@ def test_a_list_that_was_begun_stays_when_the_lead_stops_the_screening(screening
     assert drop_the_rest(page) == task.pk
     expect(page.locator("#why")).to_contain_text("You have done all the passages")
     assert queued_partners(task) == {task.candidates[0]}
+
+
+def test_ticks_are_there_again_when_an_archived_project_is_restored(screening, project, ann, new_page):
+    page, task = open_screen(ann, new_page)
+    page.keyboard.press("1")
+    set_archived(project=project, archived=True)
+    drop_the_rest(page)
+    expect(page.locator("main")).to_contain_text("was not saved")
+    set_archived(project=project, archived=False)
+    page.reload()
+    assert shown_task(page) == task.pk
+    expect(page.locator("#tally")).to_contain_text("1 kept")
 
 
 def test_a_passage_that_was_answered_in_another_tab_goes(screening, ann, new_page):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from django.db.models import Sum
@@ -13,7 +13,7 @@ from annotation.models import Ranking, TaskSlot
 from annotation.reports.agreement.coefficients import cohen_kappa, observed_agreement
 from annotation.reports.recall.reach import Reach
 from annotation.screening.pace import seconds_spent
-from corpora.models import Project
+from corpora.models import Project, Segment
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,20 @@ class ScreeningFigures:
     overlap: Overlap | None
 
 
+class _Answer(NamedTuple):
+    author: int
+    task: int
+    pairs: int
+    kept: set[int]
+
+
 def screening_figures(project: Project) -> ScreeningFigures:
     """The overlap tells of others' answers, so open the results first."""
     today = Ranking(project=project, scope=project.scope, min_words=project.min_words)
     pairs, reach = screened_pairs(project), Reach(today, timezone.now())
     in_scope = reach.count_all()
     unscreened = in_scope - int(reach.holds(pairs["a"], pairs["b"]).sum())
-    slots = TaskSlot.objects.filter(task__screening__project=project)
+    slots, answers = TaskSlot.objects.filter(task__screening__project=project), _answers(project)
     return ScreeningFigures(
         screened=len(pairs),
         kept=int(pairs["kept"].sum()),
@@ -69,30 +76,40 @@ def screening_figures(project: Project) -> ScreeningFigures:
         unscreened=unscreened,
         covers_all=in_scope > 0 and not unscreened,
         seconds=seconds_spent(slots.counted()),
-        screeners=_screeners(project),
-        overlap=_overlap(project),
+        screeners=_screeners(project, answers),
+        overlap=_overlap(answers),
     )
 
 
-def _screeners(project: Project) -> list[Screener]:
+def _answers(project: Project) -> list[_Answer]:
+    """Those that count, of today's segments, in the order in which their authors joined."""
+    slots = TaskSlot.objects.counted().filter(task__screening__project=project, task__passage__retired=False)
+    if not slots.exists():
+        return []
+    current = set(Segment.objects.of(project).current().values_list("pk", flat=True))
+    rows = slots.order_by("annotator").values_list("annotator", "task", "task__candidates", "answer__kept")
+    return [
+        _Answer(author, task, len(current.intersection(listed)), current.intersection(kept))
+        for author, task, listed, kept in rows.iterator()
+    ]
+
+
+def _screeners(project: Project, answers: list[_Answer]) -> list[Screener]:
     slots, screeners = TaskSlot.objects.filter(task__screening__project=project), []
-    for person in project.annotators.filter(pk__in=slots.exclude(answer=None).values("annotator")).order_by(
-        "name"
-    ):
-        own = slots.filter(annotator=person)
-        answers = list(own.counted().values_list("task__size", "answer__kept"))
-        pairs, kept = sum(size for size, _kept in answers), sum(len(kept) for _size, kept in answers)
+    people = project.annotators.filter(pk__in=slots.exclude(answer=None).values("annotator"))
+    for person in people.order_by("name"):
+        own, given = slots.filter(annotator=person), [each for each in answers if each.author == person.pk]
+        pairs, kept = sum(each.pairs for each in given), sum(len(each.kept) for each in given)
         seconds, set_aside = seconds_spent(own.counted()), own.set_aside().count()
-        screeners.append(Screener(person.pk, person.name, len(answers), pairs, kept, seconds, set_aside))
+        screeners.append(Screener(person.pk, person.name, len(given), pairs, kept, seconds, set_aside))
     return screeners
 
 
-def _overlap(project: Project) -> Overlap | None:
-    slots = TaskSlot.objects.counted().filter(task__screening__project=project, task__answers_needed__gt=1)
-    answers, table = defaultdict(list), np.zeros((2, 2), int)
-    for task_id, size, kept in slots.order_by("annotator").values_list("task", "task__size", "answer__kept"):
-        answers[task_id, size].append(set(kept))
-    for (_task, size), (first, *others) in answers.items():
+def _overlap(answers: list[_Answer]) -> Overlap | None:
+    by_task, table = defaultdict(list), np.zeros((2, 2), int)
+    for each in answers:
+        by_task[each.task, each.pairs].append(each.kept)
+    for (_task, size), (first, *others) in by_task.items():
         for second in others[:1]:
             table += [
                 [len(first & second), len(first - second)],

@@ -19,8 +19,13 @@ async function earlier() {
   });
 }
 
+/** A refused answer keeps its ticks, as its passage may come back. */
+function remarkOn({ item, reply }) {
+  if (reply && item.deed === "answer") forgetTicks(item.body.task);
+}
+
 const batch = new TaskBatch(user, outbox);
-const { play, undo } = takeTurns(batch, { path: "screen/answers/", undone: { kept: null }, show: list.show, earlier });
+const { play, undo } = takeTurns(batch, { path: "screen/answers/", undone: { kept: null }, show: list.show, earlier, remarkOn });
 let warned = "";
 
 /** A dropped candidate is reported as read, so dropping one unseen takes a second key. */
@@ -33,10 +38,7 @@ function goOn() {
     return tell(text("unseen", { count: unseen }));
   }
   tell("");
-  play(wordingOf(task), ({ kept }) => {
-    forgetTicks(task);
-    return { kept };
-  });
+  play(wordingOf(task), ({ kept }) => ({ kept }));
 }
 
 listen({

@@ -1,4 +1,4 @@
-// What has been kept of a list that is not answered yet. It stays in this browser, so that a reload loses nothing.
+// What has been kept of a list that has no saved answer yet. It stays in this browser, so that a reload loses nothing.
 
 import { Shelf } from "../outbox.js";
 
@@ -11,4 +11,4 @@ export function storedTicks(task) {
 
 export const storeTicks = (task) => shelf.put({ key: task.id, order: 0, body: task.kept });
 
-export const forgetTicks = (task) => shelf.remove({ key: task.id });
+export const forgetTicks = (id) => shelf.remove({ key: id });

@@ -5,8 +5,10 @@ from annotation.reports.recall.check.drawing import start_check
 from annotation.reports.recall.running import showing
 from annotation.reports.recall.running.refreshing import estimate_jobs
 from jobs.running import run_ready_jobs
+from tests.support.rewrites import STORM_LINKS, Two, upload_rewrites
 from tests.support.sample import reports
 from tests.support.screening import in_gold, judge_all, screen_all
+from workspace.deletion import delete_documents
 
 
 @pytest.fixture
@@ -83,6 +85,14 @@ def test_what_a_check_finds_raises_the_estimate(halfway, lead, ann, ben):
     assert after["found"] > before["found"] and after["left"] < before["left"]
 
 
+def test_the_page_asks_for_a_ranking_once_a_deletion_has_dropped_it(halfway, lead):
+    lead.upload({"late.txt": "The harbour opened again on Friday."})
+    lead.rank("adaptive")
+    delete_documents(project=halfway, documents=halfway.documents.filter(name="late"), judgments=0)
+    assert halfway.rankings.current() is None
+    assert "Rank the pairs first" in lead.page("recall")
+
+
 def test_open_votes_move_no_estimate(halfway, lead, ann):
     lead.page("recall")
     before = outlook(lead)["estimate"]
@@ -92,3 +102,15 @@ def test_open_votes_move_no_estimate(halfway, lead, ann):
     RecallEstimate.objects.all().delete()
     lead.page("recall")
     assert outlook(lead)["estimate"] == before
+
+
+def test_documents_that_were_compared_side_by_side_have_nothing_left(project, lead, ann, ben):
+    upload_rewrites(lead)
+    lead.rank("adaptive", scope="cross-side")
+    left = []
+    for topic, links in (("storm", STORM_LINKS), ("library", {(0, 0): "similar"})):
+        for person in (ann, ben):
+            Two(topic).submit(person, links)
+        outlook(lead)
+        left.append(project.recall_estimates.latest("pk").figures["estimate"]["left"])
+    assert left[0] > left[1] == 0

@@ -4,8 +4,10 @@ import pytest
 
 from annotation.candidates.screened import screened_pairs
 from annotation.models import Annotator, Answer, Task
+from annotation.team.resegmenting.changes import exclude_segment
 from tests.annotation.screening.test_answers import TEXTS, segments_of
 from tests.support.people import Person
+from tests.support.sample import reports
 from tests.support.screening import answer, held_tasks, pairs_in, screen_all, screening_of
 from tests.support.transfer import bring_in, take
 
@@ -151,3 +153,16 @@ def test_whoever_takes_the_project_file_is_not_the_second_screener_of_what_it_ho
     theirs = [each["id"] for each in held_tasks(kim)]
     assert theirs
     assert task["id"] not in theirs
+
+
+def test_pairs_that_have_gone_count_in_no_figure(project, lead, ann, ben):
+    lead.upload(reports(3))
+    screening_of(project, overlap_percent=100)
+    for person in (ann, ben):
+        tasks = screen_all(person, lambda _passage, other: other["segment"] % 3 == 0)
+    gone = tasks[0]["candidates"][0]["segment"]
+    exclude_segment(member=lead.member, segment=project.segments.get(pk=gone))
+    left = sum(gone not in pair for pair in pairs_in(tasks))
+    figures = lead.get("api-screening-figures").json()
+    assert left < len(pairs_in(tasks))
+    assert {figures["screened"], figures["overlap"]["pairs"], figures["screeners"][0]["pairs"]} == {left}

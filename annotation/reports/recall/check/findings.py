@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, cast
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -54,9 +55,14 @@ class CheckReport:
     # None until nothing is left: the count so far would tempt a lead to stop at a good moment.
     result: Recall | None
 
-    @property
+    @cached_property
     def read(self) -> int:
-        return self.check.size - self.unread
+        return self.check.tasks.answered().count()
+
+    @property
+    def passages(self) -> int:
+        """Less those that went before they were read."""
+        return self.read + self.unread
 
 
 def standing_checks(project: Project) -> QuerySet[RecallCheck]:

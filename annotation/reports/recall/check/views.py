@@ -34,6 +34,7 @@ def checks_context(project: Project, results: PairQuerySet) -> dict[str, Any]:
         "check_job": job,
         "result": result,
         "sentences": result and " ".join(sentences_of(result)),
+        "has_disputes": result and result.doubtful and results.disputed().exists(),
         "was_careless": result and result.known_kept < _CAREFUL_SHARE * result.known_shown,
         "earlier": [" ".join(sentences_of(each)) for each in finished[1:]],
         "abandoned": project.recall_checks.exclude(abandoned_at=None).count(),
@@ -48,7 +49,7 @@ def offers_context(project: Project, estimate: RecallEstimate | None) -> dict[st
     try:
         ranking_to_check(project)
     except Refused as refusal:
-        return {"why_no_check": str(refusal)}
+        return {"why_no_check": str(refusal), "needs_ranking": True}
     if estimate is None:
         return {"why_no_check": _("What a check would cost is being worked out.")}
     if estimate.offers:
