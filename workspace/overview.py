@@ -47,6 +47,7 @@ class Step:
 
 def overview_of(member: Member) -> dict[str, Any]:
     project, results, own = member.project, known_results(member), Annotator.objects.of(member)
+    own.project, has_tasks = project, project.tasks.under_way().exists()
     facts: dict[str, Any] = {
         "project": project,
         "jobs": list(project.jobs.active().order_by("pk")) if member.is_lead else [],
@@ -58,7 +59,8 @@ def overview_of(member: Member) -> dict[str, Any]:
         "workload": None,
         "ranking": project.rankings.defer("curve").current() if member.is_lead else None,
         "side_by_side": side_by_side_progress(project),
-        "screening": screening_under_way(project) if member.is_lead else None,
+        "screening": screening_under_way(project) if member.is_lead and has_tasks else None,
+        "has_tasks": has_tasks,
     }
     # Links alone make pairs too, but no queue.
     queued = project.pairs.exclude(method=LINKED, completed_at__isnull=False)
@@ -131,7 +133,7 @@ def _next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[S
     if facts["own"] and (left := facts["own"]["left"]):
         text = ngettext("%s pair is waiting for you.", "%s pairs are waiting for you.", left) % f"{left:,}"
         steps.append(Step(text, _("Judge pairs"), "judge"))
-    if member.annotates and (passages := askable_tasks(own).count()):
+    if member.annotates and facts["has_tasks"] and (passages := askable_tasks(own).count()):
         text = ngettext(
             "%s passage is waiting for you to screen.", "%s passages are waiting for you to screen.", passages
         )
@@ -266,7 +268,11 @@ def _aligning_the_rest(member: Member) -> Step | None:
 def _waiting_or_ending(member: Member, facts: dict[str, Any]) -> Step:
     if facts["screening"] and facts["screening"].pairs_left:
         return Step(_("Pairs are being screened."), _("See the screening"), "screening")
-    if member.is_lead and member.project.tasks.under_way().exclude(recall_check=None).exists():
+    if (
+        member.is_lead
+        and facts["has_tasks"]
+        and member.project.tasks.under_way().exclude(recall_check=None).exists()
+    ):
         return Step(_("The passages of a check of recall are being read."), _("See the check"), "recall")
     # Unseen pairs may be disputed, and settling those first gives the model more to learn from.
     is_done = facts["complete"] == facts["pairs"] and not facts["unseen"]

@@ -1,4 +1,5 @@
 // Keeps the parts marked data-live up to date, for as long as <main> has data-refresh.
+// The page is then loaded again, unless <main> has data-stay.
 
 const LEAVING_MS = 15_000;
 const main = document.querySelector("main");
@@ -32,6 +33,7 @@ async function refresh() {
   if (response?.ok) {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     const isOver = !fresh.querySelector("main[data-refresh]");
+    if (isOver && "stay" in main.dataset) return swapLiveParts(fresh);
     if (isOver && Date.now() > leavingUntil) return location.replace(location.pathname + location.search);
     swapLiveParts(fresh);
   }

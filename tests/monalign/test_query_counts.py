@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.tokens import issue_token
 from annotation.core.predictions import open_predictions
 from corpora.projects import create_project, invite
+from jobs.running import run_ready_jobs
 from tests.monalign.route_world import arguments_in
 from tests.summarizer.asking import ask
 from tests.support.judged import give, pair_of, topics_of_two_documents
@@ -63,6 +64,9 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
     def counts():
         found = {}
         open_predictions(lead.member, confirmed=True)
+        # The recall page asks for its estimate, and has more to show once that is made.
+        lead.page("recall")
+        run_ready_jobs()
         for _name, address, reader in readings(known, downloads=True):
             get = people.get(reader, lead).client.get
             # The first visit may have something to note.
