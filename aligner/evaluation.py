@@ -128,7 +128,7 @@ def evaluate(
         ]
         learner = Learner(pools, weights)
         within_reach = int((learner.pools.places(*learner.pools.numbered(aligned)) >= 0).sum())
-        votes = simulate_votes(
+        votes = simulate(
             learner,
             lambda pairs: keys.among(pairs, aligned),
             within_reach,
@@ -200,19 +200,6 @@ def _measured(name: str, order: Pairs, keys: _Keys, gold: Gold) -> Evaluation:
 
 
 def simulate(
-    learner: Learner,
-    is_aligned: Callable[[Pairs], np.ndarray],
-    positives: int,
-    never_ask: Pairs,
-    voters: Voters,
-    progress: Progress | None = None,
-) -> Pairs:
-    """The pairs of `simulate_votes`, in the order asked."""
-    votes = simulate_votes(learner, is_aligned, positives, never_ask, voters, progress)
-    return Pairs(votes.topic, votes.a, votes.b)
-
-
-def simulate_votes(
     learner: Learner,
     is_aligned: Callable[[Pairs], np.ndarray],
     positives: int,

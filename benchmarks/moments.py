@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aligner.adaptive import Learner
-from aligner.evaluation import Voters, simulate_votes
+from aligner.evaluation import Voters, simulate
 from aligner.pools import Labels, Pairs, Ranking
 from aligner.weights import Weights
 from benchmarks.gold_sets import GoldSet
@@ -39,7 +39,7 @@ def moments_of(
     def is_aligned(pairs: Pairs) -> np.ndarray:
         return truth[pools.places(*pools.numbered(pairs))]
 
-    votes = simulate_votes(learner, is_aligned, int(truth.sum()), unsure, Voters(miss))
+    votes = simulate(learner, is_aligned, int(truth.sum()), unsure, Voters(miss))
     course = np.cumsum(is_aligned(votes)) / truth.sum()
     for level in levels:
         labels = votes[: int(np.searchsorted(course, level / 100)) + 1]

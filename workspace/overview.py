@@ -53,6 +53,7 @@ def overview_of(member: Member) -> dict[str, Any]:
         "jobs": list(project.jobs.active().order_by("pk")) if member.is_lead else [],
         "counts": corpus_counts(project),
         **countable_pairs(member).aggregate(pairs=Count("*"), complete=Count("completed_at")),
+        "results": results,
         "outcomes": count_outcomes(results),
         "rule": Rule.of(project),
         "own": None,
@@ -84,7 +85,7 @@ def estimate_in(facts: dict[str, Any], member: Member) -> dict[str, Any]:
         or facts["outcomes"]["aligned"] < LEAST_FOUND
     ):
         return {}
-    estimate = shown_estimate(estimate_for(member))
+    estimate = shown_estimate(estimate_for(member, facts["results"]))
     is_due, is_checked = (
         estimate_jobs(member.project).active().exists(),
         standing_checks(member.project).exists(),

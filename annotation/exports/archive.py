@@ -44,7 +44,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "audit.tsv", tsv_lines(evidence.audit_rows(contents, audit.audit))
     if finished := finished_checks(contents.project, contents.results):
         yield "precision_checks.tsv", tsv_lines(evidence.check_rows(contents, finished))
-    if checks := [check for check, _result in finished_recall_checks(contents.project, contents.results)]:
+    if checks := finished_recall_checks(contents.project, contents.results):
         yield "recall_checks.tsv", tsv_lines(evidence.recall_check_rows(contents, checks))
     if contents.options.pairs == "judged" and contents.project.screenings.exists():
         yield "screening.jsonl", map(json_line, evidence.screening_records(contents))

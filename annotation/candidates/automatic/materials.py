@@ -42,17 +42,17 @@ class Materials:
         # By id, as a segment may have retired since they were numbered.
         numbered = Segment.objects.filter(pk__in=as_subquery(self.numbering.segment_ids(number).tolist()))
         topic, ids = load_topic(self.project, topic_id, numbered)
-        scores = aligner_scores(topic_id, ids) | self._screening_scores(number)
+        scores = aligner_scores(topic_id, ids) | self._screening_scores(topic_id, ids)
         material = Material(topic, self._pool_of(number, topic), scores)
         if len(material.pool) <= self._room:
             self._kept[number], self._room = material, self._room - len(material.pool)
         return material
 
-    def _screening_scores(self, number: int) -> dict[str, Scores]:
+    def _screening_scores(self, topic_id: int, segment_ids: np.ndarray) -> dict[str, Scores]:
         """A keep is no label. The aligner weighs it as it does another model's score."""
         if not self.has_screened:
             return {}
-        found = self.numbering.screened(screened_pairs(self.project, int(self.numbering.topic_ids[number])))
+        found = Numbering([topic_id], [segment_ids]).screened(screened_pairs(self.project, topic_id))
         return {SCREENING: Scores(found.a, found.b, found.label)} if len(found) else {}
 
     def labels(self, pairs: PairQuerySet, results: PairQuerySet) -> Labels:

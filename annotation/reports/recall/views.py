@@ -27,7 +27,7 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
     project, job = member.project, member.project.jobs.to_watch("audit")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
-    stored = estimate_for(member)
+    stored = estimate_for(member, results)
     context = {
         "job": job,
         "estimate": shown_estimate(stored),

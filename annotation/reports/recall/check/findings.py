@@ -86,9 +86,9 @@ def reports_on(project: Project, results: PairQuerySet) -> list[CheckReport]:
     return [report_on(check, results) for check in standing_checks(project)]
 
 
-def finished_recall_checks(project: Project, results: PairQuerySet) -> list[tuple[RecallCheck, Recall]]:
+def finished_recall_checks(project: Project, results: PairQuerySet) -> list[RecallCheck]:
     """Newest first."""
-    return [(report.check, report.result) for report in reports_on(project, results) if report.result]
+    return [report.check for report in reports_on(project, results) if report.result]
 
 
 def report_on(check: RecallCheck, results: PairQuerySet) -> CheckReport:

@@ -4,6 +4,7 @@ from typing import Annotated, TypedDict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.core.results import known_results
 from annotation.reports.recall.check.offers import RecallCost, costs_in
 from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
 from annotation.reports.recall.running.showing import ModelsEstimate, shown_estimate
@@ -24,7 +25,7 @@ class RecallOutlookView(LeadAPIView):
 
         For a lead who judges, it covers the pairs that were complete when they last fetched results.
         """
-        stored = estimate_for(self.member)
+        stored = estimate_for(self.member, known_results(self.member))
         estimate = shown_estimate(stored)
         return Response(
             {

@@ -6,8 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.core.results import known_results
-from annotation.models import Annotator, RecallEstimate
+from annotation.models import Annotator, PairQuerySet, RecallEstimate
 from annotation.reports.recall.running.basis import Basis
 from corpora.models import Member, Project
 from corpora.projects import lock_project
@@ -29,9 +28,9 @@ def _subject(project: Project) -> str:
     return f"{project.job_subject}:estimate"
 
 
-def estimate_for(member: Member) -> RecallEstimate | None:
-    """The newest that this member may see. It asks for another when due, and makes no vote final."""
-    project, results = member.project, known_results(member)
+def estimate_for(member: Member, results: PairQuerySet) -> RecallEstimate | None:
+    """The newest that this member may see, who knows these `results`. It asks for another when due."""
+    project = member.project
     ranking, seen_at = project.rankings.defer("curve").current(), Annotator.objects.of(member).results_seen_at
     if ranking is None or seen_at is None:
         return None
