@@ -7,4 +7,8 @@ class AnnotationConfig(AppConfig):
     def ready(self) -> None:
         """Connects what listens to the announcements of the core and of `corpora`."""
         import annotation.core.departures
-        import annotation.reports.recall.reopening  # noqa: F401
+        import annotation.exports.releases.exposure
+        import annotation.exports.releases.withdrawing
+        import annotation.reports.recall.reopening
+        import annotation.review.outcomes
+        import annotation.review.regrouping  # noqa: F401

@@ -6,10 +6,12 @@ from annotation.candidates.imports.options import KINDS
 from annotation.candidates.predictions import importing as predictions
 from annotation.candidates.predictions import queueing
 from annotation.candidates.ranking import filling, learning, leftovers, scoring
+from annotation.exports.releases import freezing
 from annotation.reports.precision import checks
 from annotation.reports.recall import audits, method_comparisons
 from annotation.reports.recall.check import drawing
 from annotation.reports.recall.running import estimating, refreshing
+from annotation.review import choosing
 from annotation.screening import listing
 from common.errors import InputError
 from corpora.models import UploadKind
@@ -31,6 +33,10 @@ register("goal", goal.plan_queue, explained=(InputError,), urgency=Urgency.HIGH,
 register("align", aligning.align_project, explained=(InputError,), replaces=True)
 register("align-topics", aligning.align_topics, explained=(InputError,))
 register(listing.JOB_KIND, listing.list_pairs, explained=(InputError,), urgency=Urgency.HIGH)
+register(
+    choosing.JOB_KIND, choosing.choose_groups, explained=(InputError,), urgency=Urgency.HIGH, replaces=True
+)
+register(freezing.JOB_KIND, freezing.freeze, explained=(InputError,))
 register("audit", audits.draw, explained=(InputError,), replaces=True)
 register(checks.JOB_KIND, checks.draw, explained=(InputError,), replaces=True)
 register(drawing.JOB_KIND, drawing.draw, explained=(InputError,), replaces=True)

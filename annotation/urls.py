@@ -8,6 +8,7 @@ from annotation.candidates.predictions import urls as predictions
 from annotation.candidates.ranking import urls as ranking
 from annotation.disputes import urls as disputes
 from annotation.exports import urls as exports
+from annotation.exports.releases import urls as releases
 from annotation.judging import urls as judging
 from annotation.reports.agreement import urls as agreement
 from annotation.reports.automatic import urls as automatic
@@ -18,6 +19,7 @@ from annotation.reports.recall import urls as recall
 from annotation.reports.recall.check import urls as recall_checks
 from annotation.reports.screening import urls as screenings
 from annotation.reports.statistics import urls as statistics
+from annotation.review import urls as review
 from annotation.screening import urls as screening
 from annotation.side_by_side import urls as side_by_side
 from annotation.team.calibration import urls as calibration
@@ -29,6 +31,7 @@ from annotation.team.resegmenting import urls as resegmenting
 _FEATURES = (
     judging,
     screening,
+    review,
     side_by_side,
     disputes,
     ranking,
@@ -49,6 +52,7 @@ _FEATURES = (
     planning,
     resegmenting,
     exports,
+    releases,
 )
 _PROJECT = "projects/<int:project_id>/"
 

@@ -22,7 +22,9 @@ logger = logging.getLogger(__name__)
 
 # The headers of the parts that carry one file and its path.
 _FORM_BYTES_PER_FILE = 1000
-_JUDGING = re.compile(r"/api/v1/projects/\d+/(votes|queue|queue/put-off|neighbours|screen|screen/answers)/")
+_JUDGING = re.compile(
+    r"/api/v1/projects/\d+/(votes|queue|queue/put-off|neighbours|screen|screen/answers|review/queue|review/answers)/"
+)
 
 
 def web_server(application: WSGIApplication, listener: socket.socket) -> BaseWSGIServer:

@@ -26,6 +26,7 @@ POSTGRES_FOLDERS = [
     "annotation/exports",
     "annotation/judging",
     "annotation/reports/statistics",
+    "annotation/review",
     "annotation/screening",
     "annotation/side_by_side",
     "annotation/team",

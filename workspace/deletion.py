@@ -15,7 +15,19 @@ from django.utils.translation import gettext as _
 from annotation.candidates.ranking.refits import refits_of
 from annotation.core.answers import delete_with_answers
 from annotation.core.pairs import delete_with_judgments
-from annotation.models import Answer, Comparison, Pair, Ranking, Task, TopicCandidates, Verdict, Vote
+from annotation.exports.releases.withdrawing import files_holding, withdraw
+from annotation.models import (
+    Answer,
+    Comparison,
+    Pair,
+    Ranking,
+    ReleaseChunk,
+    Task,
+    TopicCandidates,
+    Verdict,
+    Vote,
+    Withdrawal,
+)
 from annotation.reports.recall.running.refreshing import estimate_jobs
 from common.columns import as_subquery
 from common.disk import give_back_room, keep_spare_room, make_room
@@ -40,8 +52,10 @@ class Loss:
     votes: int
     verdicts: int
     comparisons: int
-    # From screenings and checks of recall.
+    # From screenings, checks of recall and the review.
     answers: int
+    # They are withdrawn, and their checksums stay.
+    release_files: int
 
     @property
     def judgments(self) -> int:
@@ -57,7 +71,8 @@ def loss_of(documents: QuerySet[Document]) -> Loss:
         votes=Vote.objects.filter(touched("pair__"), label__gt="").count(),
         verdicts=Verdict.objects.filter(touched("pair__")).count(),
         comparisons=Comparison.objects.filter(Q(a__in=documents) | Q(b__in=documents)).count(),
-        answers=Answer.objects.filter(task__passage__document__in=documents, is_undo=False).count(),
+        answers=Answer.objects.filter(task__in=_tasks_on(documents), is_undo=False).count(),
+        release_files=files_holding(documents).count(),
     )
 
 
@@ -74,6 +89,7 @@ def delete_documents(
             )
         loss = _confirmed_loss(documents, judgments)
         forget_documents(project=project, documents=documents)
+        withdraw(files_holding(documents), Withdrawal.DELETED)
         TopicCandidates.objects.filter(topic__in=documents.values("topic")).delete()
         # The candidates' counts no longer hold, so the lead ranks again; untouched topics keep their scores.
         Ranking.objects.filter(project=project).update(published_at=None)
@@ -127,6 +143,7 @@ def _remove_rows(project: Project) -> None:
     deleted, going = row.values_list("deleted", "deleting").first() or (False, None)
     if deleted:
         _remove_documents(project, project.documents.all())
+        _in_batches(project, ReleaseChunk.objects.filter(file__release__project=project))
         _in_batches(project, project.topics.all())
         _in_batches(project, row)
     elif going:
@@ -148,7 +165,7 @@ def _reopen(project: Project, upload_ids: list[int]) -> None:
 
 def _remove_documents(project: Project, documents: QuerySet[Document]) -> None:
     _in_batches(project, Pair.with_retired.filter(_touching(documents)("")), delete_with_judgments)
-    _in_batches(project, Task.objects.filter(passage__document__in=documents), delete_with_answers)
+    _in_batches(project, _tasks_on(documents), delete_with_answers)
     _in_batches(project, Segment.objects.filter(document__in=documents))
     _in_batches(project, documents)
 
@@ -187,6 +204,10 @@ def _touching(documents: QuerySet[Document]) -> Callable[[str], Q]:
         return lambda path: Q(**{f"{path}topic__in": topics})
     segments = Segment.objects.filter(document__in=documents)
     return lambda path: Q(**{f"{path}a__in": segments}) | Q(**{f"{path}b__in": segments})
+
+
+def _tasks_on(documents: QuerySet[Document]) -> QuerySet[Task]:
+    return Task.objects.filter(Q(passage__document__in=documents) | Q(group__other_document__in=documents))
 
 
 def _confirmed_loss(documents: QuerySet[Document], judgments: int) -> Loss:

@@ -11,9 +11,17 @@ from accounts.models import User
 from annotation.candidates.automatic.goal import budget_of
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import was_dropped
-from annotation.core.results import count_outcomes, countable_pairs, is_blind, known_results, unseen_links
+from annotation.core.results import (
+    count_outcomes,
+    count_unseen_answers,
+    countable_pairs,
+    is_blind,
+    known_answers,
+    known_results,
+    unseen_links,
+)
 from annotation.core.rule import Rule
-from annotation.core.tasks import askable_tasks
+from annotation.core.tasks import askable_tasks, groups_for
 from annotation.judging.progress import progress_of, why_empty
 from annotation.models import LINKED, Annotator, Comparison, Origin, Pair
 from annotation.reports.automatic.stages import Stage, stage_of
@@ -24,6 +32,8 @@ from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.workload import Workload, workload_of
+from annotation.review.disputes.deciding import decidable_by
+from annotation.review.regrouping import catch_up
 from annotation.screening.standing import screening_under_way
 from annotation.side_by_side.document_pairs import count_awaiting, next_document_pair
 from annotation.side_by_side.progress import side_by_side_progress
@@ -145,9 +155,35 @@ def _next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[S
     if disputed := facts["outcomes"]["disputed"]:
         text = ngettext("%s pair is disputed.", "%s pairs are disputed.", disputed) % f"{disputed:,}"
         steps.append(Step(text, _("Settle disputes"), "disputes"))
-    steps = steps or _going_on(member, facts)
+    steps = (steps + _reviewing(member, own, facts)) or _going_on(member, facts)
     if member.is_lead and _goes_on_unranked(facts):
         steps += _ranking(member, facts)
+    return steps
+
+
+def _reviewing(member: Member, own: Annotator, facts: dict[str, Any]) -> list[Step]:
+    """Without numbers, which would tell how pairs were settled that this member has not seen."""
+    if not member.project.scheme_version:
+        return []
+    review = catch_up(member.project)
+    if review is None:
+        return [
+            Step(
+                _("The review has its questions, and has not been started."), _("Start the review"), "review"
+            )
+        ] * member.is_lead
+    steps = []
+    may_have_more = facts["unseen"] and not review.stopped_at and review.sample is None
+    if member.annotates and (may_have_more or groups_for(own, unopened_too=True).exists()):
+        steps.append(Step(_("Groups are being reviewed."), _("Review groups"), "review-groups"))
+    elif member.is_lead and review.tasks.to_review().exists():
+        steps.append(Step(_("Groups are being reviewed."), _("See the review"), "review"))
+    if decidable_by(member, known_answers(member)).up_to_date().filter(disputed=True).exists():
+        steps.append(Step(_("Reviewers differ on some groups."), _("Settle the groups"), "group-disputes"))
+    elif not steps and count_unseen_answers(member):
+        steps.append(
+            Step(_("More groups have all their answers."), _("See what was found"), "review-figures")
+        )
     return steps
 
 

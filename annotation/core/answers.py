@@ -1,28 +1,46 @@
-"""Answering a task, and what follows: its kept pairs go into the queue, and leave it with an undo."""
+"""Answering a task, and what follows: a list's kept pairs go into the queue, and leave it with an undo."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.core.blind_checks import bar_from_kept
 from annotation.core.eligibility import opened_topics
+from annotation.core.exposure import readers_of
 from annotation.core.finality import is_answer_final
 from annotation.core.mixing import mix_in
 from annotation.core.pair_ids import Ends
 from annotation.core.pairs import add_pairs, withdraw
 from annotation.core.slots import expiry
-from annotation.models import Annotator, Answer, KeptPair, Origin, Pair, Task, TaskQuerySet, TaskSlot
+from annotation.core.tasks import exclude_from
+from annotation.models import (
+    Annotator,
+    Answer,
+    GroupVerdict,
+    KeptPair,
+    Origin,
+    Pair,
+    Task,
+    TaskQuerySet,
+    TaskSlot,
+)
 from common.errors import InputError, Refused
 from corpora.archiving import require_not_archived
 from corpora.models import Project
 from corpora.projects import lock_project
 
+# Sent with `task`, a group of the review, whenever its answers may have changed.
+answers_changed = Signal()
+# Sent with `task`, likewise, while it still has its time of completion.
+group_reopening = Signal()
 
-@transaction.atomic
+
 def answer_task(
     *,
     annotator: Annotator,
@@ -44,14 +62,27 @@ def answer_task(
         note=note,
         duration_ms=duration_ms,
     )
+    return save_answer(answer, _require_candidates)
+
+
+def _require_candidates(answer: Answer, task: Task) -> None:
+    if task.review_id or not set(answer.kept) <= set(task.candidates):
+        raise InputError(_("Only candidates of this passage can be kept."))
+
+
+@transaction.atomic
+def save_answer(answer: Answer, check: Callable[[Answer, Task], None]) -> tuple[Answer, bool]:
+    """The stored answer, and whether it is new. `check` refuses one that does not fit its task."""
+    annotator = answer.author
     lock_project(annotator.project_id)
-    if stored := Answer.objects.filter(uuid=uuid).first():
+    slot = _slot_for(answer)
+    check(answer, slot.task)
+    if stored := Answer.objects.filter(uuid=answer.uuid).first():
         _require_same(stored, answer)
         return stored, False
     require_not_archived(Project.objects.only("archived_at").get(pk=annotator.project_id))
-    slot = _slot_for(answer)
     # Answers may arrive in any order, and the highest sequence counts.
-    if slot.task.answers.filter(author=annotator, sequence__gt=sequence).exists():
+    if slot.task.answers.filter(author=annotator, sequence__gt=answer.sequence).exists():
         answer.save()
         return answer, True
     _require_may_answer(slot)
@@ -63,7 +94,7 @@ def answer_task(
 
 
 def _require_same(stored: Answer, sent: Answer) -> None:
-    fields = ("task_id", "author_id", "sequence", "is_undo", "kept", "note")
+    fields = ("task_id", "author_id", "sequence", "is_undo", "kept", "values", "is_objection", "note")
     if any(getattr(stored, field) != getattr(sent, field) for field in fields):
         raise Refused(_("A different answer already has this UUID."), "uuid_in_use")
 
@@ -72,18 +103,18 @@ def _slot_for(answer: Answer) -> TaskSlot:
     slot = answer.author.task_slots.select_related("task").filter(task=answer.task_id).first()
     if slot is None:
         raise InputError(_("You were not given this passage, or a lead has deleted its document."))
-    if not set(answer.kept) <= set(slot.task.candidates):
-        raise InputError(_("Only candidates of this passage can be kept."))
     return slot
 
 
 def _require_may_answer(slot: TaskSlot) -> None:
     task, annotator = slot.task, slot.annotator
-    if slot.excluded:
+    has_seen_first = task.review_id and not slot.answer_id and is_answer_final(annotator, task)
+    if slot.excluded or has_seen_first:
         message = _("A lead has set your work on this passage aside, or you have seen another's answer.")
         raise Refused(message, "excluded")
     if slot.answer_id and is_answer_final(annotator, task):
-        raise Refused(_("This answer is final, as you have opened the results since."), "answer_is_final")
+        message = _("This answer is final, as you have opened the results since, or a verdict was given.")
+        raise Refused(message, "answer_is_final")
     if Task.objects.filter(pk=task.pk, drawn__checks_model=True, topic__in=opened_topics(annotator)).exists():
         message = _("You have opened the model's predictions in this topic, so you can't check it.")
         raise Refused(message, "predictions_opened")
@@ -92,13 +123,28 @@ def _require_may_answer(slot: TaskSlot) -> None:
 def settle_tasks(tasks: Iterable[Task]) -> None:
     """Brings these tasks and their kept pairs up to date. Call with the project's lock held."""
     for task in tasks:
-        answers = list(task.slots.counted().values_list("answer__kept", flat=True))
+        slots = task.slots.counted().filter(answer__is_objection=False)
+        answers = list(slots.values_list("answer__kept", flat=True))
         if (len(answers) >= task.answers_needed) != bool(task.completed_at):
+            if task.review_id and task.completed_at:
+                _keep_exposure(task)
             task.completed_at = None if task.completed_at else timezone.now()
             task.save(update_fields=["completed_at"])
+        if task.review_id:
+            answers_changed.send(Task, task=task)
+            continue
         is_abandoned = task.recall_check is not None and task.recall_check.abandoned_at is not None
         kept = set() if is_abandoned else {pk for answer in answers for pk in answer}
         _keep_only(task, [ends_of(task.passage_id, pk) for pk in task.candidates if pk in kept])
+
+
+def _keep_exposure(task: Task) -> None:
+    """A group's time of completion is about to go, so note who has fetched its answers since."""
+    group_reopening.send(Task, task=task)
+    for reader in readers_of(task):
+        # A reviewer who has seen no answer but their own has learnt nothing.
+        if task.answers.filter(is_undo=False, is_objection=False).exclude(author=reader).exists():
+            exclude_from(reader, Task.objects.filter(pk=task.pk))
 
 
 def ends_of(one: int, other: int) -> Ends:
@@ -142,7 +188,27 @@ def set_answers_aside(annotator: Annotator, tasks: TaskQuerySet, *, undo: bool =
     return len(changed)
 
 
+def close_answers(task: Task) -> None:
+    """A verdict has been given on them, so none can change any more. Call with the project's lock held."""
+    task.slots.counted().update(is_final=True)
+
+
+def ask_again(slots: QuerySet[TaskSlot]) -> None:
+    """Their answers are kept, and no longer count. Call with the project's lock held."""
+    tasks = list(Task.objects.filter(pk__in=slots.values("task")))
+    slots.update(answer=None, is_final=False, expires_at=timezone.now())
+    settle_tasks(tasks)
+
+
+def adopt_tasks(project: Project) -> None:
+    """For those from a project file. Their server's clock may have been ahead, which would hide answers."""
+    now = timezone.now()
+    project.tasks.filter(completed_at__gt=now).update(completed_at=now)
+    project.annotators.filter(answers_seen_at__gt=now).update(answers_seen_at=now)
+
+
 def delete_with_answers(tasks: TaskQuerySet) -> None:
     """Only for a deletion whose loss the lead has confirmed."""
-    Answer.objects.filter(task__in=tasks).only("pk").delete()
+    for model in (Answer, GroupVerdict):
+        model.objects.filter(task__in=tasks).only("pk").delete()
     tasks.only("pk").delete()

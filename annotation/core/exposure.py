@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from annotation.models import Annotator, Comparison, Pair, PairQuerySet, Sighting
+from annotation.models import Annotator, Comparison, Pair, PairQuerySet, Sighting, Task
 
 _NEVER = datetime(1900, 1, 1, tzinfo=UTC)
 
@@ -37,6 +37,14 @@ def keep_exposure(project_id: int, reopening: PairQuerySet) -> None:
     readers = Annotator.objects.filter(project=project_id).exclude(results_seen_at=None)
     for reader_id, seen_at in readers.values_list("pk", "results_seen_at"):
         note_exposure(reader_id, [pk for pk, at in completions if at and seen_at and at <= seen_at])
+
+
+def readers_of(task: Task) -> QuerySet[Annotator]:
+    """Who has fetched this task's kind of results since it had all its answers."""
+    if task.completed_at is None:
+        return Annotator.objects.none()
+    seen_at = "answers_seen_at" if task.review_id else "results_seen_at"
+    return Annotator.objects.filter(project=task.project_id, **{f"{seen_at}__gte": task.completed_at})
 
 
 def note_links_seen(annotator: Annotator) -> None:

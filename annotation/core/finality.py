@@ -3,7 +3,7 @@
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from annotation.core.exposure import exposed_to, has_seen_links
+from annotation.core.exposure import exposed_to, has_seen_links, readers_of
 from annotation.core.rule import Rule
 from annotation.models import Annotator, Comparison, Pair, Task, Verdict
 from common.errors import Refused
@@ -37,9 +37,11 @@ def require_not_final(annotator: Annotator, pair: Pair) -> None:
 
 
 def is_answer_final(annotator: Annotator, task: Task) -> bool:
-    """As with a vote: the task had all its answers when they last fetched results."""
-    readers = Annotator.objects.filter(pk=annotator.pk)
-    return task.completed_at is not None and readers.filter(results_seen_at__gte=task.completed_at).exists()
+    """As with a vote: the task had all its answers when they last fetched results, or they saw another's."""
+    return (
+        readers_of(task).filter(pk=annotator.pk).exists()
+        or annotator.task_slots.filter(task=task, is_final=True).exists()
+    )
 
 
 def is_given_away(comparison: Comparison) -> bool:

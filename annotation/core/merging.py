@@ -10,6 +10,8 @@ from annotation.core.submissions import store_links
 from annotation.labels import read_summary, write_summary
 from annotation.models import Annotator, Assignment, Finish, ImportedPair, Pair, Task, VoteStatus
 
+_SEEN_AT = ("results_seen_at", "answers_seen_at")
+
 
 def count_repeats(later: Annotator, earlier: Annotator) -> dict[str, int]:
     """What would stop counting, as nobody judges anything twice."""
@@ -27,7 +29,7 @@ def merge(later: Annotator, earlier: Annotator) -> None:
     touched = {*later.assignments.values_list("pair", flat=True), *later.votes.values_list("pair", flat=True)}
     _repeated_votes(later, earlier).delete()
     later.assignments.reserved().delete()
-    answered_twice = _merge_task_slots(later, earlier)
+    tasks = _merge_task_slots(later, earlier)
     _merge_comparisons(later, earlier)
     _rename_in_imports(later, earlier)
     for relation in Annotator._meta.get_fields(include_hidden=True):
@@ -35,21 +37,24 @@ def merge(later: Annotator, earlier: Annotator) -> None:
             _hand_over(relation.field, later, earlier)
     later.delete()
     earlier.user_id = later.user_id
-    earlier.results_seen_at = max(
-        filter(None, [later.results_seen_at, earlier.results_seen_at]), default=None
-    )
-    earlier.save(update_fields=["user", "results_seen_at"])
+    for time in _SEEN_AT:
+        setattr(
+            earlier, time, max(filter(None, [getattr(later, time), getattr(earlier, time)]), default=None)
+        )
+    earlier.save(update_fields=["user", *_SEEN_AT])
     settle(earlier.project_id, touched | _forget_seeing_own_links(earlier))
-    settle_tasks(answered_twice)
+    settle_tasks(tasks)
     store_links(earlier.project, earlier.project.comparisons.all())
 
 
 def _merge_task_slots(later: Annotator, earlier: Annotator) -> list[Task]:
-    """Gives the tasks in which both have a slot. There the earlier answer stays, or else the later."""
+    """Gives the tasks that change. Where both have a slot, the earlier answer stays, or else the later."""
     earlier.task_slots.filter(
         answer=None, task__in=later.task_slots.exclude(answer=None).values("task")
     ).delete()
-    return list(Task.objects.filter(slots__annotator=later).filter(slots__annotator=earlier))
+    # A group's tally names its reviewers.
+    shared_or_reviewed = Q(pk__in=earlier.task_slots.values("task")) | Q(review__isnull=False)
+    return list(Task.objects.filter(shared_or_reviewed, slots__annotator=later))
 
 
 def _repeated_votes(later: Annotator, earlier: Annotator) -> QuerySet[Assignment]:

@@ -9,7 +9,18 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from annotation.labels import DISPUTED, NOT, POSITIVE
-from annotation.models import LINKED, Annotator, Comparison, KeptPair, Pair, PairQuerySet, TaskQuerySet, Vote
+from annotation.models import (
+    LINKED,
+    Annotator,
+    Comparison,
+    KeptPair,
+    Pair,
+    PairQuerySet,
+    ReviewedGroup,
+    ReviewedGroupQuerySet,
+    TaskQuerySet,
+    Vote,
+)
 from common.errors import Refused
 from corpora.models import Member, Project
 from corpora.projects import lock_project
@@ -24,6 +35,39 @@ def open_results(member: Member) -> PairQuerySet:
         reader.results_seen_at = timezone.now()
         reader.save(update_fields=["results_seen_at"])
     return _seen_by(reader)
+
+
+def open_answers(member: Member) -> ReviewedGroupQuerySet:
+    """The review's groups that have all their answers by now. It does for those what `open_results` does."""
+    reader = Annotator.objects.of(member)
+    with transaction.atomic():
+        lock_project(member.project_id)
+        # A group tells how its pairs were settled.
+        reader.results_seen_at = reader.answers_seen_at = timezone.now()
+        reader.save(update_fields=["results_seen_at", "answers_seen_at"])
+    return ReviewedGroup.objects.of(member.project).filter(task__completed_at__lte=reader.answers_seen_at)
+
+
+def known_answers(member: Member) -> ReviewedGroupQuerySet:
+    """As `known_results`: those that this member has fetched, or all if looking costs them nothing."""
+    reader = Annotator.objects.of(member)
+    if not is_blind(member) and not reader.answers.exists():
+        return open_answers(member)
+    groups = ReviewedGroup.objects.of(member.project)
+    return (
+        groups.filter(task__completed_at__lte=reader.answers_seen_at)
+        if reader.answers_seen_at
+        else groups.none()
+    )
+
+
+def count_unseen_answers(member: Member) -> int:
+    """The complete groups that `known_answers` leaves out."""
+    groups, until = (
+        ReviewedGroup.objects.of(member.project).complete(),
+        Annotator.objects.of(member).answers_seen_at,
+    )
+    return (groups.filter(task__completed_at__gt=until) if until else groups).count()
 
 
 def known_results(member: Member) -> PairQuerySet:
@@ -81,8 +125,8 @@ def _seen_by(reader: Annotator) -> PairQuerySet:
 
 
 def known_tasks(member: Member) -> TaskQuerySet:
-    """Those whose answers this member may see. Call `open_results` first, to have all that can be had."""
-    tasks = member.project.tasks.current().answered()
+    """The lists whose answers this member may see. Call `open_results` first, to have all that can be had."""
+    tasks = member.project.tasks.lists().current().answered()
     if not is_blind(member):
         return tasks
     # Or a judge would learn who kept a pair, and a screener what the other has answered.
@@ -91,6 +135,12 @@ def known_tasks(member: Member) -> TaskQuerySet:
     )
     stopped = Q(completed_at=None) & ~Q(pk__in=tasks.under_way())
     return tasks.filter(~Exists(unknown), known_to(member) | stopped)
+
+
+def without_open_keeps(tasks: TaskQuerySet) -> TaskQuerySet:
+    """What `known_tasks` gives someone who judges and has just opened the results."""
+    open_keeps = KeptPair.objects.filter(task=OuterRef("pk"), pair__retired=False, pair__completed_at=None)
+    return tasks.filter(~Exists(open_keeps)).exclude(pk__in=tasks.under_way())
 
 
 def count_outcomes(results: PairQuerySet) -> dict[str, int]:

@@ -1,24 +1,28 @@
-"""A pair's state follows from its slots, verdicts and imported votes, and only `settle` writes it."""
+"""A pair's state follows from its slots, verdicts, imports and objections, and only `settle` writes it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Value
+from django.db.models import Exists, OuterRef, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.dispatch import Signal
 from django.utils import timezone
 
 from annotation.core.exposure import keep_exposure
 from annotation.core.slots import apply_submissions
-from annotation.labels import DISPUTED, outcome_of, write_summary
-from annotation.models import Assignment, Pair, SettledBy, Verdict, VerdictKind, Vote
+from annotation.core.verdict_history import verdicts_in_force
+from annotation.labels import DISPUTED, POSITIVE, outcome_of, write_summary
+from annotation.models import Assignment, Objection, Pair, SettledBy, Verdict, VerdictKind, Vote
 from common.transactions import batches
 
 # Sent with `project_id` and `pairs`, a queryset, while they still have their time of completion.
 reopening = Signal()
+# Sent with `project_id` and `pair_ids`, of pairs that are or were complete and may have another outcome now.
+results_changed = Signal()
 _EVER_DECIDED = Exists(Verdict.objects.filter(pair=OuterRef("pk")))
+_OBJECTED = Exists(Objection.objects.filter(pair=OuterRef("pk"), disputes=True))
 
 
 class _State(NamedTuple):
@@ -55,6 +59,8 @@ def _write_states(project_id: int, pair_ids: list[int], votes_needed: Mapping[in
         changes[state].append(pk)
     for state, ids in changes.items():
         _write(project_id, ids, state, was_complete=any(facts.stored[pk].outcome for pk in ids))
+    if results := [pk for pk, state in states.items() if state.outcome or facts.stored[pk].outcome]:
+        results_changed.send(Pair, project_id=project_id, pair_ids=results)
     return [pk for pk, state in states.items() if state.free_slots]
 
 
@@ -74,15 +80,18 @@ class _Facts:
         self.stored: dict[int, _State] = {}
         self.spare_reservations: list[int] = []
         self._ever_decided: set[int] = set()
+        self._objected: set[int] = set()
         self._wanted, self._votes, self._reservations = votes_needed, defaultdict(list), defaultdict(list)
         slots = ("assignments", "assignments__annotator", "assignments__vote__label")
         rows = Pair.with_retired.filter(pk__in=pair_ids).values_list(
-            "pk", _EVER_DECIDED, *slots, *_State._fields
+            "pk", _EVER_DECIDED, _OBJECTED, *slots, *_State._fields
         )
-        for pk, ever_decided, slot_id, annotator_id, label, *columns in rows:
+        for pk, ever_decided, objected, slot_id, annotator_id, label, *columns in rows:
             self.stored[pk] = _State(*columns)
             if ever_decided:
                 self._ever_decided.add(pk)
+            if objected:
+                self._objected.add(pk)
             if label:
                 self._votes[pk].append((annotator_id, label))
             elif slot_id:
@@ -117,6 +126,8 @@ class _Facts:
         if missing > 0:
             return state._replace(outcome="", settled_by="", ballot="")
         outcome, settled_by = self._result(pk)
+        if pk in self._objected and outcome in POSITIVE and standing_objections(pk).exists():
+            outcome, settled_by = DISPUTED, ""
         return state._replace(outcome=outcome, settled_by=settled_by, ballot=write_summary(votes))
 
     def _team_verdict(self, pk: int) -> tuple[str, str] | None:
@@ -129,6 +140,17 @@ class _Facts:
         if votes := self._votes[pk]:
             return _by_votes([label for _annotator, label in votes], SettledBy.VOTES)
         return self._verdicts.get((pk, True)) or _by_votes(self._imported[pk].values(), SettledBy.IMPORTED)
+
+
+def standing_objections(pair_id: int) -> QuerySet[Objection]:
+    """Those that dispute this pair, as they were made after the verdict that counts."""
+    objections = Objection.objects.filter(pair=pair_id, disputes=True)
+    verdict = next(reversed(verdicts_in_force([pair_id])[pair_id]), None)
+    return (
+        objections.filter(answer__created_at__gt=verdict.created_at)
+        if verdict and verdict.label
+        else objections
+    )
 
 
 def _by_votes(labels: Iterable[str], settled_by: str) -> tuple[str, str]:

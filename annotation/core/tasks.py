@@ -1,13 +1,13 @@
 """Who may be asked which task, and which they get next."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.core.eligibility import barred_from, judges_of, people_by_topic
+from annotation.core.eligibility import barred_from, judges_of, opened_topics, people_by_topic
 from annotation.core.slots import expiry
 from annotation.models import (
     Annotator,
@@ -23,22 +23,32 @@ from corpora.models import Project
 from corpora.projects import lock_project
 
 MAX_BATCH = 50
+# `tasks_for` or `groups_for`.
+Offer = Callable[[Annotator], TaskQuerySet]
 
 
 def tasks_for(annotator: Annotator) -> TaskQuerySet:
-    """Those under way that this person could still answer, whoever holds them now."""
+    """The lists under way that this person could still answer, whoever holds them now."""
+    return _not_done_by(annotator, Task.objects.under_way().filter(_meant_for(annotator)))
+
+
+def groups_for(annotator: Annotator, *, unopened_too: bool = False) -> TaskQuerySet:
+    """As `tasks_for`, in the review. An automatic group is a prediction, which they must have opened."""
+    tasks = Task.objects.to_review().exclude(topic__in=barred_from(annotator))
+    may_see = Q() if unopened_too else Q(group__is_automatic=False) | Q(topic__in=opened_topics(annotator))
+    return _not_done_by(annotator, tasks.filter(may_see))
+
+
+def _not_done_by(annotator: Annotator, tasks: TaskQuerySet) -> TaskQuerySet:
     done = TaskSlot.objects.filter(Q(answer__isnull=False) | Q(excluded=True), annotator=annotator)
-    tasks = Task.objects.under_way().filter(_meant_for(annotator), project=annotator.project_id)
-    return tasks.exclude(Exists(done.filter(task=OuterRef("pk"))))
+    return tasks.filter(~Exists(done.filter(task=OuterRef("pk"))), project=annotator.project_id)
 
 
-def askable_tasks(annotator: Annotator) -> TaskQuerySet:
+def askable_tasks(annotator: Annotator, among: Offer = tasks_for) -> TaskQuerySet:
     """Those that they hold or may be given now."""
     slots = (TaskSlot.objects.counted() | TaskSlot.objects.held()).exclude(annotator=annotator)
     taken = slots.filter(task=OuterRef("pk")).values("task").annotate(count=Count("pk")).values("count")
-    return (
-        tasks_for(annotator).alias(taken=Coalesce(Subquery(taken), 0)).filter(taken__lt=F("answers_needed"))
-    )
+    return among(annotator).alias(taken=Coalesce(Subquery(taken), 0)).filter(taken__lt=F("answers_needed"))
 
 
 def _meant_for(annotator: Annotator) -> Q:
@@ -78,12 +88,12 @@ def _grouped(rows: Collection[tuple[int, int]]) -> dict[int, set[int]]:
 
 
 @transaction.atomic
-def reserve_tasks(*, annotator: Annotator, count: int) -> list[int]:
+def reserve_tasks(*, annotator: Annotator, count: int, among: Offer = tasks_for) -> list[int]:
     """The ids of those that they hold already, topped up to `count`, in the order to answer them."""
     lock_project(annotator.project_id)
     if Project.objects.filter(pk=annotator.project_id, archived_at__isnull=False).exists():
         return []
-    askable = askable_tasks(annotator).order_by("position", "pk").values_list("pk", flat=True)
+    askable = askable_tasks(annotator, among).order_by("position", "pk").values_list("pk", flat=True)
     held = list(askable.filter(pk__in=annotator.task_slots.held().values("task")))
     ids = held + list(askable.exclude(pk__in=held)[: max(count - len(held), 0)])
     TaskSlot.objects.bulk_create(
@@ -96,7 +106,11 @@ def reserve_tasks(*, annotator: Annotator, count: int) -> list[int]:
 
 
 def exclude_from(annotator: Annotator, tasks: TaskQuerySet) -> None:
-    """They have seen another's answers to these, and are not asked them. Call with the project's lock."""
+    """They have seen another's answers to these, so they are not asked them, nor can they change their own.
+
+    Call with the project's lock.
+    """
+    annotator.task_slots.filter(task__in=tasks, answer__isnull=False).update(is_final=True)
     unanswered = tasks.exclude(pk__in=annotator.task_slots.exclude(answer=None).values("task"))
     TaskSlot.objects.bulk_create(
         [

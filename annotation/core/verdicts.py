@@ -1,7 +1,6 @@
 """Deciding a complete pair. A verdict is never counted as a vote."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -11,9 +10,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.core.pairs import pair_in, require_not_retired
-from annotation.core.settling import settle
+from annotation.core.settling import settle, standing_objections
+from annotation.core.verdict_history import verdicts_in_force
 from annotation.core.voting import check_label
-from annotation.labels import SIMILAR, decisive_labels
+from annotation.labels import DISPUTED, SIMILAR, decisive_labels
 from annotation.models import Annotator, Pair, PairQuerySet, SettledBy, Verdict, VerdictKind
 from common.errors import Refused
 from corpora.models import Member
@@ -51,7 +51,9 @@ def give_verdict(
     require_not_retired(pair)
     latest = pair.verdicts.of_the_team().last()
     verdict = Verdict(pair=pair, author=author, label=label, kind=kind, reason=reason, confirmed=confirmed)
-    if latest and not latest.is_undo and latest.author == author and _content(latest) == _content(verdict):
+    is_own = latest and not latest.is_undo and latest.author == author
+    # After an objection, the same verdict again is a new decision.
+    if latest and is_own and _content(latest) == _content(verdict) and not (label and _is_objected_to(pair)):
         return latest
     if pair.completed_at is None:
         raise Refused(_("This pair is still waiting for a vote, so it can't be decided yet."), "not_complete")
@@ -85,29 +87,14 @@ def accept_as_identical(pairs: PairQuerySet, author_id: int) -> None:
     settle(free[0][0], ids, dict.fromkeys(ids, 0))
 
 
+def _is_objected_to(pair: Pair) -> bool:
+    return pair.outcome == DISPUTED and standing_objections(pair.pk).exists()
+
+
 def require_not_adjudicated(pair: Pair) -> None:
-    if pair.settled_by == SettledBy.ADJUDICATED:
+    before_objection = verdicts_in_force([pair.pk])[pair.pk][-1:] if _is_objected_to(pair) else []
+    if SettledBy.ADJUDICATED in (pair.settled_by, *(each.kind for each in before_objection if each.label)):
         raise Refused(_("A lead has decided this pair, and only a lead can change that."), "decided_by_lead")
-
-
-def _replay(verdicts: Iterable[Verdict]) -> Iterator[tuple[Verdict, list[Verdict]]]:
-    """Each of the team's rows, oldest first, with the verdicts in force on its pair just after it."""
-    by_pair: dict[int, list[Verdict]] = defaultdict(list)
-    for row in verdicts:
-        before = by_pair[row.pair_id]
-        by_pair[row.pair_id] = before[:-1] if row.is_undo else [*before, row]
-        yield row, by_pair[row.pair_id]
-
-
-def verdicts_in_force(pairs: Collection[int] | QuerySet) -> dict[int, list[Verdict]]:
-    """By pair, those that have not been undone, the one that counts last."""
-    rows = Verdict.objects.filter(pair__in=pairs).of_the_team()
-    return defaultdict(list, {row.pair_id: in_force for row, in_force in _replay(rows)})
-
-
-def restated(verdicts: Iterable[Verdict]) -> dict[int, Verdict]:
-    """By an undo's id, the earlier verdict that it repeats, and which is still its own author's."""
-    return {row.pk: in_force[-1] for row, in_force in _replay(verdicts) if row.is_undo and in_force}
 
 
 def undoable_verdicts(member: Member, results: PairQuerySet) -> list[Verdict]:

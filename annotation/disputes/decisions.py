@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q
 
-from annotation.core.verdicts import restated
+from annotation.core.verdict_history import restated
 from annotation.display.passages import shown_pair
 from annotation.display.search import has_word
 from annotation.disputes.proposals import to_confirm
@@ -13,6 +13,7 @@ from annotation.labels import NOT, PARTIAL, SIMILAR, UNSURE
 from annotation.models import (
     Annotator,
     Assignment,
+    Objection,
     Pair,
     PairQuerySet,
     Post,
@@ -88,8 +89,12 @@ def decided_pairs(project: Project, results: PairQuerySet) -> list[dict[str, Any
     votes = Assignment.objects.voted().select_related("annotator", "vote").order_by("annotator__name")
     verdicts = Verdict.objects.select_related("author").order_by("pk")
     imported = Vote.objects.filter(standing=VoteStatus.IMPORTED).select_related("author").order_by("pk")
+    objections = Objection.objects.filter(disputes=True).select_related("answer__author").order_by("pk")
     pairs = results.with_passages().prefetch_related(
-        Prefetch("assignments", votes), Prefetch("votes", imported), Prefetch("verdicts", verdicts)
+        Prefetch("assignments", votes),
+        Prefetch("votes", imported),
+        Prefetch("verdicts", verdicts),
+        Prefetch("objections", objections),
     )
     return [shown_pair(project, pair) | _decision(pair) for pair in pairs]
 
@@ -105,6 +110,9 @@ def _decision(pair: Pair) -> dict[str, Any]:
         ],
         "verdicts": shown_verdicts(pair.verdicts.all()),
         "imported": _imported(pair),
+        "objections": [
+            {"annotator": each.answer.author.name, "note": each.answer.note} for each in pair.objections.all()
+        ],
     }
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef
 
-from annotation.core.verdicts import verdicts_in_force
+from annotation.core.verdict_history import verdicts_in_force
 from annotation.models import Annotator, Assignment, PairQuerySet, Post, Verdict
 
 

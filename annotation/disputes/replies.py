@@ -29,9 +29,15 @@ class VerdictReply(TypedDict):
     undone_by: Annotated[str | None, "On an undo: who took back the verdict that stood."]
 
 
+class SeenObjection(TypedDict):
+    annotator: str
+    note: str
+
+
 class Result(ShownPair):
     outcome: Outcome
     settled_by: SettledBy | None
     votes: list[TaggedVote]
     verdicts: Annotated[list[VerdictReply], "Oldest first; the last one stands."]
     imported: Annotated[list[SeenVote], "Imported votes, then imported gold."]
+    objections: Annotated[list[SeenObjection], "Reviewers who called its group wrong, which disputed it."]

@@ -6,6 +6,7 @@ from annotation.core.results import retired_results
 from annotation.exports import automatic_rows, background, evidence, tables, unlinked
 from annotation.exports.contents import Contents
 from annotation.exports.datasheet import datasheet_files
+from annotation.exports.review_rows import ReviewRows
 from annotation.exports.unpartnered import unpartnered_rows
 from annotation.models import SetAside
 from annotation.reports.precision.findings import finished_checks
@@ -48,6 +49,12 @@ def _files(contents: Contents) -> Iterator[tuple[str, Iterable[str]]]:
         yield "recall_checks.tsv", tsv_lines(evidence.recall_check_rows(contents, checks))
     if contents.options.pairs == "judged" and contents.project.screenings.exists():
         yield "screening.jsonl", map(json_line, evidence.screening_records(contents))
+    if contents.project.scheme_version:
+        review = ReviewRows(contents, with_text=False)
+        yield "review.jsonl", map(json_line, review.settled())
+        yield "review_answers.jsonl", map(json_line, review.answers())
+        yield "review_verdicts.jsonl", map(json_line, review.verdicts())
+        yield "review_schemes.jsonl", map(json_line, review.schemes())
     if contents.version:
         yield "automatic.tsv", tsv_lines(automatic_rows.archive_rows(contents))
     yield "coverage.tsv", tsv_lines(tables.coverage_rows(contents))

@@ -7,16 +7,23 @@ import yaml
 
 
 def front_matter(
-    files: Mapping[str, str], columns: Mapping[str, str], reading: Mapping[str, Any], **about: Any
+    files: Mapping[str, str], columns: Mapping[str, Any], reading: Mapping[str, Any], **about: Any
 ) -> str:
     """`files` are by split. `columns` has each one's type, as a guess from the first rows can fail later."""
     data_files = [{"split": split, "path": path} for split, path in files.items()]
-    features = [
-        {"name": name, "sequence": "string"} if kind == "strings" else {"name": name, "dtype": kind}
-        for name, kind in columns.items()
-    ]
     head = about | {
         "configs": [{"config_name": "default", "data_files": data_files, **reading}],
-        "dataset_info": {"features": features},
+        "dataset_info": {"features": _features(columns)},
     }
     return f"---\n{yaml.safe_dump(head, sort_keys=False)}---\n\n"
+
+
+def _features(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """A type that has columns of its own is a list of such records."""
+
+    def described(kind: Any) -> dict[str, Any]:
+        if isinstance(kind, Mapping):
+            return {"list": _features(kind)}
+        return {"sequence": "string"} if kind == "strings" else {"dtype": kind}
+
+    return [{"name": name, **described(kind)} for name, kind in columns.items()]

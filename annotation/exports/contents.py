@@ -14,12 +14,21 @@ from annotation.core.submitted import Submitted, submitted_documents
 from annotation.exports.names import Names
 from annotation.exports.options import Options
 from annotation.labels import NOT, POSITIVE
-from annotation.models import Assignment, AutomaticVersion, Pair, PairQuerySet
+from annotation.models import (
+    Assignment,
+    AutomaticVersion,
+    Pair,
+    PairQuerySet,
+    ReviewedGroup,
+    ReviewedGroupQuerySet,
+)
 from annotation.reports.agreement.of_project import agreement_of
 from annotation.reports.agreement.report import Agreement
 from annotation.reports.screening.figures import ScreeningFigures, screening_figures
 from common.columns import as_subquery
 from corpora.models import Document, Member, Project, Segment
+
+_NO_TEXT = Value(None, TextField())
 
 
 class Source(NamedTuple):
@@ -77,9 +86,21 @@ class VoteCount(NamedTuple):
 
 class Contents:
     def __init__(
-        self, project: Project, results: PairQuerySet, options: Options, taker: Member | None = None
+        self,
+        project: Project,
+        results: PairQuerySet,
+        options: Options,
+        taker: Member | None = None,
+        *,
+        reviewed: ReviewedGroupQuerySet | None = None,
+        is_public: bool = False,
     ) -> None:
+        """`reviewed` are the review's complete groups. What `is_public` may reach anyone who judges."""
         self.project, self.results, self.options, self.taker = project, results, options, taker
+        self.reviewed = ReviewedGroup.objects.none() if reviewed is None else reviewed
+        self.is_public = is_public
+        # The documents whose text has been given out so far.
+        self.quoted: set[int] = set()
 
     @cached_property
     def agreement(self) -> Agreement:
@@ -138,9 +159,11 @@ class Contents:
         rows = segments.values_list("pk", "document", "name", "start", "end", "text")
         return {self.segment_numbers[row[0]]: self._passage(*row) for row in rows}
 
-    def passages(self, segment_ids: Iterable[int]) -> dict[int, Passage]:
+    def passages(self, segment_ids: Iterable[int], *, with_text: bool = True) -> dict[int, Passage]:
         segments = Segment.objects.filter(pk__in=as_subquery(list(segment_ids)))
-        rows = segments.values_list("pk", "document", "name", "start", "end", "text")
+        rows = segments.values_list(
+            "pk", "document", "name", "start", "end", "text" if with_text else _NO_TEXT
+        )
         return {row[0]: self._passage(*row) for row in rows}
 
     def in_order(self, documents: Iterable[int]) -> list[Source]:
@@ -196,6 +219,8 @@ class Contents:
 
     def _passage(self, pk: int, document: int, name: str, start: int, end: int, text: str | None) -> Passage:
         source = self.sources[document]
+        if text and not source.withheld:
+            self.quoted.add(document)
         return Passage(pk, source, name, start, end, None if source.withheld else text)
 
     def links_by_documents(self) -> Iterator[Link]:
@@ -228,7 +253,7 @@ class Contents:
 
 
 def _passage_fields(end: str, with_text: bool) -> list[str | Value]:
-    text = f"{end}__text" if with_text else Value(None, TextField())
+    text = f"{end}__text" if with_text else _NO_TEXT
     return [*(f"{end}__{name}" for name in ("pk", "document", "name", "start", "end")), text]
 
 

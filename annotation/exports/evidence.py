@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
-from annotation.core.results import known_tasks
+from annotation.core.results import known_tasks, without_open_keeps
 from annotation.core.submitted import implied_summaries
 from annotation.exports.contents import Contents
 from annotation.exports.tables import Rows
@@ -114,6 +114,8 @@ def recall_check_rows(contents: Contents, checks: Iterable[RecallCheck]) -> Rows
 def screening_records(contents: Contents) -> Iterator[dict[str, Any]]:
     """The answers that count. A taker who judges gets none that would tell who kept an open pair."""
     tasks = known_tasks(contents.taker) if contents.taker else contents.project.tasks.current()
+    if contents.is_public:
+        tasks = without_open_keeps(tasks)
     slots = TaskSlot.objects.counted().filter(task__in=tasks.exclude(screening=None))
     for slot in slots.select_related("task", "answer").order_by("task", "annotator").iterator(200):
         task, answer = slot.task, cast(Answer, slot.answer)

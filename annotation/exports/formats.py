@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.automatic.versions import current_version
 from annotation.core.predictions import open_predictions
-from annotation.core.results import open_results
+from annotation.core.results import open_answers, open_results
 from annotation.exports import (
     archive,
     automatic_rows,
     groups,
     methods,
+    review_rows,
     shared_tasks,
     spreadsheets,
     tables,
@@ -24,7 +25,8 @@ from annotation.exports.contents import Contents
 from annotation.exports.options import Options
 from annotation.exports.seq2seq import folder as seq2seq
 from annotation.exports.unpartnered import unpartnered_rows
-from annotation.models import Pair, PairQuerySet
+from annotation.models import Pair, PairQuerySet, ReviewedGroup, ReviewedGroupQuerySet
+from annotation.review.regrouping import catch_up
 from common.downloads import ZIP, Download, file_name
 from common.errors import Refused, check_choice
 from common.lines import json_line, tsv_lines
@@ -33,6 +35,7 @@ from common.zipping import encoded, zipped
 from corpora.models import Member, Project
 
 _TSV = "text/tab-separated-values; charset=utf-8"
+_JSONL = "application/jsonl; charset=utf-8"
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,10 @@ class Format:
     check: Callable[[Contents], list[str] | None] = lambda contents: None
     # The other options whose default is the format's own.
     usual: Mapping[str, str] = field(default_factory=dict)
+    tells_of_review: bool = False
+
+    def options(self, given: Mapping[str, Any]) -> Options:
+        return Options.read(given, self.takes, pairs=self.usual_pairs, **self.usual)
 
 
 def export(
@@ -58,17 +65,27 @@ def export(
     """
     check_choice("format", name, FORMATS)
     chosen = FORMATS[name]
-    given = Options.read(options, chosen.takes, pairs=chosen.usual_pairs, **chosen.usual)
-    if given.automatic == "all" and current_version(project) is None:
-        given = replace(given, automatic="none")
-    results = _results(project, taker, given, confirmed)
+    given = effective(project, chosen.options(options))
+    results = results_for(project, taker, given, confirmed)
+    reviewed = _reviewed(project, taker) if chosen.tells_of_review and project.scheme_version else None
     with snapshot():
-        warnings = given.warnings(options, name) + (chosen.check(Contents(project, results, given)) or [])
-    content = _streamed(chosen, Contents(project, results, given, taker))
+        said = chosen.check(Contents(project, results, given, reviewed=reviewed))
+    content = _streamed(chosen, Contents(project, results, given, taker, reviewed=reviewed))
+    warnings = given.warnings(options, name) + (said or [])
     return Download(file_name(project.name, chosen.suffix), chosen.content_type, content, warnings)
 
 
-def _results(project: Project, taker: Member | None, options: Options, confirmed: bool) -> PairQuerySet:
+def effective(project: Project, options: Options) -> Options:
+    is_unaligned = options.automatic == "all" and current_version(project) is None
+    return replace(options, automatic="none") if is_unaligned else options
+
+
+def _reviewed(project: Project, taker: Member | None) -> ReviewedGroupQuerySet:
+    catch_up(project)
+    return open_answers(taker) if taker else ReviewedGroup.objects.of(project).complete()
+
+
+def results_for(project: Project, taker: Member | None, options: Options, confirmed: bool) -> PairQuerySet:
     if taker is None:
         return Pair.objects.filter(project=project).complete()
     if options.automatic == "none":
@@ -118,9 +135,11 @@ def _zip(
 _PAIRS = ("pairs", "text")
 _TABLE = (*_PAIRS, "unlinked", "names", "automatic")
 FORMATS = {
-    "archive": Format(".zip", ZIP, archive.write, (*_PAIRS, "names", "automatic"), "judged"),
+    "archive": Format(
+        ".zip", ZIP, archive.write, (*_PAIRS, "names", "automatic"), "judged", tells_of_review=True
+    ),
     "tsv": Format("-alignments.tsv", _TSV, _table(tables.pair_rows), _TABLE),
-    "jsonl": Format("-alignments.jsonl", "application/jsonl; charset=utf-8", _jsonl, _TABLE),
+    "jsonl": Format("-alignments.jsonl", _JSONL, _jsonl, _TABLE),
     "csv": Format("-alignments.csv", "text/csv; charset=utf-8", _csv, (*_TABLE, "separator")),
     "xlsx": Format(
         "-alignments.xlsx",
@@ -148,7 +167,7 @@ FORMATS = {
     "groups": Format("-groups.zip", ZIP, _zip(groups.files), (*_PAIRS, "automatic"), check=groups.check),
     "coverage": Format("-coverage.tsv", _TSV, _table(tables.coverage_rows), (), usual_pairs=""),
     "unpartnered": Format("-unpartnered.tsv", _TSV, _table(unpartnered_rows), ("text",), usual_pairs=""),
-    "methods": Format("-methods.zip", ZIP, _zip(methods.files), ("names",), "judged"),
+    "methods": Format("-methods.zip", ZIP, _zip(methods.files), ("names",), "judged", tells_of_review=True),
     "seq2seq": Format(
         "-seq2seq.zip",
         ZIP,
@@ -156,5 +175,14 @@ FORMATS = {
         ("text", "splits", "automatic", "copies"),
         check=seq2seq.check,
         usual={"splits": "topic", "automatic": "all"},
+        tells_of_review=True,
+    ),
+    "review": Format(
+        "-review.jsonl",
+        _JSONL,
+        lambda contents: encoded(map(json_line, review_rows.ReviewRows(contents, with_text=True).settled())),
+        ("text", "automatic"),
+        check=review_rows.check,
+        tells_of_review=True,
     ),
 }

@@ -54,7 +54,12 @@ class Methods:
 
 def files(contents: Contents) -> list[tuple[str, list[str]]]:
     # A paper tells of the automatic links too. They are only counted, so this opens no prediction.
-    whole = Contents(contents.project, contents.results, replace(contents.options, automatic="all"))
+    whole = Contents(
+        contents.project,
+        contents.results,
+        replace(contents.options, automatic="all"),
+        reviewed=contents.reviewed,
+    )
     methods, tables, figures = Methods(whole), [course_table(whole)], []
     if whole.screening.covers_all:
         # It loads scipy, which no other export waits for.

@@ -12,7 +12,7 @@ import numpy as np
 from django.db.models import TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
-from annotation.core.verdicts import restated
+from annotation.core.verdict_history import restated
 from annotation.exports import automatic_rows, unlinked
 from annotation.exports.contents import Contents, few_on
 from annotation.labels import NOT, read_summary
@@ -44,6 +44,8 @@ def document_records(contents: Contents) -> Iterator[dict[str, Any]]:
             "text": text,
             "readers_version": readers,
         }
+        if not source.withheld:
+            contents.quoted.add(pk)
         # A headline is a part of the text, and any other column may be.
         yield record | {"title": None, "extra": {}, "text": None} if source.withheld else record
 

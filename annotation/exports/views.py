@@ -35,6 +35,7 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
         "outcomes": count_outcomes(results),
         "precision": version and precision_of(version, results),
         "side_by_side": member.project.comparisons.submitted().exists(),
+        "reviews": member.project.scheme_version > 0,
         "tagged": member.project.tags.exists(),
         "waiting": count_waiting(member.project),
         "restricted": Document.objects.of(member.project).filter(restricted=True).count(),

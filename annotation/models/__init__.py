@@ -15,6 +15,7 @@ from annotation.models.own_models import OwnModel, OwnPredictions, PredictionKin
 from annotation.models.pairs import (
     COMPLETING,
     LINKED,
+    OBJECTED,
     RESEGMENTED,
     SENT,
     TEACHING,
@@ -34,7 +35,10 @@ from annotation.models.rankings import (
     TopicCandidates,
 )
 from annotation.models.recall import Audit, AuditPair, Pilot, RecallCheck, RecallEstimate
+from annotation.models.releases import Release, ReleaseChunk, ReleaseFile, Withdrawal
 from annotation.models.resegmenting import Flag, Recut, ResegmentKind
+from annotation.models.review import Review, ReviewScope, Scheme
+from annotation.models.reviewed_groups import GroupVerdict, Objection, ReviewedGroup, ReviewedGroupQuerySet
 from annotation.models.screening import ListOrder, Screening
 from annotation.models.tasks import (
     MOST_CANDIDATES,
@@ -61,6 +65,7 @@ __all__ = [
     "LEAST_PROBABILITY",
     "LINKED",
     "MOST_CANDIDATES",
+    "OBJECTED",
     "PARTNERS_KEPT",
     "PREDICTION",
     "RESEGMENTED",
@@ -82,10 +87,12 @@ __all__ = [
     "Example",
     "Finish",
     "Flag",
+    "GroupVerdict",
     "ImportedPair",
     "KeptPair",
     "Links",
     "ListOrder",
+    "Objection",
     "OpenedPredictions",
     "Origin",
     "OwnModel",
@@ -102,7 +109,15 @@ __all__ = [
     "RecallCheck",
     "RecallEstimate",
     "Recut",
+    "Release",
+    "ReleaseChunk",
+    "ReleaseFile",
     "ResegmentKind",
+    "Review",
+    "ReviewScope",
+    "ReviewedGroup",
+    "ReviewedGroupQuerySet",
+    "Scheme",
     "Screening",
     "Selection",
     "SetAside",
@@ -119,4 +134,5 @@ __all__ = [
     "VerdictKind",
     "Vote",
     "VoteStatus",
+    "Withdrawal",
 ]

@@ -17,6 +17,8 @@ SENT = "automatic"
 TEACHING = "align-"
 # That of a pair which was likely to be missing from a group.
 COMPLETING = "missing-link"
+# That of an automatic link of a group that a reviewer called wrong.
+OBJECTED = "objected"
 # As 1 or 0, for `common.columns`.
 IS_ALIGNED = models.Case(models.When(outcome__in=POSITIVE, then=1), default=0)
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from annotation.models.pairs import Pair
 from annotation.models.recall import RecallCheck
+from annotation.models.review import Review
 from annotation.models.screening import Screening
 from annotation.models.votes import Annotator, AppendOnlyRow
 from corpora.models import Project, Segment, Topic
@@ -14,6 +15,15 @@ MOST_CANDIDATES = 200
 
 
 class TaskQuerySet(models.QuerySet["Task"]):
+    def lists(self) -> "TaskQuerySet":
+        """Those of screenings and checks."""
+        return self.filter(review=None)
+
+    def to_review(self) -> "TaskQuerySet":
+        """Open, in a review that wants them as they stand."""
+        asked = Q(group__wanted=True, group__on_hold=False, group__outdated_at=None)
+        return self.open().filter(asked, review__chosen_at__isnull=False, review__stopped_at=None)
+
     def current(self) -> "TaskQuerySet":
         return self.filter(passage__retired=False)
 
@@ -37,12 +47,13 @@ class TaskQuerySet(models.QuerySet["Task"]):
 
 
 class Task(models.Model):
-    """One passage with a list of candidates, of which someone keeps those that are worth judging."""
+    """One passage with a list of candidates, of which someone keeps some. In a review it is one group."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="tasks", db_index=False)
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="+")
     screening = models.ForeignKey(Screening, models.CASCADE, null=True, related_name="tasks")
     recall_check = models.ForeignKey(RecallCheck, models.CASCADE, null=True, related_name="tasks")
+    review = models.ForeignKey(Review, models.CASCADE, null=True, related_name="tasks")
     passage = models.ForeignKey(Segment, models.CASCADE, related_name="+")
     # Segments' ids in the order shown, and how many. Some may have gone since.
     candidates = models.JSONField(default=list)
@@ -58,8 +69,9 @@ class Task(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=Q(screening=None, recall_check__isnull=False)
-                | Q(screening__isnull=False, recall_check=None),
+                condition=Q(screening=None, recall_check__isnull=False, review=None)
+                | Q(screening__isnull=False, recall_check=None, review=None)
+                | Q(screening=None, recall_check=None, review__isnull=False),
                 name="task_has_one_purpose",
             )
         ]
@@ -80,6 +92,12 @@ class Answer(AppendOnlyRow):
     is_undo = models.BooleanField(default=False)
     # Segments' ids.
     kept = models.JSONField(default=list, blank=True)
+    # In a review: by question, under this version of the scheme; and the edits that the screen proposed.
+    values = models.JSONField(default=dict, blank=True)
+    scheme_version = models.PositiveIntegerField(null=True)
+    proposed = models.JSONField(default=list, blank=True)
+    # It calls the group wrong, and answers no question.
+    is_objection = models.BooleanField(default=False, db_default=False)
     note = models.TextField(blank=True)
     duration_ms = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -108,6 +126,8 @@ class TaskSlot(models.Model):
     answer = models.OneToOneField(Answer, models.CASCADE, null=True, related_name="slot")
     # They have seen another's answer, or their own was set aside. They are not asked again.
     excluded = models.BooleanField(default=False)
+    # They have answered and then seen another's answer, in a task that is open or has opened again.
+    is_final = models.BooleanField(default=False, db_default=False)
 
     objects = TaskSlotQuerySet.as_manager()
 

@@ -35,6 +35,8 @@ class Annotator(models.Model):
     name = models.CharField(max_length=200)
     # They may have learnt the votes on every pair that was complete by then.
     results_seen_at = models.DateTimeField(null=True)
+    # And the answers on every group of the review that was complete by then.
+    answers_seen_at = models.DateTimeField(null=True)
     # The latest version of the guidelines that they have had before them.
     guidelines_read = models.PositiveIntegerField(null=True)
 

@@ -3,57 +3,35 @@
 from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
-from django.utils.decorators import method_decorator
-from django.views.decorators.gzip import gzip_page
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.core.answers import answer_task
 from annotation.core.eligibility import judging_annotator
-from annotation.core.tasks import MAX_BATCH, reserve_tasks
-from annotation.display.api import OwnRequest, as_own, note_field
-from annotation.models import MOST_CANDIDATES, Annotator, Answer
+from annotation.core.tasks import reserve_tasks
+from annotation.display.api import OwnRequest, as_own
+from annotation.display.task_api import ScreenView, TaskAnswerRequest, TasksRequest, WhyNoTask
+from annotation.models import MOST_CANDIDATES, Answer
 from annotation.screening.progress import ScreenProgress, screen_progress, why_no_task
 from annotation.screening.shown import ShownTask, shown_tasks
 from common.api.describing import described
 from common.api.fields import Id
-from common.ids import LARGEST_ID
-from corpora.access import ProjectAPIView
 
 
-class TasksRequest(OwnRequest):
-    count = serializers.IntegerField(min_value=1, max_value=MAX_BATCH, default=3)
-    have = serializers.ListField(
-        child=Id(), default=list, max_length=10 * MAX_BATCH, help_text="Tasks that need not be sent again."
-    )
-
-
-class AnswerRequest(OwnRequest):
-    task = Id(source="task_id")
-    uuid = serializers.UUIDField(help_text="Made by the client; sending an answer again changes nothing.")
-    sequence = serializers.IntegerField(
-        min_value=0, max_value=LARGEST_ID, help_text="Of your answers to one task, the highest counts."
-    )
+class AnswerRequest(TaskAnswerRequest):
     kept = serializers.ListField(
         child=Id(),
         allow_null=True,
         max_length=MOST_CANDIDATES,
         help_text="The segments to keep; the others are screened out. Null takes the answer back.",
     )
-    note = note_field()
-    duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True, default=None)
 
 
 class EarlierAnswer(TypedDict):
     task: ShownTask
     kept: list[int]
     note: str
-
-
-class WhyNoTask(TypedDict):
-    code: str
-    message: str
 
 
 class HeldTasks(TypedDict):
@@ -71,18 +49,7 @@ class OwnAnswer(TypedDict):
     note: str
 
 
-@method_decorator(gzip_page, name="dispatch")
-class _ScreenView(ProjectAPIView):
-    # The screen then says why it is empty, and an answer that was stored before is acknowledged.
-    while_archived = True
-
-    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
-        annotator = judging_annotator(self.member)
-        annotator.project = self.member.project
-        return annotator, as_own(self.body(shape), self.user.pk)
-
-
-class TasksView(_ScreenView):
+class TasksView(ScreenView):
     @described(HeldTasks, body=TasksRequest)
     def post(self, request: Request, project_id: int) -> Response:
         """Reserve the next passages of a screening or a check, and renew the reservations already held."""
@@ -98,14 +65,14 @@ class TasksView(_ScreenView):
         )
 
 
-class AnswersView(_ScreenView):
+class AnswersView(ScreenView):
     @described(page_of=EarlierAnswer, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
         """Your own answers that count, newest first, with their tasks."""
         annotator = judging_annotator(self.member)
         as_own(self.query(OwnRequest), self.user.pk)
         counted = annotator.answers.filter(
-            slot__in=annotator.task_slots.counted(), task__passage__retired=False
+            slot__in=annotator.task_slots.counted(), task__passage__retired=False, task__review=None
         )
 
         def with_tasks(answers: list[Answer]) -> list[dict[str, Any]]:

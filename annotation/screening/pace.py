@@ -24,7 +24,11 @@ class Pace(NamedTuple):
 
 def screening_pace(project: Project) -> Pace:
     """The team's own of late, in screenings and checks alike."""
-    timed = TaskSlot.objects.counted().filter(IS_TIMED, task__project=project).order_by("-answer")
+    timed = (
+        TaskSlot.objects.counted()
+        .filter(IS_TIMED, task__project=project, task__review=None)
+        .order_by("-answer")
+    )
     recent = list(timed.values_list("answer__duration_ms", "task__size")[:200])
     pairs = sum(size for _ms, size in recent)
     if pairs < _PAIRS_FOR_A_PACE:

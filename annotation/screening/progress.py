@@ -20,7 +20,7 @@ class ScreenProgress(TypedDict):
 
 
 def screen_progress(annotator: Annotator) -> ScreenProgress:
-    done = annotator.project.tasks.filter(pk__in=annotator.task_slots.counted().values("task"))
+    done = annotator.project.tasks.lists().filter(pk__in=annotator.task_slots.counted().values("task"))
     return {"done": amount_of(done), "left": amount_of(askable_tasks(annotator))}
 
 
@@ -38,7 +38,7 @@ def why_no_task(annotator: Annotator) -> dict[str, str]:
     elif tasks_for(annotator).exists():
         code = "held_by_others"
         message = _("Others are holding the last passages. If they have stopped, you get them in a while.")
-    elif annotator.answers.exists():
+    elif annotator.answers.filter(task__review=None).exists():
         code, message = (
             "finished",
             _("You have done all the passages there are for you."),

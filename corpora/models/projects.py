@@ -52,6 +52,8 @@ class Project(models.Model):
     with_partial = models.BooleanField(default=False)
     guidelines = models.TextField(_("guidelines"), blank=True)
     guidelines_version = models.PositiveIntegerField(default=1)
+    # Of the review's questions. It is 0 in a project that doesn't review.
+    scheme_version = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # By a label's stored code, what a lead has named it.
     renamed_labels = models.JSONField(default=dict, blank=True)
     # Empty until a lead chooses, so that it follows from whether there are sides.

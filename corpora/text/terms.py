@@ -15,13 +15,14 @@ from corpora.text.stop_lists import is_stop_word
 # The scripts that are written without spaces.
 UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 UNSPACED_RUN = regex.compile(rf"[{UNSPACED_SCRIPTS}&&[\p{{L}}\p{{M}}]]+", regex.VERSION1)
-_WORD = regex.compile(
-    rf"(?P<unspaced>{UNSPACED_RUN.pattern})"
-    r"|\d+(?:[.,]\d+)+"
+_SPACED_WORD = (
+    r"\d+(?:[.,]\d+)+"
     rf"|[[\p{{L}}\p{{N}}]--{UNSPACED_SCRIPTS}]"
-    rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{UNSPACED_SCRIPTS}]*",
-    regex.VERSION1,
+    rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{UNSPACED_SCRIPTS}]*"
 )
+_WORD = regex.compile(rf"(?P<unspaced>{UNSPACED_RUN.pattern})|{_SPACED_WORD}", regex.VERSION1)
+# Marks of direction and other invisible signs are no pieces.
+_PIECE = regex.compile(rf"(?:{_SPACED_WORD})\p{{M}}*|(?![\s\p{{Cf}}\p{{Cc}}])\X", regex.VERSION1)
 # The same words in ASCII text, found several times as fast.
 _ASCII_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)+|[A-Za-z0-9]+")
 _CHARACTER = regex.compile(r"\X")
@@ -85,6 +86,11 @@ class Analyzer:
 @cache
 def analyzer_for(language: str) -> Analyzer:
     return Analyzer(language)
+
+
+def piece_spans(text: str) -> list[tuple[int, int]]:
+    """What a person can point at: each word, and each sign, emoji or character of a script without spaces."""
+    return [match.span() for match in _PIECE.finditer(text)]
 
 
 def _word_spans(text: str) -> list[tuple[int, int]]:

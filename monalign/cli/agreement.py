@@ -10,6 +10,7 @@ from annotation.candidates.imports.vote_tables import ANNOTATOR, ITEM, LABEL, RO
 from annotation.labels import POSITIVE, UNSURE, VoteSummary
 from annotation.reports.agreement.of_archive import ArchiveVotes, archive_files, reading_an_archive
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
+from annotation.reports.agreement.scales import ALPHAS, ScaleAgreement, measure_scale, scale_lines
 from annotation.reports.agreement.wording import as_lines
 from common.errors import InputError, check_choice
 from common.label_words import fold_label, meaning_of
@@ -62,6 +63,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABEL",
         help="the labels that mean aligned (default: similar and partial, also spelled yes, 1 and so on)",
     )
+    parser.add_argument(
+        "--level",
+        choices=("nominal", *ALPHAS),
+        default="nominal",
+        help="for ratings: Krippendorff's alpha by their order, or by their distances (default: nominal)",
+    )
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--round", type=int, metavar="N", help="of an archive: this calibration round's votes")
     part.add_argument("--imported", action="store_true", help="of an archive: the imported votes")
@@ -75,6 +82,8 @@ def run(arguments: argparse.Namespace) -> None:
     paths = arguments.files
     for role, _name in arguments.columns:
         check_choice("column role", role, ROLES)
+    if arguments.positive and arguments.level in ALPHAS:
+        warn("The option --positive has no effect on a scale.")
     files = archive_files(paths[0]) if len(paths) == 1 else {}
     if "votes.tsv" in files:
         sources, encoding = [SourceFile("votes.tsv", files["votes.tsv"])], arguments.encoding or "utf-8"
@@ -96,26 +105,36 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.json:
             print(json.dumps(asdict(agreement), ensure_ascii=False), file=output)
         else:
-            print(*as_lines(agreement), sep="\n", file=output)
+            lines = scale_lines(agreement) if isinstance(agreement, ScaleAgreement) else as_lines(agreement)
+            print(*lines, sep="\n", file=output)
 
 
-def _of_table(table: Table, arguments: argparse.Namespace) -> Agreement:
+def _of_table(table: Table, arguments: argparse.Namespace) -> Agreement | ScaleAgreement:
     columns = export_columns(table, dict(arguments.columns))
-    summaries, counts_as = summaries_in(table, arguments.annotators, columns, dict(arguments.labels))
+    on_scale = arguments.level in ALPHAS
+    summaries, counts_as = summaries_in(
+        table, arguments.annotators, columns, dict(arguments.labels), on_scale=on_scale
+    )
     for notice in table.notices:
         warn(notice)
     if arguments.round or arguments.imported:
         warn("The options --round and --imported have an effect only on a corpus archive.")
+    if on_scale:
+        return measure_scale(summaries, arguments.level)
     positive = [counts_as.get(label, label) for label in map(fold_label, arguments.positive or ())]
     return _measured(summaries, positive)
 
 
-def _of_archive(table: Table, files: dict[str, bytes], arguments: argparse.Namespace) -> Agreement:
+def _of_archive(
+    table: Table, files: dict[str, bytes], arguments: argparse.Namespace
+) -> Agreement | ScaleAgreement:
     if arguments.annotators or arguments.columns or arguments.labels:
         warn("The options --annotators, --column and --label have no effect on a corpus archive.")
     votes = ArchiveVotes(arguments.round, imported=arguments.imported)
     with reading_an_archive():
         summaries, stated = votes.summaries(table, files), votes.stated(files) if files else None
+        if arguments.level in ALPHAS:
+            return measure_scale(summaries, arguments.level)
         agreement = _measured(summaries, arguments.positive, stated["labels"] if stated else ())
         if not arguments.imported:
             note_single_votes(agreement)

@@ -24,8 +24,12 @@ class Page:
     audience: Literal["members", "leads", "judges"] = "members"
     # Routes that are reached from this page, and count as part of it.
     beneath: str = ""
+    # A project that has no scheme doesn't review, and is shown this page only while someone is on it.
+    of_review: bool = False
 
-    def is_for(self, member: Member) -> bool:
+    def is_for(self, member: Member, here: str) -> bool:
+        if self.of_review and not member.project.scheme_version and not self.covers(here):
+            return False
         return {"members": True, "leads": member.is_lead, "judges": member.annotates}[self.audience]
 
     def covers(self, route: str) -> bool:
@@ -68,9 +72,18 @@ TABS = [
             Page("flags", _("Flagged segments"), "leads", "recut"),
         ],
     ),
-    (_("Judge"), [Page("judge", _("Judge"), "judges", "history screen")]),
+    (
+        _("Judge"),
+        [
+            Page("judge", _("Pairs"), "judges", "history screen"),
+            Page("review-groups", _("Groups to review"), "judges", of_review=True),
+        ],
+    ),
     (_("Side by side"), [Page("comparisons", _("Side by side"), beneath="compare")]),
-    (_("Disputes"), [Page("disputes", _("Disputes"))]),
+    (
+        _("Disputes"),
+        [Page("disputes", _("Pairs")), Page("group-disputes", _("Reviewed groups"), of_review=True)],
+    ),
     (
         _("Results"),
         [
@@ -78,7 +91,10 @@ TABS = [
             Page("automatic", _("Automatic alignment"), "leads", "automatic-* precision"),
             Page("recall", _("Recall"), "leads", "pilot"),
             Page("groups", _("Groups"), "leads"),
+            Page("review", _("Review"), "leads", "scheme", of_review=True),
+            Page("review-figures", _("What the review found"), of_review=True),
             Page("export", _("Export"), "leads", "restricted project-file"),
+            Page("releases", _("Releases"), "leads"),
         ],
     ),
     (_("Summaries"), [Page("summaries", _("Summaries"), beneath="summary*")]),
@@ -112,7 +128,7 @@ def project_tabs(request: HttpRequest) -> list[Link]:
         links = tuple(
             Link(page.label, reverse(page.route, args=[member.project_id]), page.covers(here))
             for page in pages
-            if page.is_for(member)
+            if page.is_for(member, here)
         )
         if links:
             tabs.append(Link(label, links[0].url, any(link.is_current for link in links), links))

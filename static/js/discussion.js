@@ -42,6 +42,7 @@ function showOpinions() {
   const opinions = [
     ...[...pair.votes, ...pair.imported].map((vote) => opinion("vote", vote.annotator, vote.label, vote.note, vote.tags)),
     ...Object.entries(pair.proposals ?? {}).map(([author, label]) => opinion("proposal", text("proposes", { author }), label)),
+    ...pair.objections.map(({ annotator, note }) => opinion("vote", annotator, "wrong-group", note)),
     ...(verdict?.label ? [opinion("verdict", deciders(pair, verdict), verdict.label, verdict.reason)] : []),
   ];
   const list = element("votes");

@@ -100,7 +100,7 @@ async function decide(label) {
   const asVoter = others.length < pair.votes.length && (!isLead || apart?.checked || (others.length && isAgreed));
   const isProposal = asVoter && !together.checked;
   // The others may have confirmed it while it waited here.
-  if (isProposal && standing?.entered_by_one === false && standing.label === label && !Object.keys(proposals).length) return moveOn(true);
+  if (isProposal && pair.outcome !== "disputed" && standing?.entered_by_one === false && standing.label === label && !Object.keys(proposals).length) return moveOn(true);
   if ((!isProposal || isAgreed) && !(await mayReplace(pair, standing, label))) return;
   if (isProposal) return propose(pair, label, reason);
   const kind = together.checked ? "joint" : "adjudicated";

@@ -7,7 +7,7 @@ const list = document.getElementById("unsent-notes");
 const shelf = new Shelf(`monalign:note:${document.querySelector("[data-owner]").dataset.owner}:${location.pathname}:`);
 let pair = null;
 
-/** Enough of a pair, or of a screening's passage, to know it again. */
+/** Enough of a pair, of a group, or of a screening's passage, to know it again. */
 export const excerptOf = ({ a, passage = a }) => `${Array.from(passage.text.slice(0, 100)).slice(0, 50).join("")}…`;
 
 function keep() {

@@ -8,8 +8,10 @@ function notice(element, name, values = {}) {
   return made;
 }
 
+const isOfReview = ({ path }) => path.startsWith("review/");
+
 function refusal(element, outbox, item) {
-  const name = `${item.body.task ? "screening-" : ""}${item.deed === "undo" ? "not-undone" : "refused"}`;
+  const name = `${isOfReview(item) ? "review-" : item.body.task ? "screening-" : ""}${item.deed === "undo" ? "not-undone" : "refused"}`;
   const made = notice(element, name, { ...item, ...item.body });
   made.querySelector("button").addEventListener("click", () => outbox.dismiss(item));
   return made;
@@ -18,7 +20,7 @@ function refusal(element, outbox, item) {
 function watch(element) {
   const outbox = outboxOf(element);
   const shown = element.querySelector("[role=status]");
-  const sent = { saved: 0, surplus: 0, screened: 0 };
+  const sent = { saved: 0, surplus: 0, screened: 0, reviewed: 0 };
   // The keyboard screens have their own words for all but refusals.
   const isJudging = Boolean(document.getElementById("saved"));
 
@@ -35,7 +37,7 @@ function watch(element) {
 
   outbox.addEventListener("answered", ({ detail: { item, reply } }) => {
     if (reply && item.deed === "vote") sent[reply.surplus ? "surplus" : "saved"] += 1;
-    if (reply && item.deed === "answer") sent.screened += 1;
+    if (reply && item.deed === "answer") sent[isOfReview(item) ? "reviewed" : "screened"] += 1;
   });
   outbox.addEventListener("changed", render);
   render();

@@ -85,7 +85,7 @@ class Outbox extends EventTarget {
     return this.#waiting.all();
   }
 
-  /** How many votes, screeners' answers and undos wait. */
+  /** How many votes, answers and undos wait. */
   get count() {
     return this.items.filter(isWork).length;
   }

@@ -55,7 +55,7 @@ export function listen(own) {
   document.addEventListener("click", (event) => {
     const control = event.target.closest("[data-action]");
     const action = control?.dataset.action;
-    if (["label", "later", "goOn"].includes(action)) {
+    if (["label", "later", "goOn", "wrong"].includes(action)) {
       // A tap leaves the focus in the field, where it would hold the item on the screen.
       note.blur();
       // A double click is one judgment too.

@@ -166,7 +166,7 @@ export function takeTurns(batch, screen) {
   outbox.addEventListener("changed", render);
   recallAnswers();
   refill();
-  return { play, undo };
+  return { play, undo, refill };
 }
 
 function showSaving(obstacle, remark) {

@@ -16,6 +16,8 @@ FILLED = {
     "judge": "#pair, #empty",
     "disputes": "#pair, #empty",
     "screen": "#task, #empty",
+    "review-groups": "#sheet, #empty",
+    "group-disputes": "#sheet, #empty",
     "compare": "#work",
     "api-docs": ".opblock-tag",
 }

@@ -16,6 +16,7 @@ from annotation.candidates.predictions.arrays import packed
 from annotation.candidates.predictions.importing import start_predictions
 from annotation.candidates.ranking.arrays import CANDIDATE
 from annotation.exports.formats import FORMATS
+from annotation.review.schemes.starters import starters
 from corpora.models import Project
 from corpora.projects import invite
 from jobs.running import run_ready_jobs
@@ -23,6 +24,7 @@ from tests.summarizer.asking import ask, latest
 from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.people import Person
+from tests.support.reviewing import answer, begin, decide, fetch, release
 from workspace.models import Arrival
 
 
@@ -53,6 +55,7 @@ def arguments_in(project, lead, ann, ben):
     run_ready_jobs()
     version = make_version(project, dict.fromkeys(project.pairs.open().values_list("a", "b")[:3], 0.9))
     return {
+        **_of_the_review(project, lead, ann, ben),
         **{
             f"{name} upload_id": earlier_work.pk
             for name in (
@@ -112,6 +115,22 @@ def arguments_in(project, lead, ann, ben):
         "summary-source start": quoted.start,
         "extension": "json",
         "url": "no-such-page",
+    }
+
+
+def _of_the_review(project, lead, ann, ben):
+    begin(lead, starters()["reuse"]["questions"])
+    for person, closeness in ((ann, "verbatim"), (ben, "rewritten")):
+        for group in fetch(person)["groups"]:
+            answer(person, group, changes=[], closeness=closeness, signals=[], certainty=3)
+    verdict = decide(lead, group, closeness="verbatim").json()
+    lead.call("api-undo-group-verdict", verdict["id"])
+    made = release(lead)
+    return {
+        "scheme_number": 1,
+        "group_verdict_id": verdict["id"],
+        "release_id": made["id"],
+        "file_id": made["files"][0]["id"],
     }
 
 

@@ -113,7 +113,7 @@ def test_judging_takes_a_fixed_number_of_queries(queued, lead, ann, ben, size):
         "a batch of new pairs, and of begun ones": [26, 24],
         "a first vote": 9,
         "a changed vote": 10,
-        "a vote that completes": 10,
+        "a vote that completes": 11,
         "putting off": 5,
-        "a verdict": 13,
+        "a verdict": 14,
     }

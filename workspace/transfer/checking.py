@@ -15,12 +15,21 @@ from corpora.models import Project
 from corpora.storing import checksum
 from corpora.text.languages import language_names
 from workspace.transfer.reading import damaged
+from workspace.transfer.reviews import faults_in_releases, faults_in_review
 
 _LABELS = ("", *POSITIVE, NOT)
 
 
 def check_project(project: Project) -> None:
-    for faults in (_in_settings, _in_texts, _in_work, _in_outcomes, _in_own_models):
+    for faults in (
+        _in_settings,
+        _in_texts,
+        _in_work,
+        _in_outcomes,
+        _in_own_models,
+        faults_in_review,
+        faults_in_releases,
+    ):
         if fault := next(faults(project), None):
             raise damaged(fault)
 

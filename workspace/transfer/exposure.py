@@ -6,10 +6,10 @@ from django.db.models import Count, Exists, OuterRef, Q
 from annotation.core.exposure import exposed_to, given_away_to, note_links_seen, same_documents
 from annotation.core.predictions import note_predictions_seen
 from annotation.core.reservations import expose
-from annotation.core.results import open_results
+from annotation.core.results import open_answers
 from annotation.core.rule import Rule
 from annotation.core.tasks import exclude_from
-from annotation.models import Annotator, Pair, PairQuerySet, Vote
+from annotation.models import Annotator, Pair, PairQuerySet, TaskSlot, Vote
 from annotation.models.comparisons import SUBMITTED
 from common.transactions import batches, let_others_write
 from corpora.models import Member, Project
@@ -37,12 +37,13 @@ def holds_predictions(project: Project) -> bool:
 
 def note_votes_seen(member: Member) -> None:
     """Also for a lead who doesn't annotate, as they may start to."""
-    open_results(member)
+    open_answers(member)
     reader = Annotator.objects.of(member)
     with transaction.atomic():
         lock_project(member.project_id)
         note_links_seen(reader)
-        exclude_from(reader, member.project.tasks.open().answered())
+        of_others = TaskSlot.objects.counted().filter(task=OuterRef("pk")).exclude(annotator=reader)
+        exclude_from(reader, member.project.tasks.open().filter(Exists(of_others)))
         if holds_predictions(member.project):
             note_predictions_seen(reader)
     seen = Pair.with_retired.filter(_HAS_VOTES | given_away_to(reader), project=member.project)

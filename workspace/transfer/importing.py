@@ -22,6 +22,7 @@ from workspace.models import Arrival
 from workspace.transfer.checking import check_project
 from workspace.transfer.exposure import note_votes_seen
 from workspace.transfer.reading import ProjectFile
+from workspace.transfer.reviews import adopt_review
 
 
 def start_project_import(*, user: User | None, name: str, file: IO[bytes]) -> Arrival:
@@ -67,6 +68,7 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
                 adopt(project, batch)
         with claim.holding():
             _fit_to_this_server(project)
+        adopt_review(project, claim.holding)
         if lead:
             # They have the file, and with it every vote.
             note_votes_seen(lead)

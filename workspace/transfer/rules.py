@@ -5,7 +5,7 @@ between two carried models. A field that holds ids outside a foreign key needs a
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from operator import index
 from typing import Any
 
@@ -16,8 +16,12 @@ from django.db.models.functions import Coalesce
 from aligner.audit import Stratum
 from aligner.recall_check.estimates import Design
 from annotation.core.pair_ids import give_ids
+from annotation.exports.options import Options
+from annotation.exports.releases.changes import ALIGNMENT, COUNTS
+from annotation.exports.releases.freezing import TAKES
 from annotation.labels import POSITIVE, read_summary, write_summary
 from annotation.models import PREDICTION, Assignment
+from annotation.review.schemes.questions import Question, read_questions
 from summarizer.methods import Settings, Summary
 
 # From an id on one side of the transfer to the id on the other. None where the row is not in the file.
@@ -51,6 +55,9 @@ class Rule:
     shapes: Mapping[str, Any] = field(default_factory=dict)
     # Text in which people are named.
     mentions: tuple[str, ...] = ()
+    # Bytes in which people are named, so that a file with pseudonyms leaves these rows out.
+    names_people: bool = False
+    rows_at_once: int = 200
 
 
 def _vote_summary(summary: str, translate: Translate) -> str:
@@ -111,6 +118,32 @@ def _design(design: dict[str, float]) -> dict[str, float]:
     return {name: _amount(design[name]) for name in Design.__annotations__}
 
 
+def _questions(stored: list[dict[str, Any]]) -> list[Question]:
+    questions = read_questions(stored)
+    if list(map(asdict, questions)) != stored:
+        raise ValueError
+    return questions
+
+
+def _ends(links: list[list[int]], translate: Translate) -> list[list[int]]:
+    return [_zero_for_gone([a, b], translate) for a, b in links]
+
+
+def _alignments(data: bytes, translate: Translate) -> bytes:
+    translated = (
+        (translate(a), translate(b), label) for a, b, label in np.frombuffer(data, ALIGNMENT).tolist()
+    )
+    return np.array([each for each in translated if None not in each], ALIGNMENT).tobytes()
+
+
+def _release_options(options: dict[str, str]) -> dict[str, str]:
+    if options != {name: getattr(Options.read(options), name) for name in TAKES}:
+        raise ValueError
+    return options
+
+
+_SEGMENTS = Ids("corpora.Segment", _zero_for_gone)
+_DOCUMENTS = Ids("corpora.Document", _those_left)
 _LAST_SEGMENT = {
     "last_segment": Ids("corpora.Segment", lambda last, translate: translate(last) or 0, as_limit=True)
 }
@@ -177,17 +210,35 @@ CARRIED: dict[str, Rule] = {
     "annotation.RecallCheck": Rule(only=Q(drawn_at__isnull=False), shapes={"design": _design}),
     "annotation.Task": Rule(
         only=Q(screening=None) | Q(screening__listed_at__isnull=False),
-        ids={"candidates": Ids("corpora.Segment", _zero_for_gone)},
+        ids={"candidates": _SEGMENTS},
     ),
-    "annotation.Answer": Rule(
-        without=("uuid",), ids={"kept": Ids("corpora.Segment", _zero_for_gone)}, mentions=("note",)
+    "annotation.Answer": Rule(without=("uuid",), ids={"kept": _SEGMENTS}, mentions=("note",)),
+    "annotation.Scheme": Rule(shapes={"questions": _questions}, mentions=("author", "summary")),
+    "annotation.Review": Rule(without=("basis",)),
+    # The settled values are worked out again from the answers.
+    "annotation.ReviewedGroup": Rule(
+        without=("tally", "disputed", "decided"),
+        ids={"a": _SEGMENTS, "b": _SEGMENTS, "links": Ids("corpora.Segment", _ends)},
+    ),
+    "annotation.GroupVerdict": Rule(mentions=("reason",)),
+    "annotation.Objection": Rule(),
+    "annotation.Release": Rule(
+        only=Q(frozen_at__isnull=False),
+        ids={"documents": _DOCUMENTS, "alignments": Ids("corpora.Segment", _alignments)},
+        shapes={
+            "options": _release_options,
+            "counts": lambda counts: [index(counts[name]) for name in COUNTS],
+        },
+        mentions=("note", "authors"),
+    ),
+    "annotation.ReleaseFile": Rule(only=Q(release__frozen_at__isnull=False), ids={"documents": _DOCUMENTS}),
+    "annotation.ReleaseChunk": Rule(
+        only=Q(file__release__frozen_at__isnull=False), names_people=True, rows_at_once=4
     ),
     "annotation.TaskSlot": Rule(only=Q(answer__isnull=False) | Q(excluded=True), without=("expires_at",)),
     "annotation.KeptPair": Rule(),
     "annotation.CheckedPassage": Rule(shapes={"weights": [_amount], "known": [int], "automatic": [int]}),
-    "summarizer.SummaryJob": Rule(
-        ids={"document_ids": Ids("corpora.Document", _those_left)}, shapes={"options": Settings.from_json}
-    ),
+    "summarizer.SummaryJob": Rule(ids={"document_ids": _DOCUMENTS}, shapes={"options": Settings.from_json}),
     "summarizer.StoredSummary": Rule(
         ids={"document_ids": Ids("corpora.Document", _in_place)}, shapes={"content": Summary.from_json}
     ),

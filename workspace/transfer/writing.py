@@ -21,10 +21,11 @@ _Numbers = dict[str, dict[int, int]]
 
 def project_file(project: Project, *, pseudonyms: bool) -> Iterator[bytes]:
     """Call within a snapshot."""
-    return zipped(_files(project, Names(project, pseudonyms=pseudonyms)))
+    return zipped(_files(project, pseudonyms=pseudonyms))
 
 
-def _files(project: Project, names: Names) -> Iterator[tuple[str, Iterable[str]]]:
+def _files(project: Project, *, pseudonyms: bool) -> Iterator[tuple[str, Iterable[str]]]:
+    names = Names(project, pseudonyms=pseudonyms)
     ids = {
         label: {
             pk: number for number, pk in enumerate(table.rows_of(project).values_list("pk", flat=True), 1)
@@ -34,7 +35,7 @@ def _files(project: Project, names: Names) -> Iterator[tuple[str, Iterable[str]]
     described = {
         label: {"rows": len(ids[label]), "columns": [field.name for field in table.fields]}
         for label, table in tables().items()
-        if ids[label]
+        if ids[label] and not (pseudonyms and table.rule.names_people)
     }
     manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, "tables": described}
     yield MANIFEST, [json.dumps(manifest, indent=2), "\n"]
@@ -50,7 +51,7 @@ def _lines(table: Table, project: Project, ids: _Numbers, names: Names) -> Itera
     rows = table.rows_of(project).values_list(
         *(table.rule.values.get(each.name, each.attname) for each in fields)
     )
-    for stored in rows.iterator(200):
+    for stored in rows.iterator(table.rule.rows_at_once):
         row = list(stored)
         for place, write in writers:
             if row[place] is not None:

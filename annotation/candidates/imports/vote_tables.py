@@ -17,6 +17,7 @@ from corpora.readers.rows import Row, Table
 ITEM = ("item", "item id", "pair", "pair id", "id")
 ANNOTATOR = ("annotator", "annotator id", "rater", "coder", "judge", "worker", "worker id", "user")
 LABEL = ("label", "vote", "judgment", "judgement", "answer")
+RATING = ("rating", "score", "value")
 # What `monalign agreement --column` can name. An item is one column, or two that name its passages.
 ROLES = ("item", "annotator", "label", "a", "b", "text_a", "text_b")
 _ITEMS = (("item",), ("a", "b"), ("text_a", "text_b"))
@@ -71,15 +72,28 @@ def is_archives(table: Table) -> bool:
 
 
 def summaries_in(
-    table: Table, annotators: Sequence[str], columns: Mapping[str, str], labels: Mapping[str, str]
+    table: Table,
+    annotators: Sequence[str],
+    columns: Mapping[str, str],
+    labels: Mapping[str, str],
+    *,
+    on_scale: bool = False,
 ) -> tuple[Counter[VoteSummary], dict[str, str]]:
     """How many items have each pattern of votes, and what each label counts as.
 
     `columns` are names by role, and `labels` the user's meanings. The table gets notices on how it was read.
     """
     drop_summary_rows(table)
+    if (
+        on_scale
+        and table.column(*ANNOTATOR)
+        and not table.column(*LABEL)
+        and (rated := table.column(*RATING))
+    ):
+        columns = {"label": rated, **columns}
     items, layout = _items_and_layout(table, annotators, columns)
     counts_as = _read_labels(table, layout, {fold_label(one): fold_label(as_) for one, as_ in labels.items()})
+    _check_labels(set(filter(None, counts_as.values())), on_scale=on_scale)
     votes = _votes_by_item(table, items, layout, counts_as)
     return Counter(tuple(sorted(given.items())) for given in votes.values()), counts_as
 
@@ -94,7 +108,6 @@ def _read_labels(table: Table, layout: Layout, chosen: dict[str, str]) -> dict[s
         table.notices.append(spellings.none_notice(is_a_gap=is_a_gap))
         chosen |= {spellings.NONE: ""} if is_a_gap else {}
     counts_as = spellings.unified(used, chosen, table.notices)
-    _check_labels(set(filter(None, counts_as.values())))
     table.notices += spellings.near_misses("labels", counts_as.values())
     table.notices += spellings.annotator_notices(name for name, _label in votes)
     return counts_as
@@ -168,8 +181,8 @@ def _votes_by_item(
     return votes
 
 
-def _check_labels(labels: set[str]) -> None:
+def _check_labels(labels: set[str], *, on_scale: bool) -> None:
     if not labels:
         raise InputError("The table holds no vote.")
-    if len(labels) > MAX_LABELS:
+    if len(labels) > MAX_LABELS and not on_scale:
         raise InputError(f"The votes have {len(labels):,} different labels; the limit is {MAX_LABELS}.")

@@ -43,7 +43,7 @@ def annotator_columns(table: Table, taken: Collection[str | None]) -> list[str]:
     if not likely:
         raise InputError(
             f"There are no columns named 'annotator' and 'label', nor a column of labels for each annotator. "
-            f"{table.columns_found()}"
+            f"{table.columns_found()} {_ADVICE}"
         )
     if len(likely) > 1:
         sets = "; ".join(f"{listing(group)} ({listing(list(labels[group[0]]))})" for group in likely[:5])

@@ -14,6 +14,7 @@ from annotation.exports.sections import (
     planning,
     precision,
     recall,
+    review,
     screening,
     side_by_side,
     verdicts,
@@ -45,5 +46,6 @@ SECTIONS: list[Callable[[Contents], Section]] = [
     own_models.own_models,
     recall.effort,
     recall.recall,
+    review.review,
     guidance.guidelines,
 ]

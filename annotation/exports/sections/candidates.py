@@ -13,6 +13,7 @@ from annotation.exports.sections.section import Section, in_words
 from annotation.models import (
     COMPLETING,
     LINKED,
+    OBJECTED,
     PARTNERS_KEPT,
     RESEGMENTED,
     SENT,
@@ -54,6 +55,7 @@ _BY_HAND = {
     RESEGMENTED: "followed from resegmenting a passage",
     SENT: "had been suggested by the model",
     COMPLETING: "were queued as likely to be missing from a group",
+    OBJECTED: "were automatic links of a group that a reviewer called wrong",
 }
 
 

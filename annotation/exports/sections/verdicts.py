@@ -1,6 +1,6 @@
 """How the joint verdicts came about."""
 
-from annotation.core.verdicts import verdicts_in_force
+from annotation.core.verdict_history import verdicts_in_force
 from annotation.exports.contents import Contents
 from annotation.exports.sections.section import Section
 from annotation.models import SettledBy

@@ -11,7 +11,7 @@ from annotation.exports.cards import front_matter
 from annotation.exports.contents import Contents
 from annotation.exports.markup import fenced, latex, plain
 from annotation.exports.methods import Methods
-from annotation.exports.sections import agreement, candidates, judging, precision, recall
+from annotation.exports.sections import agreement, candidates, judging, precision, recall, review
 from annotation.exports.sections.automatic import further_inputs
 from annotation.exports.seq2seq.licences import Credit, hub_name
 from annotation.exports.seq2seq.rows import COLUMNS, UNSPLIT, Dataset
@@ -33,6 +33,12 @@ _COLUMNS = {
     "`settled_by`": "the ways in which its links were settled",
     "`topic`, and the rest": "its topic, and the document, side and segments' ids of source and target",
 }
+_KINDS = {
+    "choice": "one option",
+    "several": "a list of options",
+    "rating": "the mean of the ratings, from {low} to {high}",
+    "edits": "a list of labelled spans, with starts and ends in the code points of `source` and `target`",
+}
 _LEFT_OUT = {
     "withheld": "with a document that is not to be passed on",
     "copy": "copies, on request",
@@ -47,7 +53,7 @@ def card(dataset: Dataset, credited: list[Credit]) -> str:
     licences = Counter(each.licence for each in credited)
     head = front_matter(
         {split: f"data/{split}.jsonl" for split in reversed(dataset.counts)},
-        COLUMNS,
+        COLUMNS | dataset.review.types(),
         {},
         language=[project.language],
         license=sorted(set(map(hub_name, licences))),
@@ -58,8 +64,9 @@ def card(dataset: Dataset, credited: list[Credit]) -> str:
     judged = Methods(
         contents, [judging.votes, judging.imported_work, agreement.agreement, agreement.imported]
     )
-    columns = [f"| {name} | {holds} |" for name, holds in _COLUMNS.items()]
-    works = chosen.works | judged.works
+    columns = [f"| {name} | {holds} |" for name, holds in (_COLUMNS | _of_review(dataset)).items()]
+    reviewed = Methods(contents, [review.review])
+    works = chosen.works | judged.works | reviewed.works
     sections = {
         "Rows": _rows(dataset),
         "Columns": ["\n".join(["| column | holds |", "|---|---|", *columns])],
@@ -71,6 +78,7 @@ def card(dataset: Dataset, credited: list[Credit]) -> str:
         "Agreement": [judged.markdown_paragraph()],
         "Precision": _precision(dataset),
         "Recall": [Methods(contents, [recall.recall]).markdown_paragraph()],
+        "The review": [reviewed.markdown_paragraph()],
         "Licence": _licences(licences),
         "How to cite": _citation(contents),
         "References": ["\n".join(f"- {work.in_full}" for work in works.values())],
@@ -83,6 +91,16 @@ def card(dataset: Dataset, credited: list[Credit]) -> str:
         if said := list(filter(None, paragraphs)):
             blocks += [f"## {heading}", *said]
     return head + "\n\n".join(blocks) + "\n"
+
+
+def _of_review(dataset: Dataset) -> dict[str, str]:
+    asked = {
+        f"`review_{each.id}`": f"“{plain(each.name)}”: {_KINDS[each.kind].format(**vars(each))}"
+        + "".join(f"; `{option.id}` is “{plain(option.name)}”" for option in each.options)
+        for each in dataset.review.questions
+    }
+    reviewers = "how many people reviewed it. A `review_` column is null where none did, or they still differ"
+    return {"`reviewers`": reviewers, **asked} if asked else {}
 
 
 def _rows(dataset: Dataset) -> Iterator[str]:

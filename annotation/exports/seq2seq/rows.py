@@ -7,9 +7,11 @@ from typing import Any
 from aligner.identical import plain_form
 from annotation.exports.contents import Contents
 from annotation.exports.joining import Joined, joined, joined_text
+from annotation.exports.review_rows import Halves, ReviewColumns
 from annotation.reports.groups.completeness import Assessor
 from annotation.reports.groups.gathering import AUTOMATIC, IDENTICAL
 from annotation.reports.groups.splits import SPLITS, TRAIN, topics_by_split
+from annotation.review.following import key_of
 
 # Not `train`, or a topic would seem to have moved there.
 UNSPLIT = "unsplit"
@@ -34,6 +36,7 @@ class Dataset:
 
     def __init__(self, contents: Contents) -> None:
         self.contents, self._assessor = contents, Assessor(contents.project, contents.results)
+        self.review = ReviewColumns(contents)
         by_split = topics_by_split(contents.project)
         # The held-out splits come first, so that they keep a text that they share with another.
         self.topics: dict[str, list[int]] = {split: by_split[split] for split in reversed(SPLITS)}
@@ -59,7 +62,7 @@ class Dataset:
             self.counts[split].update((each.group.made_by, each.group.type))
             self.incomplete += not each.complete and each.group.made_by != AUTOMATIC
             self.documents.update(each.group.documents)
-            yield _row(each, is_copy)
+            yield _row(each, is_copy) | self.review.of_group(key_of(each.group), Halves(each.a, each.b))
 
     def _why_not(self, each: Joined, split: str, texts: list[str], is_copy: bool) -> str | None:
         reasons = {

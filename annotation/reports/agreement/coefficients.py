@@ -10,6 +10,7 @@ _Z_95 = 1.959963984540054
 
 # The labels that one item got, in any order, and how many items got just those.
 LabelSets = Mapping[tuple[Hashable, ...], int]
+Ratings = Mapping[tuple[float, ...], int]
 
 
 def observed_agreement(table: np.ndarray) -> float:
@@ -77,6 +78,41 @@ def krippendorff_alpha(items: LabelSets) -> float | None:
             totals.update({label: used * count for label, used in uses.items()})
     expected = _unlike_pairs(totals)
     return 1 - (totals.total() - 1) * observed / expected if expected else None
+
+
+def interval_alpha(items: Ratings) -> float | None:
+    """Krippendorff's alpha, where two ratings differ by the square of their distance."""
+    pairable = {ratings: count for ratings, count in items.items() if len(ratings) > 1}
+    totals = _uses(pairable)
+    if len(totals) < 2:
+        return None
+    observed = sum(
+        count * _squared_distances(Counter(each)) / (len(each) - 1) for each, count in pairable.items()
+    )
+    return 1 - (totals.total() - 1) * observed / _squared_distances(totals)
+
+
+def ordinal_alpha(items: Ratings) -> float | None:
+    """His ordinal distance of two ratings is the distance of their mean ranks among all that are compared."""
+    pairable = {ratings: count for ratings, count in items.items() if len(ratings) > 1}
+    ranks, below = {}, 0
+    for rating, used in sorted(_uses(pairable).items()):
+        ranks[rating], below = below + used / 2, below + used
+    return interval_alpha({tuple(ranks[each] for each in given): count for given, count in pairable.items()})
+
+
+def _uses(items: Ratings) -> Counter[float]:
+    totals = Counter[float]()
+    for ratings, count in items.items():
+        for rating in ratings:
+            totals[rating] += count
+    return totals
+
+
+def _squared_distances(uses: Counter[float]) -> float:
+    """Summed over all ordered pairs."""
+    mean = sum(rating * used for rating, used in uses.items()) / uses.total()
+    return 2 * uses.total() * sum(used * (rating - mean) ** 2 for rating, used in uses.items())
 
 
 def _unlike_pairs(uses: Counter[Hashable]) -> int:

@@ -30,7 +30,7 @@ def screening(request: HttpRequest, member: Member) -> HttpResponse:
             phases.start_screening(project=project, **form.cleaned_data)
             return redirect("screening", project.pk)
     job = project.jobs.to_watch(JOB_KIND)
-    if project.tasks.answered().exists():
+    if project.tasks.lists().answered().exists():
         open_results(member)
     figures, pace, under_way = (
         screening_figures(project),

@@ -131,7 +131,7 @@ def test_every_format_repeats_its_bytes_and_the_api_gives_the_same(rewrites, lea
 
 
 def test_an_empty_project_exports_or_says_why_not(project, lead):
-    for name in FORMATS.keys() - {"training", "groups", "seq2seq"}:
+    for name in FORMATS.keys() - {"training", "groups", "seq2seq", "review"}:
         assert bool(lead.download(name)) == (name != "jsonl")
     assert lead.get("api-export", "training").json()["error"]["code"] == "no_pairs"
     assert lead.get("api-export", "seq2seq").json()["error"]["code"] == "no_groups"

@@ -22,7 +22,14 @@ def test_a_page_is_offered_to_exactly_those_whom_it_admits():
 def test_a_page_marks_its_tab_and_its_section(lead):
     page = lead.page("pilot")
     assert [name for name in links(page, "Project") if "*" in name] == ["Results*"]
-    assert links(page, "Results") == ["Agreement", "Automatic alignment", "Recall*", "Groups", "Export"]
+    assert links(page, "Results") == [
+        "Agreement",
+        "Automatic alignment",
+        "Recall*",
+        "Groups",
+        "Export",
+        "Releases",
+    ]
     assert "Judge" not in links(page, "Project")
 
 

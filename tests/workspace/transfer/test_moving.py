@@ -33,7 +33,7 @@ def continue_as(lead, name, person):
 def test_a_project_exported_imported_and_exported_again_has_the_same_content(worked, lead, newcomer):
     content = take(lead)
     assert "is here" in bring_in(newcomer, content)
-    for name in FORMATS.keys() - {"groups"}:
+    for name in FORMATS.keys() - {"groups", "review"}:
         assert newcomer.download(name, pairs="judged") == lead.download(name, pairs="judged"), name
     before, after = tables_of(content), tables_of(take(newcomer))
     # Besides, the file now says what the newcomer has seen.

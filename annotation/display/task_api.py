@@ -1,0 +1,48 @@
+"""What the routes of the screening and the review have in common, as both give out tasks."""
+
+from typing import Any, TypedDict
+
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
+from rest_framework import serializers
+
+from annotation.core.eligibility import judging_annotator
+from annotation.core.tasks import MAX_BATCH
+from annotation.display.api import OwnRequest, as_own, note_field
+from annotation.models import Annotator
+from common.api.fields import Id
+from common.ids import LARGEST_ID
+from corpora.access import ProjectAPIView
+
+
+class TasksRequest(OwnRequest):
+    count = serializers.IntegerField(min_value=1, max_value=MAX_BATCH, default=3)
+    have = serializers.ListField(
+        child=Id(), default=list, max_length=10 * MAX_BATCH, help_text="Tasks that need not be sent again."
+    )
+
+
+class TaskAnswerRequest(OwnRequest):
+    task = Id(source="task_id")
+    uuid = serializers.UUIDField(help_text="Made by the client; sending an answer again changes nothing.")
+    sequence = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_ID, help_text="Of your answers to one task, the highest counts."
+    )
+    note = note_field()
+    duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True, default=None)
+
+
+class WhyNoTask(TypedDict):
+    code: str
+    message: str
+
+
+@method_decorator(gzip_page, name="dispatch")
+class ScreenView(ProjectAPIView):
+    # The screen then says why it is empty, and an answer that was stored before is acknowledged.
+    while_archived = True
+
+    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
+        annotator = judging_annotator(self.member)
+        annotator.project = self.member.project
+        return annotator, as_own(self.body(shape), self.user.pk)

@@ -1,0 +1,1 @@
+"""Named states of the results, whose files never change."""

@@ -1,0 +1,1 @@
+"""The second pass over groups, which answers a lead's questions about them."""
