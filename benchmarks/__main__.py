@@ -12,6 +12,7 @@ SPEED = (
     ("aligning_speed", DATA),
     ("application", DATA),
     ("screening_speed", DATA),
+    ("review_speed", DATA),
     ("summary_speed", DATA),
     ("backup",),
     ("disk", DATA),

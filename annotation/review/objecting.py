@@ -12,7 +12,7 @@ def follow_objections(task: Task) -> None:
     """Those that count dispute the group's settled links and queue its automatic ones. The others don't."""
     if not task.answers.filter(is_objection=True).exists():
         return
-    counted = Answer.objects.filter(slot__in=task.slots.counted(), is_objection=True)
+    counted = task.answers.filter(slot__excluded=False, is_objection=True)
     taken_back = Objection.objects.filter(answer__task=task, overruled=False).exclude(answer__in=counted)
     withdraw_objections(task.project_id, taken_back)
     group = ReviewedGroup.objects.get(task=task)

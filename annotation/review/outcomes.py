@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from annotation.core.answers import answers_changed
-from annotation.models import Answer, GroupVerdict, ReviewedGroup, Task, TaskSlot
+from annotation.models import Answer, GroupVerdict, ReviewedGroup, Task
 from annotation.review.objecting import follow_objections
 from annotation.review.schemes.versions import Schemes, questions_changed
 from annotation.review.tallies import Given, agreed_values, facts_of, write_tally
@@ -34,9 +34,9 @@ def follow_questions(project: Project, **_signal: Any) -> None:
 
 def counted_answers(task_ids: Collection[int]) -> dict[int, list[Answer]]:
     """By task, in the order of their authors' ids."""
-    slots = TaskSlot.objects.counted().filter(task__in=task_ids, answer__is_objection=False)
+    answers = Answer.objects.filter(task__in=task_ids, slot__excluded=False, is_objection=False)
     found = defaultdict(list)
-    for answer in Answer.objects.filter(slot__in=slots).order_by("author_id"):
+    for answer in answers.order_by("author_id"):
         found[answer.task_id].append(answer)
     return found
 

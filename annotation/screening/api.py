@@ -72,7 +72,7 @@ class AnswersView(ScreenView):
         annotator = judging_annotator(self.member)
         as_own(self.query(OwnRequest), self.user.pk)
         counted = annotator.answers.filter(
-            slot__in=annotator.task_slots.counted(), task__passage__retired=False, task__review=None
+            slot__excluded=False, task__passage__retired=False, task__review=None
         )
 
         def with_tasks(answers: list[Answer]) -> list[dict[str, Any]]:

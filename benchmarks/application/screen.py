@@ -18,11 +18,11 @@ _KEYS = 100
 # Far quicker than anyone reads, so that fetching ahead has to keep up.
 _PAUSE_MS = 70
 # A message posted from an animation frame arrives once that frame is painted.
-_STOPWATCH = """(id) => {
+_STOPWATCH = """([id, keys]) => {
   window.laps = [];
   const pair = document.getElementById(id);
   addEventListener("keydown", ({ key, timeStamp }) => {
-    if (key !== "n" && key !== "s") return;
+    if (!keys.includes(key)) return;
     const before = pair.dataset.id;
     requestAnimationFrame(function frame() {
       if (!pair.dataset.id || pair.dataset.id === before) return requestAnimationFrame(frame);
@@ -80,9 +80,14 @@ def _judge(page: Page, pressed: int) -> None:
     page.keyboard.press("n" if pressed % 5 else "s")
 
 
-def key_to_paint(page: Page, press: Callable[[Page, int], None] = _judge, shown: str = "pair") -> float:
-    """`shown` is the element whose `data-id` the key changes."""
-    page.evaluate(_STOPWATCH, shown)
+def key_to_paint(
+    page: Page,
+    press: Callable[[Page, int], None] = _judge,
+    shown: str = "pair",
+    keys: tuple[str, ...] = ("n", "s"),
+) -> float:
+    """`shown` is the element whose `data-id` each of the `keys` changes."""
+    page.evaluate(_STOPWATCH, [shown, list(keys)])
     for pressed in range(1, _KEYS + 1):
         press(page, pressed)
         page.wait_for_timeout(_PAUSE_MS)

@@ -23,7 +23,7 @@ def run_trial(installation: Installation, data: Path, pairs: int, parts: list[st
     # The paragraphs are needed in any case.
     figures = time_import(installation, large, data, pairs)
     large.add_pairs(complete=pairs * 4 // 10, begun=pairs // 10, waiting=pairs // 2)
-    _vacuum()
+    vacuum()
     figures.append(Figure("database, with the queue half voted on", _database_bytes() / 1e6, "MB"))
     for name, measure in _ON_THE_QUEUE.items():
         if name in parts:
@@ -32,12 +32,12 @@ def run_trial(installation: Installation, data: Path, pairs: int, parts: list[st
     if "export" in parts:
         print("  export", file=sys.stderr)
         large.add_pairs(complete=max(pairs - large.project.pairs.complete().count(), 0))
-        _vacuum()
+        vacuum()
         figures += time_exports(large)
     return figures
 
 
-def _vacuum() -> None:
+def vacuum() -> None:
     """PostgreSQL does this by itself within minutes, and a month's votes don't come at once."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

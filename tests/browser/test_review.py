@@ -217,7 +217,7 @@ def test_a_lead_builds_a_scheme_with_its_preview_and_loses_nothing_to_a_mistake(
     require("axe-core")
     page = new_page(lead)
     page.goto(lead.url("review"))
-    page.get_by_role("link", name="Begin with simplification").click()
+    page.get_by_role("link", name="Simplification").click()
     expect(page.locator(".palette button")).to_have_count(10)
     page.get_by_role("button", name="Add a question").click()
     page.keyboard.type("<i>Tone</i>")

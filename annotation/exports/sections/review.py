@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from annotation.exports.contents import Contents
 from annotation.exports.markup import markdown_table, plain
+from annotation.exports.references import CITATION
 from annotation.exports.sections.section import Section, in_words
 from annotation.models import Objection, Review, ReviewedGroup, ReviewScope, TaskSlot
 from annotation.review.figures.measuring import EditAgreement, LabelAgreement, QuestionFigures, ReviewFigures
@@ -43,7 +44,7 @@ def review(contents: Contents) -> Section:
     return Section(
         "The review",
         [
-            plain(" ".join(sentences)),
+            plain(CITATION.sub("", " ".join(sentences))),
             markdown_table(held, ("question", "answer", "settled groups", "agreement")),
         ],
         {"review": asdict(figures) | chosen | counts | {"scheme_version": contents.project.scheme_version}},

@@ -106,7 +106,7 @@ class GroupAnswersView(ScreenView):
         annotator = judging_annotator(self.member)
         annotator.project = self.member.project
         as_own(self.query(OwnRequest), self.user.pk)
-        counted = annotator.answers.filter(slot__in=annotator.task_slots.counted()).exclude(task__review=None)
+        counted = annotator.answers.filter(slot__excluded=False).exclude(task__review=None)
 
         def with_groups(answers: list[Answer]) -> list[dict[str, Any]]:
             groups = _held(annotator, [each.task_id for each in answers])

@@ -24,7 +24,8 @@ def test_each_option_changes_the_file_or_is_named_in_a_warning(two, lead, ann, b
     lead.call("api-set-aside", annotator_of(cat).pk, votes=1, reason="Careless.")
     for person in (ann, ben):
         two.submit(person), Two("library").submit(person, {(0, 0): "similar"})
-    for name, format_ in FORMATS.items():
+    for name in FORMATS.keys() - {"review"}:
+        format_ = FORMATS[name]
         usual = lead.download(name)
         others = {option: values[-1] for option, values in CHOICES.items()}
         others["pairs"] = "aligned" if format_.usual_pairs == "judged" else "judged"

@@ -36,9 +36,10 @@ def licensed(project, lead, ann, ben):
 
 def test_no_format_gives_away_a_marked_document(licensed, lead):
     assert "1 document is marked as not to be passed on" in lead.page("export")
-    for name in FORMATS:
+    # The review's own tests cover that format.
+    for name in FORMATS.keys() - {"review"}:
         assert SECRET.encode() not in everything_in(lead.download(name)), name
-    for name in FORMATS.keys() - {"methods", "coverage", "unpartnered"}:
+    for name in FORMATS.keys() - {"methods", "coverage", "unpartnered", "review"}:
         assert b"A horse ran." in everything_in(lead.download(name)), name
         assert SECRET.encode() in everything_in(lead.download(name, text="all")), name
     archive = lead.archive()

@@ -74,6 +74,22 @@ def test_the_proposals_turn_the_source_into_the_target_and_can_all_be_saved(one,
     )
 
 
+def test_the_full_stop_of_a_split_or_a_merge_is_proposed_apart():
+    one, two = Text(["It fell, which hurt a lot."]), Text(["It fell down.", "That really hurt a lot."])
+    for a, b, order in ((one, two, "ab"), (two, one, "ba")):
+        found = proposals(a, b)
+        cut = [
+            [each[end] and text.text[slice(*each[end])] for end, text in zip(order, (one, two), strict=True)]
+            for each in found
+        ]
+        assert cut == [[None, "down"], [None, "."], [", which", "That really"]]
+
+
+def test_a_sentence_that_is_added_keeps_its_stop():
+    a, b = Text(["It fell"]), Text(["Look here!", "Be careful.", "It fell"])
+    assert [b.text[slice(*each["b"])] for each in proposals(a, b)] == ["Look here!", "Be careful."]
+
+
 def test_pages_of_text_get_no_proposals():
     assert proposals(Text(["a b " * 800]), Text(["a c"])) == []
 
