@@ -5,11 +5,12 @@ from typing import Annotated, Literal, TypedDict
 
 from annotation.display.api import PassageDocument
 from annotation.display.passages import shown_passage
-from annotation.judging.neighbours import neighbours_of
+from annotation.judging.neighbours import MAX_SEGMENTS, neighbours_of
 from annotation.models import ReviewedGroup
 from annotation.review.edits import Place, Text, proposals
 from annotation.review.texts import maker_of, segment_ids, type_of
 from common.columns import as_subquery
+from common.transactions import batches
 from corpora.models import Project, Segment
 
 
@@ -37,9 +38,13 @@ def shown_groups(project: Project, groups: Collection[ReviewedGroup]) -> dict[in
     """By their tasks' ids, less any whose document has just been deleted."""
     rows = Segment.objects.select_related("document").defer("document__text", "document__extra")
     segments = {each.pk: each for each in rows.filter(pk__in=as_subquery(segment_ids(groups)))}
-    around = neighbours_of(
-        project, [ids[end] for each in groups for ids in (each.a, each.b) for end in (0, -1)]
-    )
+    outermost = {ids[end] for each in groups for ids in (each.a, each.b) for end in (0, -1)}
+    # With many more at once, SQLite goes through all the project's segments for each.
+    around = {
+        pk: near
+        for batch in batches(outermost, MAX_SEGMENTS)
+        for pk, near in neighbours_of(project, batch).items()
+    }
 
     def side(ids: list[int], text: Text) -> GroupText:
         first = shown_passage(segments[ids[0]])

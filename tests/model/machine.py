@@ -17,6 +17,8 @@ from tests.model.checks.rules import Rules
 from tests.model.checks.screens import check_screens
 from tests.model.operations import LEADS_RESULTS, RESULTS, Team
 from tests.model.reference.pairs import DISPUTED, NOT, PARTIAL, SIMILAR, UNSURE
+from tests.model.reference.review import WRONG
+from tests.model.reviewing import Reviewers
 from tests.model.site import JUDGES, LEAD, LEADS, rolled_back
 
 picks = st.sampled_from(range(60))
@@ -26,6 +28,8 @@ labels = st.sampled_from([SIMILAR, NOT, SIMILAR, NOT, SIMILAR, PARTIAL, UNSURE])
 decisions = st.sampled_from([SIMILAR, NOT, PARTIAL])
 links = st.dictionaries(picks, st.sampled_from([SIMILAR, SIMILAR, PARTIAL]), max_size=4)
 rules = st.sampled_from([(2, 0), (1, 0), (2, 0), (3, 0), (1, 50)])
+tones = st.sampled_from(["plain", "plain", "formal"])
+reviews = st.tuples(tones, st.sampled_from([2, 5]))
 settling = st.sampled_from(["as-they-are", "afresh"])
 votes_rows = st.dictionaries(st.sampled_from(["kim", "lee"]), labels, min_size=1)
 gold_rows = st.fixed_dictionaries({"gold": decisions})
@@ -49,6 +53,7 @@ class Judging(RuleBasedStateMachine):
         site.notes_shown.clear()
         self.team = Team(site)
         self.model, self.six_rules = self.team.model, Rules(self.team)
+        self.reviewers = Reviewers(self.team)
         self.screens_every, self.steps, self.restore_at = screens_every, 0, 0
 
     def teardown(self):
@@ -80,6 +85,7 @@ class Judging(RuleBasedStateMachine):
     def everything_holds(self):
         self.steps += 1
         self.six_rules.check()
+        self.reviewers.check()
         if self.steps % self.screens_every == 0:
             check_screens(self.team)
             check_exports(self.team)
@@ -202,6 +208,54 @@ class Judging(RuleBasedStateMachine):
         ]
         for pair, verdict in picked(verdicts, pick):
             self.team.undo_verdict(pair.ends, verdict)
+
+    # The review and the releases
+
+    @rule(
+        chosen=st.lists(picks, min_size=1, max_size=3),
+        given=st.tuples(reviews, reviews),
+        order=st.permutations(JUDGES),
+    )
+    def align_and_review(self, chosen, given, order):
+        for pair in (each for pick in chosen for each in picked(self.model.results(), pick)):
+            self.team.decide(LEAD, pair.ends, SIMILAR, "adjudicated")
+        for person, said in zip(order, given if self.reviewers.start() else (), strict=False):
+            for group in self.reviewers.fetch(person)[:2]:
+                self.reviewers.answer(person, group, said)
+
+    @rule(
+        changes=st.lists(st.tuples(picks, st.sampled_from([WRONG, None]) | reviews), min_size=1, max_size=3),
+        confirmed=st.booleans(),
+    )
+    def change_a_review_or_call_it_wrong(self, changes, confirmed):
+        shown = [(person, group) for person in JUDGES for group in self.reviewers.shown[person]]
+        for pick, said in changes:
+            for person, group in picked(shown, pick):
+                self.reviewers.answer(person, group, said)
+        for pair in self.model.results() if confirmed else ():
+            if pair.objections and pair.outcome == DISPUTED:
+                self.team.decide(LEAD, pair.ends, SIMILAR, "adjudicated")
+
+    @rule(person=people, expired=st.booleans(), looks=st.booleans())
+    def fetch_groups(self, person, expired, looks):
+        if self.reviewers.start():
+            if expired:
+                self.reviewers.expire()
+            if looks:
+                self.reviewers.look(person)
+            self.reviewers.fetch(person)
+
+    @rule(pick=picks, tone=tones, undone=st.booleans())
+    def decide_a_group(self, pick, tone, undone):
+        for group in picked((each for each in (self.model.groups or {}).values() if each.authors), pick):
+            self.reviewers.decide(group, tone, undone=undone)
+
+    @rule()
+    def release_or_download(self):
+        if self.model.releases:
+            self.reviewers.download("ann")
+        else:
+            self.reviewers.release()
 
     # What brings pairs
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation import models
 from annotation.models import Assignment
-from tests.model.reference import precision, queue, side_by_side, steering
+from tests.model.reference import precision, queue, review, side_by_side, steering
 from tests.model.reference.pairs import Verdict, Vote
 from tests.model.reference.project import Project, Refusal, refuse_if
 from tests.model.site import JUDGES, LEAD, LEADS, code_of, ends_of
@@ -61,6 +61,10 @@ class Team:
             # The product brings a round up to date when somebody looks.
             self.site.get(LEAD, "api-rounds")
         self.model.settle()
+        if self.model.groups is not None:
+            # Likewise the review.
+            self.site.get(LEAD, "api-review")
+            review.follow(self.model)
 
     def _take_pairs(self):
         steering.take_pairs(self.model, self.site.stored_pairs("origin"))

@@ -15,6 +15,7 @@ PHASES = [Phase.generate, Phase.shrink] if os.environ.get("MODEL_TEST_SHRINK") e
 
 # The six rules are checked after every step. All the screens and exports cost thirty times as much, so
 # most sequences look at them at every tenth.
+@pytest.mark.system
 @pytest.mark.parametrize(("steps", "screens_every", "seeds"), [(30, 10, SEEDS), (10, 1, SEEDS[::10])])
 def test_the_product_and_the_model_agree(site, steps, screens_every, seeds):
     # A seed for each sequence: within one run, Hypothesis's next few examples resemble its first.

@@ -11,7 +11,7 @@ from aligner.groups import connected_parts, group_type
 from annotation.candidates.automatic.links import automatic_links
 from annotation.labels import DISPUTED, NOT, PARTIAL, SIMILAR
 from annotation.models import AutomaticVersion, PairQuerySet, SettledBy
-from common.columns import columns
+from common.columns import as_subquery, columns
 from common.transactions import batches
 from corpora.models import Document, Project, Segment
 
@@ -183,9 +183,9 @@ def gatherings(
     topics = project.topics.order_by("pk")
     if version is None:
         topics = topics.filter(Exists(results.aligned().filter(topic=OuterRef("pk"))))
-    wanted = None if topic_ids is None else set(topic_ids)
-    ids = [pk for pk in topics.values_list("pk", flat=True) if wanted is None or pk in wanted]
-    for batch in batches(ids, _TOPICS_AT_ONCE):
+    if topic_ids is not None:
+        topics = topics.filter(pk__in=as_subquery(list(topic_ids)))
+    for batch in batches(list(topics.values_list("pk", flat=True)), _TOPICS_AT_ONCE):
         gathering = Gathering(project, results, batch)
         if version:
             gathering.add_automatic(version)

@@ -1,9 +1,11 @@
 """One pair, as the manual describes it. Nothing in this folder imports the product."""
 
 from dataclasses import dataclass, field
+from itertools import count
 
 SIMILAR, PARTIAL, NOT, UNSURE, DISPUTED = "similar", "partial", "not", "unsure", "disputed"
 POSITIVE = (SIMILAR, PARTIAL)
+tick = count().__next__
 
 
 @dataclass(eq=False)
@@ -40,6 +42,14 @@ class Verdict:
     kind: str
     reason: str
     set_aside: bool = False
+    time: int = field(default_factory=tick)
+
+
+@dataclass(frozen=True)
+class Objection:
+    group: object
+    author: str
+    time: int
 
 
 @dataclass(eq=False)
@@ -71,6 +81,7 @@ class Pair:
     given: list = field(default_factory=list)
     # The verdicts that have not been undone.
     verdicts: list = field(default_factory=list)
+    objections: list = field(default_factory=list)
     imported_votes: dict = field(default_factory=dict)
     gold: str | None = None
     taken_as_imported: bool = False
@@ -115,7 +126,13 @@ class Pair:
 
     @property
     def result(self):
-        """Its outcome, and how it was settled."""
+        """Its outcome, and how it was settled. An objection disputes an alignment until the next verdict."""
+        decided_at = self.verdict.time if self.verdict else -1
+        is_objected_to = any(each.time > decided_at for each in self.objections)
+        return (DISPUTED, None) if is_objected_to and self._result[0] in POSITIVE else self._result
+
+    @property
+    def _result(self):
         if not self.is_complete:
             return None, None
         if self.verdict:

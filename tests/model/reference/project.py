@@ -52,6 +52,9 @@ class Project:
     # Each person and topic whose predictions they have opened, and the links of the latest check.
     opened: set = field(default_factory=set)
     sampled_links: list = field(default_factory=list)
+    # By their links, once a review has been started.
+    groups: dict | None = None
+    releases: list = field(default_factory=list)
     # While it is archived: who held which pair then, and the labels that counted.
     archived: bool = False
     in_hand: set = field(default_factory=set)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tests.model.reference.pairs import Round, SetAside, Slot
+from tests.model.reference.pairs import Round, SetAside, Slot, tick
 from tests.model.reference.project import refuse_if
 
 
@@ -12,7 +12,7 @@ def decide(project, pair, verdict):
         permission_denied=not is_lead and (verdict.kind != "joint" or verdict.author not in pair.votes),
         pair_retired=pair.retired,
         not_complete=not pair.is_complete,
-        decided_by_lead=not is_lead and pair.result[1] == "adjudicated",
+        decided_by_lead=not is_lead and pair.verdict and pair.verdict.kind == "adjudicated",
     )
     pair.verdicts.append(verdict)
     pair.given.append(verdict)
@@ -104,6 +104,8 @@ def restore(project, number):
         pair.release(pair.holders[pair.needed - len(pair.votes) :])
         if len(pair.given) == given and (gone := [each for each in verdicts if each not in pair.verdicts]):
             pair.verdicts += gone
+            for each in gone:
+                each.time = tick()
             pair.given += gone
             pair.follow_verdicts()
     for key, submission in list(project.submissions.items()):
