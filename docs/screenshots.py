@@ -29,6 +29,23 @@ def top(page: Page, last: str) -> FloatRect:
     return {"x": 0, "y": 0, "width": WIDTH, "height": bottom + 16}
 
 
+def review(lead: Page, *judges: Page) -> None:
+    for judge in judges:
+        judge.goto(f"{PROJECT}/judge/")
+        judge.locator("#pair").wait_for()
+        judge.keyboard.type("s" * 12, delay=50)
+        judge.locator('#saved[data-state="saved"]').wait_for()
+    lead.goto(f"{PROJECT}/review/scheme/?start=simplification")
+    lead.get_by_role("button", name="Save the scheme").click()
+    lead.get_by_role("button", name="Start the review").click()
+    lead.locator("#progress").wait_for()
+    judge.set_viewport_size({"width": WIDTH, "height": 1000})
+    judge.goto(f"{PROJECT}/review/groups/")
+    judge.locator("#sheet").wait_for()
+    judge.keyboard.press("8")
+    judge.screenshot(path=IMAGES / "review.png", clip=top(judge, ".under"))
+
+
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -61,6 +78,7 @@ def main() -> None:
         annotator.locator("#task").wait_for()
         annotator.keyboard.press("1")
         annotator.screenshot(path=IMAGES / "screen.png", clip=top(annotator, ".under"))
+        review(lead, annotator, linker)
         admin = signed_in(browser, server, "admin")
         admin.goto("/jobs/")
         admin.screenshot(path=IMAGES / "jobs.png", clip=top(admin, ".table"))
