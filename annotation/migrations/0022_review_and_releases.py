@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ('counts', models.JSONField(default=dict)),
                 ('documents', models.JSONField(default=list)),
                 ('alignments', models.BinaryField(blank=True, default=b'')),
+                ('reviewed', models.JSONField(blank=True, default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -100,7 +101,6 @@ class Migration(migrations.Migration):
                 ('outdated_at', models.DateTimeField(null=True)),
                 ('disputed', models.BooleanField(default=False)),
                 ('decided', models.BooleanField(default=False)),
-                ('changed_at', models.DateTimeField(null=True)),
                 ('settled', models.JSONField(blank=True, default=dict)),
                 ('tally', models.TextField(blank=True)),
             ],

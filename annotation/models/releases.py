@@ -30,6 +30,7 @@ class Release(models.Model):
     counts = models.JSONField(default=dict)
     documents = models.JSONField(default=list)
     alignments = models.BinaryField(blank=True, default=b"")
+    reviewed = models.JSONField(default=list, blank=True)
     # They were complete then, so its files hold their votes or answers, and they have opened again since.
     reopened_pairs = models.ManyToManyField(Pair, related_name="+")
     reopened_groups = models.ManyToManyField(Task, related_name="+")

@@ -46,7 +46,6 @@ class ReviewedGroup(models.Model):
     # `annotation.review.outcomes` keeps these in step with the answers and verdicts.
     disputed = models.BooleanField(default=False)
     decided = models.BooleanField(default=False)
-    changed_at = models.DateTimeField(null=True)
     settled = models.JSONField(default=dict, blank=True)
     # What it adds to the figures, so that a page needn't compare the answers of every group.
     tally = models.TextField(blank=True)

@@ -23,6 +23,7 @@ from annotation.models import (
 )
 from annotation.reports.groups.gathering import AUTOMATIC, IDENTICAL, Group, gatherings
 from common.columns import as_subquery
+from corpora.models import Segment
 
 # A group's links, which make it what it is.
 Key = frozenset[tuple[int, int]]
@@ -53,12 +54,22 @@ def todays_groups(review: Review, topic_ids: Collection[int] | None) -> Iterator
     """Each with whether this review sees it, as a settled group may also be a part of an automatic one."""
     project, with_automatic = review.project, review.groups != ReviewScope.VERIFIED
     for gathering in gatherings(project, project.pairs.complete(), topic_ids, version_for(review)):
+        found = []
         for pair in gathering.document_pairs():
             seen = gathering.groups(pair, with_automatic=with_automatic)
-            yield from ((group, True) for group in seen)
+            found += [(group, True) for group in seen]
             if pair.automatic:
                 others, known = gathering.groups(pair, with_automatic=not with_automatic), set(seen)
-                yield from ((group, False) for group in others if group not in known)
+                found += [(group, False) for group in others if group not in known]
+        copies = _copies([group for group, _is_seen in found])
+        yield from (each for each in found if each[0] not in copies)
+
+
+def _copies(groups: list[Group]) -> set[Group]:
+    """Whoever linked them, they have no edits, and would only raise the agreement."""
+    ids = [pk for group in groups for pk in (*group.a, *group.b)]
+    text = dict(Segment.objects.filter(pk__in=as_subquery(ids)).values_list("pk", "text"))
+    return {each for each in groups if list(map(text.get, each.a)) == list(map(text.get, each.b))}
 
 
 def regroup(review: Review, topic_ids: list[int], drawn: Mapping[Key, int] | None = None) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.dispatch import receiver
-from django.utils import timezone
 
 from annotation.core.answers import answers_changed
 from annotation.models import Answer, GroupVerdict, ReviewedGroup, Task
@@ -16,7 +15,7 @@ from annotation.review.texts import type_of
 from common.transactions import batches
 from corpora.models import Project
 
-_WORKED_OUT = ("settled", "disputed", "decided", "tally", "changed_at")
+_WORKED_OUT = ("settled", "disputed", "decided", "tally")
 
 
 @receiver(answers_changed)
@@ -82,8 +81,6 @@ def _work_out(
     settled, differing = agreed_values(schemes.merged, given)
     for verdict in verdicts:
         settled |= verdict.values
-    if settled != group.settled or (given and not group.changed_at):
-        group.changed_at = timezone.now()
     group.settled, group.decided = settled, bool(verdicts)
     group.disputed = bool(schemes.current_ids.intersection(differing) - settled.keys())
     about = [("group", None, type_of(group), len(given))] if given else []

@@ -8,6 +8,7 @@ from django.db.models import Avg, Count, Exists, OuterRef, Q, Sum
 from annotation.core.eligibility import judges_of
 from annotation.core.objections import IS_PENDING
 from annotation.core.tasks import groups_for
+from annotation.labels import DISPUTED
 from annotation.models import Objection, Review, ReviewedGroup, TaskSlot
 
 # Longer than this was a break.
@@ -28,7 +29,10 @@ class Reviewer:
 class ReviewProgress:
     groups: Annotated[int, "Those that the review wants, as the links stand today."]
     complete: int
+    in_sample: Annotated[int, "The other groups had been begun before it was drawn."]
+    complete_in_sample: int
     in_question: Annotated[int, "Links of groups that were called wrong, which wait for votes or a verdict."]
+    in_dispute: Annotated[int, "Those of them that wait for a verdict."]
     outdated: Annotated[int, "Groups that have answers, and whose links have changed since."]
     answers_to_go: int
     seconds_to_go: Annotated[float | None, "At the team's pace."]
@@ -43,6 +47,10 @@ def progress_of(review: Review) -> ReviewProgress:
     counts = groups.aggregate(
         groups=Count("pk", filter=is_wanted),
         complete=Count("pk", filter=is_wanted & Q(task__completed_at__isnull=False)),
+        sampled=Count("pk", filter=is_wanted & Q(in_sample=True)),
+        complete_in_sample=Count(
+            "pk", filter=is_wanted & Q(in_sample=True, task__completed_at__isnull=False)
+        ),
         outdated=Count(
             "pk", filter=Q(outdated_at__isnull=False) & Q(Exists(answers.filter(task=OuterRef("task"))))
         ),
@@ -60,8 +68,12 @@ def progress_of(review: Review) -> ReviewProgress:
     anyone = (groups_for(judge, unopened_too=True).exists() for judge in judges_of(review.project))
     pending = Objection.objects.filter(IS_PENDING, answer__task__review=review)
     return ReviewProgress(
+        in_sample=counts.pop("sampled"),
         **counts,
-        in_question=pending.values("pair").distinct().count(),
+        **pending.aggregate(
+            in_question=Count("pair", distinct=True),
+            in_dispute=Count("pair", distinct=True, filter=Q(pair__outcome=DISPUTED)),
+        ),
         answers_to_go=to_go,
         seconds_to_go=pace and pace * to_go,
         is_stuck=to_go > 0 and not any(anyone),

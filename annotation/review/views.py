@@ -88,5 +88,10 @@ def disputes(request: HttpRequest, member: Member) -> HttpResponse:
 
 @member_view
 def figures(request: HttpRequest, member: Member) -> HttpResponse:
-    context = {"project": member.project, "figures": figures_of(member.project, reviewed_groups(member))}
+    groups = reviewed_groups(member)
+    context = {
+        "project": member.project,
+        "figures": figures_of(member.project, groups),
+        "in_sample": groups.up_to_date().filter(in_sample=True).count(),
+    }
     return render(request, "review/figures/templates/figures.html", context)

@@ -8,7 +8,12 @@ from pathlib import Path
 from annotation.candidates.imports.tool_exports import export_columns, read_work
 from annotation.candidates.imports.vote_tables import ANNOTATOR, ITEM, LABEL, ROLES, is_archives, summaries_in
 from annotation.labels import POSITIVE, UNSURE, VoteSummary
-from annotation.reports.agreement.of_archive import ArchiveVotes, archive_files, reading_an_archive
+from annotation.reports.agreement.of_archive import (
+    ArchiveVotes,
+    archive_files,
+    reading_an_archive,
+    review_ratings,
+)
 from annotation.reports.agreement.report import Agreement, measure, note_single_votes
 from annotation.reports.agreement.scales import ALPHAS, ScaleAgreement, measure_scale, scale_lines
 from annotation.reports.agreement.wording import as_lines
@@ -72,6 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--round", type=int, metavar="N", help="of an archive: this calibration round's votes")
     part.add_argument("--imported", action="store_true", help="of an archive: the imported votes")
+    part.add_argument("--rating", metavar="ID", help="of an archive, with --level: this rating of its review")
     parser.add_argument("--encoding", metavar="NAME", help="the file's encoding, where the guess is wrong")
     add_table_arguments(parser.add_argument)
     parser.add_argument("--json", action="store_true", help="print JSON")
@@ -117,8 +123,8 @@ def _of_table(table: Table, arguments: argparse.Namespace) -> Agreement | ScaleA
     )
     for notice in table.notices:
         warn(notice)
-    if arguments.round or arguments.imported:
-        warn("The options --round and --imported have an effect only on a corpus archive.")
+    if arguments.round or arguments.imported or arguments.rating:
+        warn("The options --round, --imported and --rating have an effect only on a corpus archive.")
     if on_scale:
         return measure_scale(summaries, arguments.level)
     positive = [counts_as.get(label, label) for label in map(fold_label, arguments.positive or ())]
@@ -133,8 +139,8 @@ def _of_archive(
     votes = ArchiveVotes(arguments.round, imported=arguments.imported)
     with reading_an_archive():
         summaries, stated = votes.summaries(table, files), votes.stated(files) if files else None
-        if arguments.level in ALPHAS:
-            return measure_scale(summaries, arguments.level)
+        if arguments.level in ALPHAS or arguments.rating:
+            return _on_a_scale(summaries, review_ratings(files), arguments)
         agreement = _measured(summaries, arguments.positive, stated["labels"] if stated else ())
         if not arguments.imported:
             note_single_votes(agreement)
@@ -146,6 +152,21 @@ def _of_archive(
     if not summaries and any(row.cell("status") == "imported" for row in table.rows):
         warn("Imported votes are measured apart: add --imported.")
     return agreement
+
+
+def _on_a_scale(
+    votes: Counter[VoteSummary], ratings: dict[str, Counter[VoteSummary]], arguments: argparse.Namespace
+) -> ScaleAgreement:
+    if not arguments.rating:
+        if ratings:
+            warn(f"This is of the votes. For the review, add --rating with one of: {', '.join(ratings)}.")
+        return measure_scale(votes, arguments.level)
+    if not ratings:
+        raise InputError("That archive has no review with ratings.")
+    if arguments.level not in ALPHAS:
+        raise InputError("A rating needs --level ordinal or --level interval.")
+    check_choice("rating", arguments.rating, list(ratings))
+    return measure_scale(ratings[arguments.rating], arguments.level)
 
 
 def _measured(

@@ -10,7 +10,7 @@ let pair = null;
 /** Enough of a pair, of a group, or of a screening's passage, to know it again. */
 export const excerptOf = ({ a, passage = a }) => `${Array.from(passage.text.slice(0, 100)).slice(0, 50).join("")}…`;
 
-function keep() {
+export function keepNote() {
   if (!pair) return;
   if (note.value) shelf.put({ key: pair.id, order: Date.now(), passage: excerptOf(pair), body: note.value });
   else shelf.remove({ key: pair.id });
@@ -36,7 +36,7 @@ function listOthers() {
 /** The note of the pair that goes is kept, and the field takes that of the one that comes. */
 export function showNote(next) {
   const [left, waiting] = [note.value, next && shelf.get(next.id)];
-  if (left) keep();
+  if (left) keepNote();
   pair = next;
   note.value = waiting?.body ?? next?.note ?? "";
   if (left || waiting) listOthers();
@@ -46,9 +46,9 @@ export function showNote(next) {
 export function clearNote(sent = note.value) {
   if (!sent || note.value !== sent) return;
   note.value = "";
-  keep();
+  keepNote();
 }
 
-note.addEventListener("input", keep);
+note.addEventListener("input", keepNote);
 note.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && note.blur());
 listOthers();

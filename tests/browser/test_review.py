@@ -88,7 +88,10 @@ def test_a_group_is_reviewed_by_keys_alone_and_comes_back_with_an_undo(reviewed,
     page.reload()
     expect(page.locator("#last")).to_contain_text("Last")
     press(page, "z")
+    expect_saved(page)
+    page.reload()
     expect(page.locator(".edit-list .kept")).to_have_count(4)
+    expect(page.locator("#note")).to_have_value("Split too")
     press(page, "m 3 Enter")
     expect_saved(page)
     assert ("other", "tempest 🌊 demolished", "storm 🌊 broke") in marked(ann)
@@ -151,7 +154,7 @@ def test_right_to_left_text_is_marked_by_touch_and_by_arrows(project, lead, ann,
     project.save()
     texts = {
         "old/a.txt": ["👩🏽‍🚒 שָׁלוֹם לְכָל הָעוֹלָם בשנת 2024"],
-        "new/a.txt": ["👩🏽‍🚒 שָׁלוֹם לְכָל הָעוֹלָם בשנת 2024"],
+        "new/a.txt": ["👩🏽‍🚒 שָׁלוֹם  לְכָל הָעוֹלָם בשנת 2024"],
     }
     reviewing.upload(lead, texts)
     reviewing.align([ann, ben], [("a", 0, 0)])
@@ -195,6 +198,8 @@ def test_both_reviewers_spans_are_drawn_together_and_settled(reviewed, lead, ann
     press(page, "3 y Enter")
     expect(page.locator(".remark")).to_have_text("Keep this edit, drop it, or give it a label.")
     press(page, "d 2 Enter")
+    expect(page.locator(".remark")).to_contain_text("differ on “Faults”")
+    press(page, "Enter")
     expect(page.locator(".remark")).to_contain_text("press T")
     press(page, "t Enter")
     expect(page.locator("#empty")).to_be_visible()
@@ -209,6 +214,14 @@ def test_both_reviewers_spans_are_drawn_together_and_settled(reviewed, lead, ann
     press(page, "z")
     expect(page.locator("#sheet")).to_be_visible()
     assert results(lead, show="disputed")
+    expect(page.locator(".edit-list .kept")).to_have_count(3)
+
+
+def test_a_new_question_reaches_the_group_that_was_fetched_ahead(reviewed, lead, ann, new_page):
+    page = open_sheet(ann, new_page)
+    reviewing.save_scheme(lead, [*QUESTIONS, {"name": "Fluency", "kind": "rating", "low": 1, "high": 3}])
+    press(page, "w")
+    expect(page.locator(".questions")).to_contain_text("Fluency")
 
 
 def test_a_lead_builds_a_scheme_with_its_preview_and_loses_nothing_to_a_mistake(

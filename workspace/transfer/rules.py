@@ -136,6 +136,10 @@ def _alignments(data: bytes, translate: Translate) -> bytes:
     return np.array([each for each in translated if None not in each], ALIGNMENT).tobytes()
 
 
+def _reviewed(groups: list[list[int]], translate: Translate) -> list[list[int]]:
+    return [[task, index(checksum)] for old, checksum in groups if (task := translate(old))]
+
+
 def _release_options(options: dict[str, str]) -> dict[str, str]:
     if options != {name: getattr(Options.read(options), name) for name in TAKES}:
         raise ValueError
@@ -224,7 +228,11 @@ CARRIED: dict[str, Rule] = {
     "annotation.Objection": Rule(),
     "annotation.Release": Rule(
         only=Q(frozen_at__isnull=False),
-        ids={"documents": _DOCUMENTS, "alignments": Ids("corpora.Segment", _alignments)},
+        ids={
+            "documents": _DOCUMENTS,
+            "alignments": Ids("corpora.Segment", _alignments),
+            "reviewed": Ids("annotation.Task", _reviewed),
+        },
         shapes={
             "options": _release_options,
             "counts": lambda counts: [index(counts[name]) for name in COUNTS],
@@ -240,7 +248,8 @@ CARRIED: dict[str, Rule] = {
     "annotation.CheckedPassage": Rule(shapes={"weights": [_amount], "known": [int], "automatic": [int]}),
     "summarizer.SummaryJob": Rule(ids={"document_ids": _DOCUMENTS}, shapes={"options": Settings.from_json}),
     "summarizer.StoredSummary": Rule(
-        ids={"document_ids": Ids("corpora.Document", _in_place)}, shapes={"content": Summary.from_json}
+        ids={"document_ids": Ids("corpora.Document", _in_place)},
+        shapes={"content": Summary.from_json},
     ),
 }
 

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.models import Answer
 from common.downloads import attachment
 from common.errors import InputError, Refused
 from common.pages import errors_as_messages, page_of
@@ -97,5 +98,10 @@ def _earlier_annotators(request: HttpRequest, member: Member, **context: object)
     project = member.project
     earlier = project.annotators.filter(user=None).annotate(vote_count=Count("votes")).order_by("name")
     members = project.members.select_related("user").order_by("user__username")
-    context |= {"page": page_of(request, earlier), "members": members}
+    page = page_of(request, earlier)
+    answers = Answer.objects.filter(author__in=[each.pk for each in page], task__review__isnull=False)
+    reviewed = dict(answers.values_list("author").annotate(Count("task", distinct=True)))
+    for annotator in page:
+        annotator.reviewed_groups = reviewed.get(annotator.pk, 0)
+    context |= {"page": page, "members": members}
     return render(request, "workspace/earlier_annotators.html", context)

@@ -1,5 +1,7 @@
 """What has changed since a release."""
 
+import json
+import zlib
 from dataclasses import astuple, dataclass
 from typing import Annotated
 
@@ -8,7 +10,7 @@ from django.db.models import Case, When
 
 from annotation.candidates.automatic.versions import current_version
 from annotation.labels import PARTIAL
-from annotation.models import PairQuerySet, Release, ReviewedGroupQuerySet
+from annotation.models import PairQuerySet, Release, ReviewedGroup, ReviewedGroupQuerySet
 from common.columns import columns, pair_keys
 from corpora.models import Document, Project
 
@@ -26,7 +28,7 @@ class ReleaseChanges:
     alignments_gone: int
     alignments_relabelled: int
     groups_reviewed: Annotated[int, "Those whose settled answers are new, or differ."]
-    groups_outdated: Annotated[int, "Complete groups whose links have changed since."]
+    groups_gone: Annotated[int, "Reviewed groups that are outdated, deleted or open again."]
     guidelines_changed: bool
     scheme_changed: bool
     automatic_changed: Annotated[bool, "Of a release with automatic links: another version counts now."]
@@ -41,13 +43,12 @@ def record_state(release: Release) -> None:
     results, alignments = project.pairs.complete(), _alignments(project.pairs.complete())
     release.documents = list(Document.objects.of(project).order_by("pk").values_list("pk", flat=True))
     release.alignments = alignments.tobytes()
+    release.reviewed = list(map(list, _reviewed(ReviewedGroup.objects.of(project).complete()).items()))
     release.counts = _versions(project) | {
         "documents": len(release.documents),
         "alignments": len(alignments),
         "complete": results.count(),
-        "reviewed": project.tasks.filter(group__outdated_at=None, review__isnull=False)
-        .exclude(completed_at=None)
-        .count(),
+        "reviewed": len(release.reviewed),
     }
 
 
@@ -67,6 +68,12 @@ def _alignments(results: PairQuerySet) -> np.ndarray:
     return found[np.argsort(pair_keys(a, b))]
 
 
+def _reviewed(groups: ReviewedGroupQuerySet) -> dict[int, int]:
+    """By task, a checksum of the settled values."""
+    rows = groups.up_to_date().values_list("task", "settled").iterator()
+    return {task: zlib.crc32(json.dumps(settled, sort_keys=True).encode()) for task, settled in rows}
+
+
 def changes_since(release: Release, results: PairQuerySet, reviewed: ReviewedGroupQuerySet) -> ReleaseChanges:
     then, now = np.frombuffer(release.alignments, ALIGNMENT), _alignments(results)
     keys = [pair_keys(each["a"], each["b"]) for each in (then, now)]
@@ -77,17 +84,17 @@ def changes_since(release: Release, results: PairQuerySet, reviewed: ReviewedGro
         _versions(release.project),
         len(documents.intersection(release.documents)),
     )
-    since = release.frozen_at
+    reviewed_then, reviewed_now = dict(release.reviewed), _reviewed(reviewed)
     return ReleaseChanges(
         documents_added=len(documents) - kept,
         # From the counts, as a project file has no id for what was deleted.
         documents_deleted=counts["documents"] - kept,
-        pairs_judged=results.filter(completed_at__gt=since).count(),
+        pairs_judged=results.filter(completed_at__gt=release.frozen_at).count(),
         alignments_added=len(now) - len(in_now),
         alignments_gone=counts["alignments"] - len(in_then),
         alignments_relabelled=int((then["is_partial"][in_then] != now["is_partial"][in_now]).sum()),
-        groups_reviewed=reviewed.up_to_date().filter(changed_at__gt=since).count(),
-        groups_outdated=reviewed.filter(outdated_at__gt=since, task__completed_at__lte=since).count(),
+        groups_reviewed=len(reviewed_now.items() - reviewed_then.items()),
+        groups_gone=counts["reviewed"] - len(reviewed_then.keys() & reviewed_now.keys()),
         guidelines_changed=versions["guidelines"] != counts["guidelines"],
         scheme_changed=versions["scheme"] != counts["scheme"],
         automatic_changed=release.options["automatic"] == "all"

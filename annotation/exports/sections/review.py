@@ -105,7 +105,8 @@ def _figure(value: float | None) -> str:
 
 
 def _coefficient(found: LabelAgreement) -> str:
-    return f"alpha {_figure(found.alpha)}" if len(found.pairwise) > 1 else f"kappa {_figure(found.kappa)}"
+    name, value = ("alpha", found.alpha) if len(found.pairwise) > 1 else ("kappa", found.kappa)
+    return "undefined" if value is None else f"{name} {value:.3f}"
 
 
 def _agreement(question: QuestionFigures) -> str | None:
@@ -130,8 +131,8 @@ def _of_edits(about: str, edits: EditAgreement, labels: LabelAgreement) -> str:
     spans, own = edits.boundaries, edits.own
     said = (
         f"{about} the F1 of the spans' boundaries was {_figure(spans.exact)} (exact) and "
-        f"{_figure(spans.overlapping)} (overlapping), and the labels of the {counted(labels.items, 'span')} "
-        f"with the same boundaries had {_coefficient(labels)}."
+        f"{_figure(spans.overlapping)} (overlapping), and agreement on the labels of the "
+        f"{counted(labels.items, 'span')} with the same boundaries was {_coefficient(labels)}."
     )
     if edits.accepted_share is None:
         return said

@@ -19,6 +19,7 @@ from corpora.readers.rows import Table
 from corpora.readers.tables import read_table
 
 _DATASHEET, _VOTES, _LEFT_OUT = "datasheet.json", "votes.tsv", "left_out.tsv"
+REVIEW_ANSWERS = "review_answers.jsonl"
 
 
 @contextmanager
@@ -36,8 +37,23 @@ def archive_files(path: Path) -> dict[str, bytes]:
         if path.is_file() and zipfile.is_zipfile(path):
             folder = zipfile.Path(path)
             DEFAULT_LIMITS.check("unpacked_bytes", sum(entry.file_size for entry in folder.root.infolist()))
-        names = [name for name in (_DATASHEET, _VOTES, _LEFT_OUT) if (folder / name).is_file()]
+        names = [
+            name for name in (_DATASHEET, _VOTES, _LEFT_OUT, REVIEW_ANSWERS) if (folder / name).is_file()
+        ]
         return {name: (folder / name).read_bytes() for name in names} if _DATASHEET in names else {}
+
+
+def review_ratings(files: dict[str, bytes]) -> dict[str, Counter[VoteSummary]]:
+    """By the id of each question of the review that was answered with numbers."""
+    rated: dict[str, dict[int, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    for answer in map(json.loads, files.get(REVIEW_ANSWERS, b"").splitlines()):
+        for key, value in answer.items() if answer["status"] == "counted" else ():
+            if key.startswith("review_") and isinstance(value, int):
+                rated[key.removeprefix("review_")][answer["group"]].append((answer["reviewer"], str(value)))
+    return {
+        question: Counter(tuple(sorted(each)) for each in groups.values())
+        for question, groups in rated.items()
+    }
 
 
 class ArchiveVotes:

@@ -79,10 +79,22 @@ async function advance() {
   render();
 }
 
-async function fetchAgain(task) {
+async function fetchAgain(task, work) {
   const { results } = await get("review/results/", { task });
+  for (const group of results) group.work = work;
   groups = [...results, ...groups.filter(({ id }) => id !== task)];
   await advance();
+}
+
+/** No tick is an answer too, so ticks that nobody has touched take a second key. */
+function asksAboutTicks(group) {
+  const usual = startingWork(group, askedOf(group)).values;
+  const isUntouched = ({ id }) => !(id in group.settled) && !group.work.asked?.includes(id) && String(usual[id]) === String(group.work.values[id]);
+  const question = sheet.questions.find((each) => each.kind === "several" && isUntouched(each));
+  if (!question) return false;
+  group.work.asked = [...(group.work.asked ?? []), question.id];
+  sheet.goTo(question, text("ticks-differ", { question: question.name }));
+  return true;
 }
 
 async function decide() {
@@ -90,7 +102,7 @@ async function decide() {
   sheet.marking.finish();
   const [open] = sheet.openEdits;
   if (open) return sheet.goTo(open, text("undecided"));
-  if (lacksAnswer()) return;
+  if (lacksAnswer() || asksAboutTicks(group)) return;
   if (!isLead && !isJoint) return sheet.changed(text("only-together"));
   const body = { task: group.id, values: sheet.values, kind: isJoint ? "joint" : "adjudicated", reason, seen: group.verdict?.id ?? 0 };
   const verdict = await post("review/verdicts/", body).catch(async (error) => {
@@ -99,7 +111,7 @@ async function decide() {
   });
   clearNote(reason);
   forgetWork(group.id);
-  history.push(verdict);
+  history.push({ ...verdict, work: group.work });
   showLast(`✓ ${text("decided")}`, true);
   groups.shift();
   left -= 1;
@@ -118,7 +130,7 @@ async function undo() {
   }
   showLast(text("undone", { label: text("verdict") }), history.length);
   left += 1;
-  await fetchAgain(verdict.task);
+  await fetchAgain(verdict.task, verdict.work);
 }
 
 function skip() {

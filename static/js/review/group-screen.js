@@ -10,6 +10,7 @@ const shelf = new Shelf(`monalign:review:${document.querySelector("[data-owner]"
 
 export const sheet = new Sheet(element("sheet"), (group) => shelf.put({ key: group.id, order: 0, body: group.work, basis: group.basis }));
 
+export const hasWork = (id) => Boolean(shelf.get(id));
 export const forgetWork = (id) => shelf.remove({ key: id });
 
 /** Without a group, shows the page's empty state. Stored work counts only on the same `basis`. */

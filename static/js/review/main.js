@@ -2,12 +2,13 @@
 
 import { get, post } from "../api.js";
 import { Batch } from "../batch.js";
-import { tell } from "../pause.js";
+import { keepNote } from "../notes.js";
+import { MOMENT_MS, pause, tell } from "../pause.js";
 import { element, listen } from "../screen.js";
 import { text } from "../texts.js";
 import { outbox, takeTurns, user } from "../turns.js";
 import { restored } from "./edits.js";
-import { forgetWork, lacksAnswer, sheet, showGroup } from "./group-screen.js";
+import { forgetWork, hasWork, lacksAnswer, sheet, showGroup } from "./group-screen.js";
 
 const SIZE = 5;
 const MOST = 50;
@@ -28,6 +29,8 @@ class GroupBatch extends Batch {
     const reply = await post("review/queue/", { count: Math.min(SIZE + unconfirmed, MOST), have, confirm, user });
     if (confirm) this.isConfirmed = false;
     this.latest = reply;
+    // After a reload, unfinished work comes first.
+    reply.held.sort((one, other) => hasWork(other) - hasWork(one));
     return { ...reply, items: reply.groups, progress: { judged: reply.progress.done, left: reply.progress.left } };
   }
 }
@@ -36,10 +39,11 @@ const batch = new GroupBatch(outbox, "task", "answer");
 let scheme = 0;
 let warned = "";
 
-/** A new version of the scheme waits for the next group. */
+const hasNewScheme = () => batch.latest && batch.latest.scheme !== scheme;
+
 function show(group) {
-  if (group && batch.latest && batch.latest.scheme !== scheme) {
-    if (scheme) tell(text("new-scheme"));
+  if (group && hasNewScheme()) {
+    if (scheme && tell(text("new-scheme"))) pause(MOMENT_MS);
     scheme = batch.latest.scheme;
     sheet.ask(batch.latest.questions);
   }
@@ -50,15 +54,18 @@ function show(group) {
 
 async function earlier() {
   const { results } = await get("review/answers/", { user, limit: 3 });
+  // Without the questions, a group that is taken back would lose its answers.
+  while (!batch.latest) await new Promise((resolve) => setTimeout(resolve, 50));
   return results.map(({ group, values, wrong, note }) => ({ item: { ...group, given: values, note }, wording: text(wrong ? "wrong" : "answered") }));
 }
 
-/** A refused answer keeps its work, as its group may come back. */
+/** A refused answer keeps its work, as its group may come back. So does one that was taken back meanwhile. */
 function remarkOn({ item, reply }) {
-  if (reply && item.deed === "answer") forgetWork(item.body.task);
+  if (reply && item.deed === "answer" && item.body.task !== sheet.group?.id) forgetWork(item.body.task);
 }
 
-function follow() {
+function follow(group) {
+  if (group && hasNewScheme()) show(group);
   element("open-automatic").hidden = batch.whyEmpty?.code !== "predictions_unopened";
 }
 
@@ -79,7 +86,12 @@ function goOn() {
 
 listen({
   goOn,
-  undo,
+  undo: () => {
+    undo();
+    // The server no longer has these answers, so they are unfinished work again.
+    sheet.changed();
+    keepNote();
+  },
   wrong: () => play(text("wrong"), () => ({ wrong: true })),
   openAutomatic: () => {
     batch.isConfirmed = true;

@@ -79,6 +79,7 @@ export class SheetView {
     this.#part(".edits").classList.toggle("drawing", Boolean(marking.draft));
     const said = this.#part(".remark");
     const wording = remark || (marking.draft ? text("drawing") : "");
+    said.classList.toggle("urgent", Boolean(remark));
     if (said.textContent !== wording) said.textContent = wording;
     this.#part(".spoken").textContent = this.#spoken(sheet);
     // Measuring makes the browser lay the page out, so it waits until it does that anyway.

@@ -12,6 +12,7 @@ from annotation.exports.releases import freezing
 from annotation.models import ReleaseChunk
 from corpora.models import Project
 from jobs.running import run_ready_jobs
+from monalign.cli import main
 from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.people import Person, unzipped, zip_of
@@ -149,7 +150,7 @@ def test_a_release_keeps_its_bytes_and_says_what_has_changed(answered, lead, ann
         "pairs_judged": 2,
         "alignments_gone": 1,
         "groups_reviewed": 1,
-        "groups_outdated": 1,
+        "groups_gone": 1,
     }
     assert released_files(lead, made) == files
     sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
@@ -301,3 +302,27 @@ def test_a_release_loads_in_datasets_with_spans_that_cut_the_right_words(
         records(subprocess.run(command, capture_output=True, check=True).stdout)
         == [["wall. The harbour", "broke"]] * 2
     )
+
+
+def test_a_release_notices_answers_set_aside_only_while_they_are(answered, lead, ann):
+    made = release(lead)
+
+    def changes():
+        return {name: n for name, n in lead.get("api-release-changes", made["id"]).json().items() if n}
+
+    reviewer = answered.annotators.get(name="ann").pk
+    lead.call("api-review-aside", reviewer)
+    assert changes() == {"groups_gone": 2}
+    lead.call("api-review-aside", reviewer, undo=True)
+    assert changes() == {}
+
+
+def test_the_command_gives_a_ratings_alpha_from_the_archive(answered, lead, tmp_path, capsys):
+    (tmp_path / "corpus.zip").write_bytes(lead.download("archive"))
+    command = ["agreement", str(tmp_path / "corpus.zip"), "--level", "interval", "--json"]
+    main([*command, "--rating", "meaning"])
+    found, shown = json.loads(capsys.readouterr().out), figures(lead)["questions"]["meaning"]["ratings"]
+    assert (found["alpha"], found["items"]) == (pytest.approx(shown["interval_alpha"]), shown["items"])
+    main(command)
+    assert "add --rating with one of: meaning" in capsys.readouterr().err
+    assert main([*command, "--rating", "tone"])

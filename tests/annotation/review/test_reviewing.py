@@ -291,3 +291,25 @@ def test_a_project_file_shows_open_answers_so_its_taker_is_not_asked_them(review
     answer(ann, group_of(ann, "blaze"))
     assert both.call("api-project-file", confirmed=True).status_code == 200
     assert "A blaze c" not in sources(both)
+
+
+def test_a_sample_drawn_midway_is_told_apart_from_what_was_begun(reviewed, lead, ann, ben):
+    for person in (ann, ben):
+        answer_all(person)
+    found = start(lead, sample=2)
+    assert [found[name] for name in ("groups", "complete", "in_sample", "complete_in_sample")] == [5, 5, 2, 2]
+    assert "Complete in the sample: 2 of 2." in lead.page("review")
+    assert "From the random sample: 2. The others" in lead.page("review-figures")
+
+
+def test_copies_are_left_out_whoever_linked_them(project, lead, ann, ben):
+    upload(
+        lead,
+        {
+            "old/a.txt": ["We all need energy.", "It is costly."],
+            "new/a.txt": ["We all need energy.", "It costs much."],
+        },
+    )
+    align([ann, ben], [("a", 0, 0), ("a", 1, 1)])
+    begin(lead)
+    assert [each["a"]["text"] for each in fetch(ann)["groups"]] == ["It is costly."]
