@@ -26,7 +26,8 @@ from summarizer.methods.pipeline import summarize
 
 REPEATS = 15
 STORY_COUNTS = (100, 1_000, 10_000)
-MAX_SHARE_OF_LEXRANK = 0.2
+MAX_SECONDS_FOR_ARTICLES = 1
+MAX_SECONDS_AT_1000 = 10
 MAX_MEGABYTES_AT_1000 = 1_000
 # Clustering compares every two documents, so ten times as many may take a hundred times as long.
 MAX_GROWTH = 100
@@ -52,7 +53,7 @@ def against_lexrank(folder: Path) -> bool:
     print(f"{len(documents)} articles, 100 words, median of {REPEATS} runs")
     for name, taken in times.items():
         print(f"{name:10}{1000 * taken:7.0f} ms{taken / times['LexRank']:7.2f} of LexRank's")
-    return times["coverage"] <= MAX_SHARE_OF_LEXRANK * times["LexRank"]
+    return times["coverage"] <= MAX_SECONDS_FOR_ARTICLES
 
 
 def read_stories(path: Path, count: int) -> list[SourceDocument]:
@@ -75,9 +76,8 @@ def as_documents_grow(path: Path, method: str) -> bool:
             taken, megabytes = fresh_process.submit(measure_stories, path, count, method).result()
         growth = f"{taken / before:6.1f} times the time" if before else ""
         print(f"{method:10}{count:7,} stories{taken:7.2f} s{megabytes:6.0f} MB{growth}", flush=True)
-        met &= (count > 1_000 or megabytes <= MAX_MEGABYTES_AT_1000) and taken <= MAX_GROWTH * (
-            before or taken
-        )
+        met &= count > 1_000 or (megabytes <= MAX_MEGABYTES_AT_1000 and taken <= MAX_SECONDS_AT_1000)
+        met &= taken <= MAX_GROWTH * (before or taken)
         before = taken
     return met
 

@@ -9,7 +9,9 @@ from common.transactions import batches
 from corpora.models import Document, Project
 from corpora.text.terms import fold
 from summarizer.methods import Summary
+from summarizer.methods.edits import within
 from summarizer.methods.results import TreeNode
+from summarizer.methods.telling import told
 from summarizer.models import StoredSummary
 
 
@@ -20,7 +22,10 @@ def forget_documents(*, project: Project, documents: QuerySet[Document]) -> None
     for pk in [pk for pk, ids in rows.iterator() if not going.isdisjoint(ids)]:
         stored = StoredSummary.objects.get(pk=pk)
         stored.document_ids = [None if each in going else each for each in stored.document_ids]
-        stored.keep(_without_deleted(stored.summary, stored.document_ids))
+        edits = within(stored.decided, {index for index, each in enumerate(stored.document_ids) if each})
+        summary = _without_deleted(stored.summary, stored.document_ids)
+        stored.edits = [edit.to_json() for edit in edits]
+        stored.keep(told(summary, summary.shortlist, edits=edits) if summary.shortlist else summary)
         stored.save()
 
 
@@ -28,6 +33,9 @@ def _without_deleted(summary: Summary, ids: list[int | None]) -> Summary:
     lost = _missing_from({*_keywords(summary)}, [pk for pk in ids if pk is not None])
     summary = summary.without({index for index, pk in enumerate(ids) if pk is None})
     names = [repr(name) for name, pk in zip(summary.documents, ids, strict=True) if pk is None]
+    if shortlist := summary.shortlist:
+        subtopics = [replace(each, keywords=_kept(each.keywords, lost)) for each in shortlist.subtopics]
+        summary = replace(summary, shortlist=replace(shortlist, subtopics=subtopics))
     return replace(
         summary,
         sections=[replace(each, keywords=_kept(each.keywords, lost)) for each in summary.sections],
@@ -51,6 +59,8 @@ def _keywords(summary: Summary) -> Iterator[str]:
     yield from (word.word for word in summary.words)
     for section in summary.sections:
         yield from section.keywords
+    for subtopic in summary.shortlist.subtopics if summary.shortlist else ():
+        yield from subtopic.keywords
     nodes = [summary.tree]
     while nodes:
         node = nodes.pop()

@@ -11,6 +11,9 @@ from summarizer.methods import Settings
 from summarizer.models import Source, SummaryJob
 
 _DEFAULTS = Settings()
+WHICH_METHOD = _(
+    "Prefer coverage for a summary to read or send, igr-mmr to follow the paper, and lead as a baseline."
+)
 
 
 class RequestForm(forms.Form):
@@ -41,6 +44,7 @@ class RequestForm(forms.Form):
             ("igr-mmr", _("igr-mmr: Mori and Sasaki's method")),
             ("lead", _("lead: each document's first sentences")),
         ],
+        help_text=WHICH_METHOD,
     )
     alpha = forms.FloatField(
         label=_("Alpha"),

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cached_property
 
 from django.conf import settings
@@ -10,6 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from corpora.models import Project, Topic
 from jobs.models import Job, State
 from summarizer.methods import Settings, Summary, TopicResult
+from summarizer.methods.edits import Edit
+from summarizer.methods.shortlist import Shortlist
 
 
 class Source(models.TextChoices):
@@ -73,22 +76,28 @@ class StoredSummaryQuerySet(models.QuerySet["StoredSummary"]):
         return self.filter(error="")
 
     def without_content(self) -> "StoredSummaryQuerySet":
-        return self.defer("content", "document_ids")
+        return self.defer("content", "document_ids", "shortlist", "edits")
+
+    def readable_of_topics(self) -> "StoredSummaryQuerySet":
+        return self.filter(topic__isnull=False, sentence_count__gt=0)
+
+    def latest_of_topics(self) -> "StoredSummaryQuerySet":
+        return self._first_of_topics("-summary_job")
 
     def briefings(self) -> "StoredSummaryQuerySet":
-        """Each topic's latest summary that has something to read."""
-        readable = StoredSummary.objects.filter(sentence_count__gt=0)
-        later = readable.filter(
-            topic=models.OuterRef("topic"), summary_job__gt=models.OuterRef("summary_job")
-        )
-        return self.filter(~models.Exists(later), topic__isnull=False, sentence_count__gt=0)
+        """Of each topic, the one that was chosen last, or else the latest."""
+        return self._first_of_topics(models.F("chosen_at").desc(nulls_last=True), "-summary_job")
+
+    def _first_of_topics(self, *order: str | models.OrderBy) -> "StoredSummaryQuerySet":
+        rivals = StoredSummary.objects.readable_of_topics().filter(topic=models.OuterRef("topic"))
+        return self.readable_of_topics().filter(pk=models.Subquery(rivals.order_by(*order).values("pk")[:1]))
 
 
 class StoredSummary(models.Model):
     """A summary, or the reason why one of many topics has none."""
 
     summary_job = models.ForeignKey(SummaryJob, models.CASCADE, related_name="summaries")
-    # Set where the summary is of a whole topic, which makes it that topic's briefing.
+    # Set where the summary is of a whole topic, and so can be its briefing.
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="summaries")
     title = models.TextField()
     error = models.TextField(blank=True)
@@ -97,7 +106,14 @@ class StoredSummary(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # For each document index of the content, the document's id, or null once it is deleted.
     document_ids = models.JSONField(default=list)
+    # As it is without any vote. `summarizer.reading` tells it anew for each reader, from the shortlist.
     content = models.JSONField(null=True)
+    # Empty in a summary that was made before there were shortlists.
+    shortlist = models.JSONField(null=True, blank=True)
+    edits = models.JSONField(default=list, blank=True)
+    edited_at = models.DateTimeField(null=True, blank=True)
+    # When it became its topic's briefing.
+    chosen_at = models.DateTimeField(null=True, blank=True)
 
     objects = StoredSummaryQuerySet.as_manager()
 
@@ -115,10 +131,25 @@ class StoredSummary(models.Model):
 
     @cached_property
     def summary(self) -> Summary:
-        return Summary.from_json(self.content or {})
+        shortlist = Shortlist.from_json(self.shortlist) if self.shortlist else None
+        return replace(Summary.from_json(self.content or {}), shortlist=shortlist)
 
     def keep(self, summary: Summary) -> None:
         self.summary, self.content, self.sentence_count = summary, summary.to_json(), len(summary.sentences)
+        self.shortlist = summary.shortlist and summary.shortlist.to_json()
+
+    @property
+    def decided(self) -> list[Edit]:
+        return list(map(Edit.from_json, self.edits))
+
+    @property
+    def can_be_edited(self) -> bool:
+        """The other methods are the paper's, and stay as it has them."""
+        return bool(self.shortlist) and self.summary.settings.method == "coverage"
+
+    @property
+    def is_briefing(self) -> bool:
+        return StoredSummary.objects.briefings().filter(pk=self.pk).exists()
 
     @property
     def result(self) -> TopicResult:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from corpora.models import Document
-from summarizer.methods.results import TreeNode
+from summarizer.methods.results import Summary, TreeNode
 from summarizer.models import StoredSummary
 
 _ROW, _COLUMN, _MARGIN, _LABEL = 38, 104, 20, 490
@@ -55,9 +55,9 @@ class Picture:
     height: int
 
 
-def picture_of(stored: StoredSummary) -> Picture:
-    tree, rows = stored.summary.tree, count()
-    quoted = {sentence.document_index for sentence in stored.summary.sentences}
+def picture_of(stored: StoredSummary, summary: Summary) -> Picture:
+    tree, rows = summary.tree, count()
+    quoted = {sentence.document_index for sentence in summary.sentences}
     listed = {pk for leaf in _leaves(tree) for pk in _listed_ids(leaf, stored)}
     documents = Document.objects.only("project", "name", "title").in_bulk(listed)
 

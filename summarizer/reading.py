@@ -1,80 +1,90 @@
-"""A stored summary as one member may read it: with its sources, and what people aligned them with."""
+"""A stored summary as one member may read it: chosen by the results that they know, with its support."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from django.urls import reverse
+from django.db.models import QuerySet
 
+from annotation.core.predictions import needs_warning, note_predictions_seen, open_predictions
 from annotation.core.results import known_results
-from common.transactions import batches
-from corpora.models import Document, Member, Segment
-from summarizer.methods.results import Section, SummarySentence
+from annotation.models import Annotator, PairQuerySet
+from common.columns import as_subquery
+from corpora.models import Document, Member
+from summarizer.methods import Summary
+from summarizer.methods.differences import differences
+from summarizer.methods.results import SummarySentence, Wording
+from summarizer.methods.telling import told
 from summarizer.models import StoredSummary
+from summarizer.settled import Echo, Holders, echoes_of, settled_among
 
 
 @dataclass(frozen=True)
-class Echo:
-    """A passage of another document, settled as aligned with the segment that holds a sentence."""
-
-    segment: Segment
-    label: str
-
-
-@dataclass(frozen=True)
-class Quote:
-    sentence: SummarySentence
-    document: Document
-    url: str
-    echoes: list[Echo]
-
-    @property
-    def other_documents(self) -> int:
-        return len({echo.segment.document_id for echo in self.echoes})
+class Reading:
+    summary: Summary
+    # For each of its sentences. They may be in documents that the summary was not made from.
+    echoes: list[list[Echo]]
+    # The automatic links are only counted, as this reader has not heeded the warning.
+    withholds_links: bool = False
 
 
-def sections_for(member: Member, stored: StoredSummary) -> list[tuple[Section, list[Quote]]]:
-    ids, sentences = stored.document_ids, stored.summary.sentences
-    documents = Document.objects.only("project", "name", "title").in_bulk(
-        {ids[sentence.document_index] for sentence in sentences}
+class Reader:
+    def __init__(self, member: Member) -> None:
+        # Known results only: reading a summary must not make the reader's own votes final.
+        self._member, self._results = member, known_results(member)
+
+    def read(self, stored: StoredSummary) -> Reading:
+        reading = _with_results(stored, self._results)
+        sentences = reading.summary.sentences
+        if all(each.verified for sentence in sentences for each in sentence.support):
+            return reading
+        topic_ids = list(_topics_of(stored))
+        if not needs_warning(self._member, topic_ids):
+            note_predictions_seen(Annotator.objects.of(self._member), topic_ids)
+            return reading
+        kept = (replace(one, support=[each for each in one.support if each.verified]) for one in sentences)
+        return Reading(reading.summary.with_sentences(kept), reading.echoes, withholds_links=True)
+
+
+def open_automatic_links(member: Member, stored: StoredSummary, *, confirmed: bool) -> None:
+    open_predictions(member, list(_topics_of(stored)), confirmed=confirmed)
+
+
+def _topics_of(stored: StoredSummary) -> QuerySet:
+    documents = Document.objects.filter(pk__in=as_subquery(list(filter(None, stored.document_ids))))
+    return documents.order_by().values_list("topic", flat=True).distinct()
+
+
+def _with_results(stored: StoredSummary, results: PairQuerySet) -> Reading:
+    summary, shortlist = stored.summary, stored.summary.shortlist
+    holders = Holders(shortlist.sentences if shortlist else summary.sentences, stored.document_ids)
+    if shortlist and (settled := list(settled_among(results, shortlist.sentences, holders))):
+        summary = told(summary, shortlist, settled, stored.decided)
+    held = list(map(holders.of, summary.sentences))
+    found = echoes_of(results, set(held))
+    echoes = [found.get(each, []) for each in held]
+    indexes = {pk: index for index, pk in enumerate(stored.document_ids)}
+
+    def support(sentence: SummarySentence, own: list[Echo]) -> Iterator[Wording]:
+        for segment in (echo.segment for echo in own if echo.segment.document_id in indexes):
+            index, differing = (
+                indexes[segment.document_id],
+                differences(sentence.text, segment.text, summary.settings.language),
+            )
+            yield Wording(
+                segment.text, summary.documents[index], index, segment.start, segment.end, True, differing
+            )
+        yield from (each for each in sentence.support if not each.verified and not _is_in(each, own, stored))
+
+    supported = (
+        each.supported_by(list(support(each, own)))
+        for each, own in zip(summary.sentences, echoes, strict=True)
     )
-    holders = _holding_segments(sentences, ids)
-    echoes = _echoes(member, set(holders.values()))
-
-    def quote(sentence: SummarySentence) -> Quote:
-        document = documents[ids[sentence.document_index]]
-        url = reverse("summary-source", args=[member.project_id, stored.pk, document.pk, sentence.start])
-        return Quote(sentence, document, f"{url}#sentence", echoes.get(holders.get(sentence, 0), []))
-
-    return [(section, list(map(quote, section.sentences))) for section in stored.summary.sections]
+    return Reading(summary.with_sentences(supported), echoes)
 
 
-def _holding_segments(sentences: list[SummarySentence], ids: list[int]) -> dict[SummarySentence, int]:
-    """The id of the current segment that each sentence lies in, where there still is one."""
-    spans = defaultdict(list)
-    for batch in batches({ids[sentence.document_index] for sentence in sentences}):
-        segments = Segment.objects.current().filter(document__in=batch).in_reading_order()
-        for document_id, start, end, pk in segments.values_list("document", "start", "end", "pk"):
-            spans[document_id].append((start, end, pk))
-    holders = {}
-    for sentence in sentences:
-        own = spans[ids[sentence.document_index]]
-        place = bisect_right(own, sentence.start, key=lambda span: span[0]) - 1
-        if place >= 0 and own[place][1] >= sentence.end:
-            holders[sentence] = own[place][2]
-    return holders
-
-
-def _echoes(member: Member, segment_ids: set[int]) -> dict[int, list[Echo]]:
-    # Known results only: reading a summary must not make the reader's own votes final.
-    alignments = known_results(member).aligned().with_passages()
-    echoes = defaultdict(list)
-    for batch in batches(segment_ids):
-        for own_end, other_end in ("ab", "ba"):
-            for pair in alignments.filter(**{f"{own_end}__in": batch}):
-                own, other = getattr(pair, own_end), getattr(pair, other_end)
-                if other.document_id != own.document_id and not other.retired:
-                    echoes[own.pk].append(Echo(other, pair.outcome))
-    for found in echoes.values():
-        found.sort(key=lambda echo: (echo.segment.document_id, echo.segment.start))
-    return echoes
+def _is_in(wording: Wording, echoes: list[Echo], stored: StoredSummary) -> bool:
+    document_id = stored.document_ids[wording.document_index]
+    return any(
+        each.segment.document_id == document_id and each.segment.start <= wording.start < each.segment.end
+        for each in echoes
+    )

@@ -15,6 +15,8 @@ from corpora.documents import SourceDocument
 from corpora.models import Document, Topic
 from corpora.search import search_documents
 from jobs.claims import Claim, ClaimLost
+from summarizer.briefings import save_beside_briefing
+from summarizer.editing import inherit_edits
 from summarizer.loading import background_of, load_documents
 from summarizer.methods.background import Background
 from summarizer.methods.pipeline import summarize
@@ -52,7 +54,7 @@ def _run_one(claim: Claim, summary_job: SummaryJob) -> None:
     progress = claim.reporter(_COUNTED if background else 0, 1, _("Choosing sentences"))
     _write(stored, load_documents(list(chosen)), background, progress)
     with claim.publishing():
-        stored.save()
+        save_beside_briefing(stored)
 
 
 def _chosen_ids(summary_job: SummaryJob) -> list[int]:
@@ -102,7 +104,7 @@ def run_topics(claim: Claim, summary_job_id: int, topic_ids: Sequence[int]) -> N
         stored = StoredSummary(summary_job=summary_job, topic_id=topic_id, title=names[topic_id])
         _write_or_explain(stored, load_documents(members[topic_id]), whole, progress)
         with claim.holding():
-            stored.save()
+            save_beside_briefing(stored)
 
 
 def _write_or_explain(
@@ -131,3 +133,4 @@ def _write(
     stored.document_count = len(documents)
     stored.keep(summarize(list(documents.values()), stored.summary_job.settings, background, progress))
     stored.document_ids = list(documents)
+    inherit_edits(stored)

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
@@ -5,14 +7,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.core.predictions import warning
 from common.pages import errors_as_messages, errors_on, number_in, page_of, posted
 from corpora.access import lead_view, member_view
 from corpora.models import Document, Member
 from summarizer import downloads
-from summarizer.forms import SummaryForm
+from summarizer.forms import WHICH_METHOD, SummaryForm
+from summarizer.methods.results import SummarySentence
+from summarizer.methods.shortlist import Listed
 from summarizer.models import StoredSummary, SummaryJob
 from summarizer.picture import picture_of
-from summarizer.reading import sections_for
+from summarizer.quotes import Quotes
+from summarizer.reading import Reader, open_automatic_links
 from summarizer.starting import delete_summary_job, start_summary
 
 _DOCUMENTS_OFFERED = 100
@@ -75,6 +81,7 @@ def summary_job(request: HttpRequest, member: Member, summary_job_id: int) -> Ht
         "summary_job": summary_job,
         "page": page_of(request, listed),
         "failed": listed.exclude(error="").count(),
+        "no_briefings": listed.readable_of_topics().count() - listed.briefings().count(),
     }
     return render(request, "summarizer/job.html", context)
 
@@ -91,15 +98,31 @@ def delete_summaries(request: HttpRequest, member: Member, summary_job_id: int) 
 @member_view
 def summary(request: HttpRequest, member: Member, summary_id: int) -> HttpResponse:
     stored = summary_of(member, summary_id)
+    reading = Reader(member).read(stored)
+    quotes, leads = Quotes(stored, reading), member.is_lead and not member.project.archived_at
     context = {
         "stored": stored,
         "summary_job": stored.summary_job,
-        "summary": stored.summary,
-        "sections": sections_for(member, stored),
-        "picture": picture_of(stored),
+        "summary": reading.summary,
+        "sections": quotes.by_section(),
+        "warning": reading.withholds_links and warning(),
+        "which_method": WHICH_METHOD,
+        "document_count": reading.summary.document_count,
+        "leads": leads,
+        "editing": leads and stored.can_be_edited,
+        "edits": quotes.edits() if member.is_lead else [],
+        "picture": picture_of(stored, reading.summary),
         "added": _added_since(stored),
     }
     return render(request, "summarizer/summary.html", context)
+
+
+@member_view
+@require_POST
+def open_links(request: HttpRequest, member: Member, summary_id: int) -> HttpResponse:
+    stored = summary_of(member, summary_id)
+    open_automatic_links(member, stored, confirmed=True)
+    return redirect(stored)
 
 
 def _added_since(stored: StoredSummary) -> int:
@@ -113,9 +136,11 @@ def source(
     request: HttpRequest, member: Member, summary_id: int, document_id: int, start: int
 ) -> HttpResponse:
     stored = summary_of(member, summary_id)
-    places = {
-        (stored.document_ids[each.document_index], each.start): each for each in stored.summary.sentences
-    }
+    shortlist = stored.summary.shortlist
+    listed: Sequence[Listed | SummarySentence] = (
+        shortlist.sentences if shortlist else stored.summary.sentences
+    )
+    places = {(stored.document_ids[each.document_index], each.start): each for each in listed}
     if (sentence := places.get((document_id, start))) is None:
         raise Http404
     document = get_object_or_404(Document.objects.of(member.project), pk=document_id)
@@ -133,7 +158,7 @@ def source(
 
 @member_view
 def briefing(request: HttpRequest, member: Member) -> HttpResponse:
-    """The latest summary of a document's topic, or else the list of every topic's."""
+    """The briefing of a document's topic, or else the list of every topic's."""
     briefings = StoredSummary.objects.of(member.project).briefings().without_content().order_by("title")
     if document_id := number_in(request, "document"):
         if found := briefings.filter(topic__documents=document_id).first():
@@ -144,12 +169,12 @@ def briefing(request: HttpRequest, member: Member) -> HttpResponse:
 
 @member_view
 def download_summary(request: HttpRequest, member: Member, summary_id: int, extension: str) -> HttpResponse:
-    return downloads.summary_file(summary_of(member, summary_id), extension)
+    return downloads.summary_file(member, summary_of(member, summary_id), extension)
 
 
 @member_view
 def download_job(request: HttpRequest, member: Member, summary_job_id: int, extension: str) -> HttpResponse:
     summary_job = summary_job_of(member, summary_job_id)
     with errors_as_messages(request):
-        return downloads.job_file(summary_job, extension)
+        return downloads.job_file(member, summary_job, extension)
     return redirect(summary_job)

@@ -22,7 +22,7 @@ _CAPITAL_NOUNS = frozenset({"de", "lb"})
 
 def highlights(language: str, one: str, other: str) -> list[dict[str, Spans]]:
     """For each text, spans in code points: `shared` and `own` content words, and `telling` ones."""
-    first, second = (_tokens(language, text) for text in (one, other))
+    first, second = (tokens_as_read(language, text) for text in (one, other))
     return [_against(language, one, first, second), _against(language, other, second, first)]
 
 
@@ -48,7 +48,7 @@ def marked_parts(text: str, other: str, language: str) -> list[tuple[str, bool]]
     return [(text[start:end], place % 2 == 1) for place, (start, end) in enumerate(pairwise(cuts))]
 
 
-def _tokens(language: str, text: str) -> list[Token]:
+def tokens_as_read(language: str, text: str) -> list[Token]:
     """The analyzer cuts 16:00 in two, but to a reader it is one number."""
     tokens: list[Token] = []
     joints = {at for number in _IN_PARTS.finditer(text) for at in range(number.start() + 1, number.end())}

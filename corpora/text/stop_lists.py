@@ -67,6 +67,16 @@ def _published(language: str) -> Iterable[str]:
     return words
 
 
+@cache
+def number_words(language: str) -> dict[str, int]:
+    """The numbers from 2 to 90 that are one word, by their spellings in lower case."""
+    if language not in RbnfEngine.get_supported_languages():
+        return {}
+    engine = RbnfEngine.for_language(language)
+    spellings = ((n, engine.format_number(n).text_by_ruleset.values()) for n in _NUMBERS if n < 100)
+    return {word.lower(): number for number, words in spellings for word in words if word.isalpha()}
+
+
 def _number_words(language: str) -> set[str]:
     """In every gender and case that the Unicode CLDR spells."""
     if language not in RbnfEngine.get_supported_languages():

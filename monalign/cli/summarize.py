@@ -28,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="write a line of JSON for each topic")
     form.add_argument("--markdown", action="store_true", help="write Markdown")
+    parser.add_argument(
+        "--support",
+        action="store_true",
+        help="say under each sentence which documents report it, and list what was left out",
+    )
     add_output_argument(parser)
 
 
@@ -64,9 +69,9 @@ def run(arguments: argparse.Namespace) -> None:
         warn("--lambda has no effect without --method igr-mmr.")
     results = list(summarize_topics(read_inputs(arguments).documents, settings))
     _report(results, language_notice(settings.language, arguments.unit))
-    render = as_json_lines if arguments.json else as_markdown if arguments.markdown else as_text
+    render = as_markdown if arguments.markdown else as_text
     with open_output(arguments.output) as output:
-        output.write(render(results))
+        output.write(as_json_lines(results) if arguments.json else render(results, support=arguments.support))
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:

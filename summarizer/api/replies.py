@@ -1,9 +1,16 @@
-"""The shape of a summary's reply, for the schema. The reply does not pass through it."""
+"""A summary's reply, and its shape for the schema."""
 
 import datetime
+from dataclasses import replace
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from summarizer.methods.results import TreeNode, WeightedWord
+from corpora.models import Member
+from summarizer.api.serializers import ListedSummarySerializer
+from summarizer.downloads import as_json
+from summarizer.methods.results import LeftOut, TreeNode, WeightedWord, Wording
+from summarizer.models import StoredSummary
+from summarizer.reading import Reader
+from summarizer.settled import Echo
 
 
 class AlignedPassage(TypedDict):
@@ -23,6 +30,21 @@ class QuotedSentence(TypedDict):
     start: int
     end: int
     aligned_with: list[AlignedPassage]
+    edit: Annotated[str, "`pinned` or `swapped`, where a lead has put it in."]
+    verified_documents: Annotated[int, "The other documents that report it, by people's word."]
+    automatic_documents: Annotated[int, "Those that report it by the aligner's word alone."]
+    support: list[Wording]
+
+
+class SummaryEdit(TypedDict):
+    kind: Annotated[str, "`struck`, `pinned` or `swapped`."]
+    document_id: int
+    start: int
+    end: int
+
+
+class BriefingsChosen(TypedDict):
+    briefings: int
 
 
 class SummarySection(TypedDict):
@@ -42,8 +64,12 @@ class SummaryReply(TypedDict):
     sentence_count: int
     document_count: int
     created_at: datetime.datetime
-    document_ids: list[int]
+    document_ids: Annotated[list[int | None], "Null for a document that has been deleted."]
     sections: list[SummarySection]
+    is_briefing: bool
+    withholds_links: Annotated[bool, "Automatic links are only counted, until you open them."]
+    edits: Annotated[list[SummaryEdit], "For leads."]
+    left_out: NotRequired[list[LeftOut]]
     documents: NotRequired[list[str]]
     length: NotRequired[int]
     budget: NotRequired[int]
@@ -52,3 +78,37 @@ class SummaryReply(TypedDict):
     words: NotRequired[list[WeightedWord]]
     tree: NotRequired[TreeNode]
     notices: NotRequired[list[str]]
+
+
+def summary_reply(member: Member, stored: StoredSummary) -> dict[str, Any]:
+    reading, ids = Reader(member).read(stored), stored.document_ids
+    content = as_json(replace(stored.result, summary=reading.summary), stored.deletion_notice)
+    sentences = [each for section in content["sections"] for each in section["sentences"]]
+    for sentence, echoes in zip(sentences, reading.echoes, strict=True):
+        sentence |= {
+            "document_id": ids[sentence["document_index"]],
+            "aligned_with": list(map(_aligned, echoes)),
+        }
+    edits = [(edit.kind, *edit.sentence) for edit in stored.decided] if member.is_lead else []
+    return {
+        **ListedSummarySerializer(stored).data,
+        **content,
+        "document_ids": ids,
+        "is_briefing": stored.is_briefing,
+        "withholds_links": reading.withholds_links,
+        "edits": [
+            SummaryEdit(kind=kind, document_id=ids[index], start=start, end=end)
+            for kind, index, start, end in edits
+        ],
+    }
+
+
+def _aligned(echo: Echo) -> AlignedPassage:
+    segment = echo.segment
+    return {
+        "document": segment.document.name,
+        "document_id": segment.document_id,
+        "segment": segment.name,
+        "text": segment.text,
+        "label": echo.label,
+    }

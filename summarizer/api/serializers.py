@@ -1,8 +1,11 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from common.api.fields import Id
 from corpora.search import MAX_QUERY_CHARACTERS
 from jobs.models import State
+from summarizer.editing import ACTIONS, Named
 from summarizer.methods import METHODS, UNITS
 from summarizer.models import Source, StoredSummary, SummaryJob
 
@@ -23,6 +26,33 @@ class SummaryFilter(serializers.Serializer):
     job = Id(required=False)
     topic = serializers.CharField(required=False)
     latest = serializers.BooleanField(default=False, help_text="Only each topic's latest summary.")
+    briefing = serializers.BooleanField(default=False, help_text="Only each topic's briefing.")
+
+
+class SummaryEditRequest(serializers.Serializer):
+    action = serializers.ChoiceField(list(ACTIONS), help_text="`undo` takes back the edit of this sentence.")
+    document = Id(help_text="The id of the sentence's document.")
+    start = serializers.IntegerField(min_value=0, help_text="Where the sentence starts in it.")
+    replaces_document = Id(required=False, help_text="For `swap`: the sentence that goes.")
+    replaces_start = serializers.IntegerField(min_value=0, default=0)
+
+
+def edit_arguments(data: dict[str, Any]) -> dict[str, Any]:
+    """For `edit_summary`."""
+    replaces = (
+        Named(data["replaces_document"], data["replaces_start"]) if "replaces_document" in data else None
+    )
+    return {
+        "action": data["action"],
+        "sentence": Named(data["document"], data["start"]),
+        "replaces": replaces,
+    }
+
+
+class SummaryLinksRequest(serializers.Serializer):
+    confirm = serializers.BooleanField(
+        default=False, help_text="Give up checking the model in this summary's topics."
+    )
 
 
 class SummaryJobSerializer(serializers.ModelSerializer):

@@ -1,7 +1,5 @@
 """Leads start and steer summary jobs; every member reads them."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,15 +7,20 @@ from rest_framework.response import Response
 from common.api.describing import described
 from corpora.access import FileAPIView, LeadAPIView, ProjectAPIView, require_lead
 from summarizer import downloads, starting
-from summarizer.api.replies import SummaryReply
+from summarizer.api.replies import BriefingsChosen, SummaryReply, summary_reply
 from summarizer.api.serializers import (
     ListedSummarySerializer,
+    SummaryEditRequest,
     SummaryFilter,
     SummaryJobSerializer,
+    SummaryLinksRequest,
     SummaryRequest,
+    edit_arguments,
 )
+from summarizer.briefings import choose_briefings
+from summarizer.editing import edit_summary
 from summarizer.models import StoredSummary
-from summarizer.reading import Quote, sections_for
+from summarizer.reading import open_automatic_links
 from summarizer.views import summary_job_of, summary_of
 
 
@@ -85,7 +88,8 @@ class SummariesView(ProjectAPIView):
             rows = rows.filter(summary_job=wanted["job"])
         if "topic" in wanted:
             rows = rows.filter(topic__name=wanted["topic"])
-        rows = rows.briefings() if wanted["latest"] else rows
+        rows = rows.latest_of_topics() if wanted["latest"] else rows
+        rows = rows.briefings() if wanted["briefing"] else rows
         return self.page(rows.order_by("-pk"), ListedSummarySerializer)
 
 
@@ -93,37 +97,52 @@ class SummaryView(ProjectAPIView):
     @described(SummaryReply)
     def get(self, request: Request, project_id: int, summary_id: int) -> Response:
         """A summary with its evidence. Reading it makes no vote final."""
+        return Response(summary_reply(self.member, summary_of(self.member, summary_id)))
+
+
+class EditsView(LeadAPIView):
+    @described(SummaryReply, body=SummaryEditRequest)
+    def post(self, request: Request, project_id: int, summary_id: int) -> Response:
+        """Strike, pin or swap a sentence. The rest of the summary fills again."""
         stored = summary_of(self.member, summary_id)
-        content = downloads.as_json(stored.result, stored.deletion_notice)
-        content["document_ids"] = stored.document_ids
-        for section, (_, quotes) in zip(content["sections"], sections_for(self.member, stored), strict=True):
-            section["sentences"] = list(map(_sentence, quotes))
-        return Response({**ListedSummarySerializer(stored).data, **content})
+        edited = edit_summary(stored=stored, **edit_arguments(self.body(SummaryEditRequest)))
+        return Response(summary_reply(self.member, edited))
 
 
-def _sentence(quote: Quote) -> dict[str, Any]:
-    aligned = [
-        {
-            "document": echo.segment.document.name,
-            "document_id": echo.segment.document_id,
-            "segment": echo.segment.name,
-            "text": echo.segment.text,
-            "label": echo.label,
-        }
-        for echo in quote.echoes
-    ]
-    return quote.sentence.to_json() | {"document_id": quote.document.pk, "aligned_with": aligned}
+class LinksView(ProjectAPIView):
+    @described(SummaryReply, body=SummaryLinksRequest)
+    def post(self, request: Request, project_id: int, summary_id: int) -> Response:
+        """Open the automatic links in a summary's topics. Your votes on complete pairs become final."""
+        stored = summary_of(self.member, summary_id)
+        open_automatic_links(self.member, stored, confirmed=self.body(SummaryLinksRequest)["confirm"])
+        return Response(summary_reply(self.member, stored))
+
+
+class BriefingView(LeadAPIView):
+    @described(BriefingsChosen)
+    def post(self, request: Request, project_id: int, summary_id: int) -> Response:
+        """Make a summary its topic's briefing."""
+        summaries = StoredSummary.objects.filter(pk=summary_of(self.member, summary_id).pk)
+        return Response({"briefings": choose_briefings(summaries)})
+
+
+class JobBriefingsView(LeadAPIView):
+    @described(BriefingsChosen)
+    def post(self, request: Request, project_id: int, summary_job_id: int) -> Response:
+        """Make each of a job's summaries its topic's briefing."""
+        summaries = StoredSummary.objects.filter(summary_job=summary_job_of(self.member, summary_job_id))
+        return Response({"briefings": choose_briefings(summaries)})
 
 
 class SummaryFileView(FileAPIView):
     @described(files=downloads.CONTENT_TYPES.values(), choices={"extension": downloads.CONTENT_TYPES})
     def get(self, request: Request, project_id: int, summary_id: int, extension: str) -> HttpResponse:
         """A summary as `txt`, `md` or `json`."""
-        return downloads.summary_file(summary_of(self.member, summary_id), extension)
+        return downloads.summary_file(self.member, summary_of(self.member, summary_id), extension)
 
 
 class SummaryJobFileView(FileAPIView):
     @described(files=downloads.CONTENT_TYPES.values(), choices={"extension": downloads.CONTENT_TYPES})
     def get(self, request: Request, project_id: int, summary_job_id: int, extension: str) -> HttpResponse:
         """All of a job's summaries as `txt`, `md` or `json`."""
-        return downloads.job_file(summary_job_of(self.member, summary_job_id), extension)
+        return downloads.job_file(self.member, summary_job_of(self.member, summary_job_id), extension)

@@ -2,16 +2,19 @@
 
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Self, TypeVar
 
 import numpy as np
+import regex
 
 from corpora.documents import SourceDocument
 from corpora.text.terms import analyzer_for
 
 PRIOR_TOKENS = 10**7
 PRIOR_PROBABILITY = 1e-4
+_ROUGH_END = regex.compile(r"[\p{Sentence_Terminal}][\p{Pe}\p{Quotation_Mark}]*|\n\n")
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -23,19 +26,23 @@ class Background:
     tokens: int
     occurrences: Mapping[str, int]
     document_frequencies: Mapping[str, int]
+    # By fingerprint, the number of documents that have a sentence.
+    passages: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, documents: Iterable[SourceDocument], language: str) -> Self:
         analyzer = analyzer_for(language)
         occurrences: Counter[str] = Counter()
         frequencies: Counter[str] = Counter()
+        passages: Counter[int] = Counter()
         count = 0
         for document in documents:
             terms = [token.term for token in analyzer.tokens(document.text)]
             occurrences.update(terms)
             frequencies.update(set(terms))
+            passages.update(set(fingerprints(document.text)))
             count += 1
-        return cls(language, count, occurrences.total(), occurrences, frequencies)
+        return cls(language, count, occurrences.total(), occurrences, frequencies, passages)
 
     def without(self, documents: Iterable[SourceDocument]) -> "Background":
         """Less some of the documents counted. The cost is that of those documents, not of the project."""
@@ -46,10 +53,17 @@ class Background:
             self.tokens - own.tokens,
             _less(self.occurrences, own.occurrences),
             _less(self.document_frequencies, own.document_frequencies),
+            _less(self.passages, own.passages),
         )
 
 
-def _less(whole: Mapping[str, int], part: Mapping[str, int]) -> Mapping[str, int]:
+def fingerprints(text: str) -> list[int]:
+    """Of its sentences, the longest first. They are cut roughly, as there may be millions."""
+    pieces = {" ".join(each.split()).casefold() for each in _ROUGH_END.split(text)}
+    return [hash(each) for each in sorted(pieces - {""}, key=lambda each: (-len(each), each))]
+
+
+def _less(whole: Mapping[Key, int], part: Mapping[Key, int]) -> Mapping[Key, int]:
     changed = {term: max(0, whole.get(term, 0) - count) for term, count in part.items()}
     return ChainMap(changed, whole)  # type: ignore[arg-type]  # Only the first map is ever written to.
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from common.errors import InputError
 from summarizer.methods.settings import Settings
-from summarizer.methods.word_count import count_words
+from summarizer.methods.word_count import length_of
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,17 @@ class Budget:
 
     @classmethod
     def of(cls, sentences: Sequence[str], settings: Settings) -> Self:
-        if settings.unit == "characters":
-            return cls(int(settings.length), "characters", np.array([len(text) for text in sentences]))
-        lengths = np.array([count_words(text) for text in sentences])
+        counted = cls.with_limit(sentences, 0, settings.unit)
         # Rounded first, or 0.29 of 100 words would be 28.
-        limit = round(settings.length * lengths.sum(), 6) if settings.unit == "share" else settings.length
-        return cls(int(limit), "words", lengths)
+        limit = (
+            round(settings.length * counted.lengths.sum(), 6) if settings.unit == "share" else settings.length
+        )
+        return cls(int(limit), counted.unit, counted.lengths)
+
+    @classmethod
+    def with_limit(cls, sentences: Sequence[str], limit: int, unit: str) -> Self:
+        lengths = np.array([length_of(text, unit) for text in sentences], int)
+        return cls(limit, unit if unit == "characters" else "words", lengths)
 
     def fitting(self, usable: np.ndarray) -> np.ndarray:
         """Narrows a mask of sentences to those within the limit, and refuses to leave none."""

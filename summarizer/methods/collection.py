@@ -87,6 +87,32 @@ class Collection:
         numbers: dict[tuple[str, ...], int] = {}
         return np.array([numbers.setdefault(sentence.wording, len(numbers)) for sentence in self.sentences])
 
+    @cached_property
+    def in_first_copy(self) -> np.ndarray:
+        """False for the sentences of a document that repeats an earlier one, which is no second witness."""
+        firsts: dict[bytes, int] = {}
+        for document in range(self.size):
+            firsts.setdefault(self.wordings[self.sentence_range(document)].tobytes(), document)
+        return np.isin(self.document_of, list(firsts.values()))
+
+    @cached_property
+    def word_pairs(self) -> tuple[sparse.csr_array, np.ndarray]:
+        """Sentences by the pairs of adjacent words that hold a term; and each pair's words, in two rows."""
+        terms, sentences, is_stem = self.token_terms, self.token_sentences, self.is_content[self.token_terms]
+        is_pair = (sentences[:-1] == sentences[1:]) & (is_stem[:-1] | is_stem[1:])
+        pairs, numbers = np.unique((terms[:-1] * len(self.terms) + terms[1:])[is_pair], return_inverse=True)
+        cells, shape = (sentences[:-1][is_pair], numbers), (len(self.sentences), len(pairs))
+        return sparse.csr_array((np.ones(len(numbers)), cells), shape=shape).sign(), np.array(
+            np.divmod(pairs, len(self.terms))
+        )
+
+    @cached_property
+    def is_name(self) -> np.ndarray:
+        """For each term, whether it mostly has a capital in mid-sentence."""
+        capitals = [own.text[token.start].isupper() for own in self.sentences for token in own.tokens]
+        votes = np.where(capitals, 1, -1) * (np.diff(self.token_sentences, prepend=-1) == 0)
+        return np.bincount(self.token_terms, votes, len(self.terms)) > 0
+
     def spelling(self, term: int) -> str:
         """The way it is most often written, among its first occurrences."""
         places = np.flatnonzero(self.token_terms == term)[:SPELLING_SAMPLE]

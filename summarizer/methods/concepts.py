@@ -34,15 +34,9 @@ class Concepts:
 
 
 def find_concepts(collection: Collection) -> Concepts:
-    terms, sentences, content = collection.token_terms, collection.token_sentences, collection.is_content
-    vocabulary, is_stem = len(content), content[terms]
-    is_pair = (sentences[:-1] == sentences[1:]) & (is_stem[:-1] | is_stem[1:])
-    pairs, pair_numbers = np.unique((terms[:-1] * vocabulary + terms[1:])[is_pair], return_inverse=True)
-    rows = np.concatenate([sentences[is_stem], sentences[:-1][is_pair]])
-    columns = np.concatenate([terms[is_stem], vocabulary + pair_numbers])
-    shape = (len(collection.sentences), vocabulary + len(pairs))
-    incidence = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape).sign()
-    return Concepts(incidence, _specificity(collection, *np.divmod(pairs, vocabulary)))
+    pairs, (left, right) = collection.word_pairs
+    incidence = sparse.hstack([collection.sentence_counts.sign(), pairs], "csr")
+    return Concepts(incidence, _specificity(collection, left, right))
 
 
 def _specificity(collection: Collection, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ def arrange(
         quoted[subtopic_of[collection.document_of[sentence]]].append(_quote(documents, collection, sentence))
     return [
         Section(
-            _keywords(collection, selection, members),
+            section_keywords(collection, members, selection.document_keywords),
             quoted[subtopic],
             [collection.input_indexes[document] for document in members],
         )
@@ -41,13 +41,15 @@ def _quote(documents: Sequence[SourceDocument], collection: Collection, number: 
     return SummarySentence(sentence.text, document.name, index, document.date, sentence.start, end)
 
 
-def _keywords(collection: Collection, selection: Selection, members: np.ndarray) -> list[str]:
-    if selection.document_keywords is None:
+def section_keywords(
+    collection: Collection, members: np.ndarray, of_documents: list[tuple[float, str]] | None = None
+) -> list[str]:
+    if of_documents is None:
         # Against a background on the same subject, no word may stand out; then the commonest will do.
         return keywords_by_weight(collection, subject_weights(collection, members), SECTION_KEYWORDS) or (
             keywords_by_weight(collection, collection.counts_in(members)[0], SECTION_KEYWORDS)
         )
     distinct: dict[str, str] = {}
-    for _, keyword in sorted((selection.document_keywords[document] for document in members), reverse=True):
+    for _, keyword in sorted((of_documents[document] for document in members), reverse=True):
         distinct.setdefault(fold(keyword), keyword)
     return [keyword for keyword in distinct.values() if keyword][:MAX_DOCUMENT_KEYWORDS]

@@ -4,6 +4,7 @@ import re
 
 import regex
 
+from corpora.text.terms import fold
 from summarizer.methods.sentences import Sentence
 from summarizer.methods.word_count import count_words
 
@@ -20,12 +21,15 @@ _QUOTATION_MARK = regex.compile(r"""["“”„«»「」『』]|``|''""")
 _UNCLOSED_SINGLE_QUOTATION = regex.compile(r"[‘'](?!.*[’'](?!\w))", regex.DOTALL)
 _OPENS_WITH_QUOTATION = regex.compile(r"[\p{Quotation_Mark}`]")
 _QUESTION = regex.compile(r"[?？؟]\W{0,4}$")
-_BAD_START = regex.compile(r"\p{Lowercase_Letter}+\b|[,;:.…\p{Close_Punctuation}]")
+_BAD_START = regex.compile(r"\p{Lowercase_Letter}+\b|[,;:.…*\p{Dash_Punctuation}\p{Close_Punctuation}]")
 # Matched in lower case.
+_PICTURE = re.compile(
+    r"getty images|^getty$|\(ap photo|file photo|(?:ph|f)oto(?:graph)?s?(?::| by\b| courtesy\b)"
+    r"|caption:|(?:toggle|hide) caption"
+    r"|image(?::| courtesy\b| credit\b| caption\b)|/ ?(?:ap|afp|reuters|epa)\b|\((?:left|right|l|r)\)"
+)
 _PAGE_FURNITURE = re.compile(
-    r"https?://|www\.|\.[a-z]{2,3}/\w|©|\||getty images|\(ap photo|file photo|click here|all rights reserved"
-    r"|photo(?:graph)?s?(?::| by\b| courtesy\b)|image(?::| courtesy\b| credit\b| caption\b)|caption:"
-    r"|toggle caption|hide caption|/ ?(?:ap|afp|reuters|epa)\b|\((?:left|right|l|r)\)"
+    rf"https?://|www\.|\.[a-z]{{2,3}}/\w|©|\||click here|all rights reserved|{_PICTURE.pattern}"
 )
 
 # A summary speaks for all its documents, so one writer's "I" is out of place in it.
@@ -36,14 +40,33 @@ _FIRST_PERSON = {
     "fr": "je j me moi mon ma mes nous notre",
     "pt": "eu me meu minha nós nosso nossa",
 }
-# Openings that point back at a sentence which the summary may not have.
+# Words that point back at a sentence which the summary may not have: at the opening, and soon after it.
 _POINTS_BACK = {
-    "de": "er sie aber und doch außerdem deshalb dabei",
-    "en": "he she his her they their that those but and so or now then both however also instead still yet",
-    "es": "él ella ellos pero y además eso",
-    "fr": "elle ils elles mais et cependant cela",
-    "pt": "ele ela eles elas mas e porém isso",
+    "de": "er sie aber und doch außerdem deshalb dabei damit dies diese dieser dieses dort dann zudem auch",
+    "en": "he she his her they their its it this these that those but and so or now then both however also "
+    "instead still yet another other others such nor neither meanwhile later there here which",
+    "es": "él ella ellos pero y además eso esto ese esa este esta su sus también entonces",
+    "fr": "elle ils elles mais et cependant cela ce cette ces son sa ses leur puis aussi",
+    "pt": "ele ela eles elas mas e porém isso isto esse essa este esta seu sua também além já",
 }
+_PRONOUNS = {
+    "de": "er ihn ihm",
+    "en": "he she him they them",
+    "es": "él ella ellos ellas",
+    "fr": "elle ils elles",
+    "pt": "ele ela eles elas dele dela",
+}
+_OPENING_WORDS = 8
+_ENGLISH_ALONE = re.compile(
+    r"this (?:week|month|year|morning|afternoon|evening|spring|summer|fall|autumn|winter|\w+day)"
+    r"|there(?:'s|’s| (?:is|are|was|were|has|have|will))|it(?:'s|’s| is| was) (?:\w+ ){1,3}(?:to|that)\b",
+    re.IGNORECASE,
+)
+_ENGLISH_BACK = re.compile(
+    r"\b(?:of|for|to|with|about|from|after|like) (?:that|this)(?:,| (?:is|was|came|comes)\b)"
+)
+_CREDIT = regex.compile(r"\(.*\)\.?|[^,]*\p{L} ?/ ?\p{Lu}[^,]*[^.]")
+_CREDIT_WORDS = 12
 
 
 def is_whole(text: str) -> bool:
@@ -53,6 +76,33 @@ def is_whole(text: str) -> bool:
     return closed and bool(_FINISHED.search(text[-20:])) and not _PAGE_FURNITURE.search(text.lower())
 
 
+def is_credit(sentence: Sentence) -> bool:
+    """As "(Ada Example/Marbeck Gazette)" or "Photo: Marbeck Gazette": a few names, and no sentence."""
+    words = [sentence.written(token) for token in sentence.tokens]
+    if len(words) > _CREDIT_WORDS or 2 * sum(word[0].islower() for word in words) > len(words):
+        return False
+    return (
+        bool(_CREDIT.fullmatch(sentence.text) or _PICTURE.search(sentence.text.lower()))
+        and not words[0].isdecimal()
+    )
+
+
+def points_back(sentence: Sentence, language: str) -> bool:
+    """Whether it needs the sentence before it."""
+    text, tokens = sentence.text, sentence.tokens[:_OPENING_WORDS]
+    words, openers = (
+        [fold(sentence.written(token)) for token in tokens],
+        _POINTS_BACK.get(language, "").split(),
+    )
+    if words[0] in openers and not sentence.written(tokens[0])[1:2].isupper():
+        return not (language == "en" and _ENGLISH_ALONE.match(text, tokens[0].start))
+    if language == "en" and _ENGLISH_BACK.search(text, 0, tokens[-1].end):
+        return True
+    # A pronoun may stand for a name earlier in its own sentence.
+    names = [place for place, token in enumerate(tokens) if token.is_content and text[token.start].isupper()]
+    return not set(words[: min(names, default=len(words))]).isdisjoint(_PRONOUNS.get(language, "").split())
+
+
 def readability(sentence: Sentence, language: str) -> float:
     """From 1, for a sentence with no flaw, down towards 0."""
     text, words = sentence.text, sentence.wording
@@ -60,7 +110,6 @@ def readability(sentence: Sentence, language: str) -> float:
     mild = [
         bool(_BAD_START.match(text)),
         bool(_OPENS_WITH_QUOTATION.match(text)),
-        words[0] in _POINTS_BACK.get(language, "").split(),
         not set(words).isdisjoint(_FIRST_PERSON.get(language, "").split()),
     ]
     return SEVERE ** sum(severe) * MILD ** sum(mild)

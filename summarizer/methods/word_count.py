@@ -20,6 +20,11 @@ def count_words(text: str) -> int:
     return sum(map(_words_in_run, text.split()))
 
 
+def length_of(text: str, unit: str) -> int:
+    """As a summary's length counts it."""
+    return len(text) if unit == "characters" else count_words(text)
+
+
 def _words_in_run(run: str) -> int:
     ideographs = len(_IDEOGRAPHIC.findall(run))
     letters = len(UNSPACED.findall(run)) - ideographs

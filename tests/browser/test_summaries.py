@@ -1,6 +1,11 @@
 from playwright.sync_api import expect
 
+from tests.browser.conftest import finish_jobs
+from tests.browser.inspection import findings
+from tests.summarizer.asking import latest
+from tests.summarizer.methods.stories import FLOOD
 from tests.support.people import Person
+from tests.support.programs import require
 
 
 def test_an_admin_starts_a_summary_and_follows_a_sentence_to_its_source(queued, ann, new_page):
@@ -38,3 +43,26 @@ def test_an_admin_starts_a_summary_and_follows_a_sentence_to_its_source(queued, 
     with judging.expect_popup() as opened:
         judging.get_by_role("link", name="Briefing").click()
     expect(opened.value.get_by_text("A summary of 4 documents")).to_be_visible()
+
+
+def test_a_lead_swaps_strikes_and_pins(project, lead, server, new_page):
+    require("axe-core")
+    lead.upload({f"report-{number}.txt": text for number, text in enumerate(FLOOD)})
+    lead.call("api-summary-jobs", source="topic", settings={"length": 40})
+    finish_jobs()
+    page = new_page(lead)
+    page.goto(latest().get_absolute_url())
+    told = page.locator(".quotes > li > .text")
+    page.locator(".echoes summary").first.click()
+    page.get_by_role("button", name="Use this wording : Heavy rain").click()
+    expect(told.first).to_contain_text("Heavy rain")
+    page.get_by_role("button", name="Strike : Rescue crews").click()
+    expect(page.locator(".quotes")).not_to_contain_text("residents")
+    page.get_by_role("link", name="Pin a sentence from a source").click()
+    page.get_by_role("link", name="report-1").click()
+    assert not findings(page)
+    page.get_by_role("button", name="Pin : Farmers").click()
+    expect(page.locator("#edits .badge")).to_have_text(["swapped in", "struck", "pinned"])
+    assert not findings(page)
+    page.locator("#edits").get_by_role("button", name="Take back : Heavy rain").click()
+    expect(told.first).to_contain_text("The river Arle flooded")

@@ -41,11 +41,11 @@ def two_reports_with_one_pair(lead):
 def test_only_settled_alignments_say_the_same(project, lead, ann, ben):
     pair = two_reports_with_one_pair(lead)
     ann.judge(["similar"])
-    assert "says the same" not in read(lead, latest())
+    assert "other verified" not in read(lead, latest())
     ben.judge(["not"])
-    assert "says the same" not in read(lead, latest())
+    assert "other verified" not in read(lead, latest())
     lead.decide(pair, "similar")
-    assert read(lead, latest()).count("1 other document says the same") == len(texts(latest()))
+    assert read(lead, latest()).count("2 of 2 documents · 1 other verified") == len(texts(latest()))
     for sentence in lead.get("api-summary", latest().pk).json()["sections"][0]["sentences"]:
         [other] = sentence["aligned_with"]
         assert {other["document"], sentence["document"]} == {"a", "b"}
@@ -55,15 +55,15 @@ def test_reading_a_briefing_reveals_no_vote_and_makes_none_final(project, lead, 
     pair = two_reports_with_one_pair(lead)
     for person in (ann, ben):
         person.judge(["similar"])
-    assert "says the same" not in read(ann, latest())
+    assert "other verified" not in read(ann, latest())
     assert '"label"' not in ann.get("api-summary", latest().pk).text
     ann.vote(pair, "not")
     ann.vote(pair, "similar")
     ann.agreement()
-    assert "says the same" in read(ann, latest())
+    assert "other verified" in read(ann, latest())
 
 
-def test_annotators_find_each_topics_latest_summary(project, lead, ann):
+def test_annotators_find_each_topics_briefing(project, lead, ann):
     upload_stories(lead)
     flood, chess = (project.documents.filter(topic__name=name).first() for name in ("flood", "chess"))
     assert "Briefing" not in ann.page("project") + ann.page("judge")
@@ -72,6 +72,12 @@ def test_annotators_find_each_topics_latest_summary(project, lead, ann):
     ask(lead, topic=flood.topic_id, length=30)
     newer = latest()
     ask(lead, source="search", query="river")
+    assert ann.get("summary-briefing", document=flood.pk).url == older.get_absolute_url()
+    listed = (ann.get("api-summaries", **{name: True}).json()["results"] for name in ("briefing", "latest"))
+    assert [only["id"] for (only,) in listed] == [older.pk, newer.pk]
+    assert "Make this the briefing" in read(lead, newer)
+    assert "whole topic" in lead.submit("summary-choose", latest().pk)
+    lead.submit("summary-choose", newer.pk)
     overview = ann.page("project")
     assert (newer.get_absolute_url() in overview, older.get_absolute_url() in overview) == (True, False)
     assert ann.url("summary-briefing") in ann.page("judge")
@@ -90,9 +96,9 @@ def test_downloads_hold_the_sentences(project, lead, ann):
         assert reply.text.startswith(start)
         assert all(text in reply.text for text in texts(stored))
         assert reply["Content-Disposition"] == f'attachment; filename="summary-chess.{extension}"'
-    one = ann.get("summary-download", stored.pk, "json").json()
+    one = lead.get("summary-download", stored.pk, "json").json()
     assert one == stored.result.to_json()
-    assert ann.get("summary-job-download", latest_job().pk, "json").json()[0] == one
+    assert lead.get("summary-job-download", latest_job().pk, "json").json()[0] == one
     assert "# flood" in ann.get("summary-job-download", latest_job().pk, "md").text
     assert ann.get("summary-download", stored.pk, "exe").status_code == 404
 
@@ -117,7 +123,9 @@ def test_a_deleted_document_leaves_no_text_behind(project, lead):
     stored = latest()
     assert texts(stored) == kept != []
     assert stored.summary.length == len(" ".join(kept).split())
-    assert not re.search("zebulon|quark|emerald|smuggl|secret", json.dumps(stored.content), re.IGNORECASE)
+    assert not re.search(
+        "zebulon|quark|emerald|smuggl|secret", json.dumps([stored.content, stored.shortlist]), re.IGNORECASE
+    )
     files = [lead.get("summary-download", stored.pk, each).text for each in ("txt", "md", "json")]
     assert all("1 document has been deleted" in text for text in [read(lead, stored), *files])
     lead.submit("delete-document", project.documents.get().pk, judgments=0)

@@ -23,6 +23,8 @@ from annotation.labels import POSITIVE, read_summary, write_summary
 from annotation.models import PREDICTION, Assignment
 from annotation.review.schemes.questions import Question, read_questions
 from summarizer.methods import Settings, Summary
+from summarizer.methods.edits import Edit
+from summarizer.methods.shortlist import Shortlist
 
 # From an id on one side of the transfer to the id on the other. None where the row is not in the file.
 Translate = Callable[[int], int | None]
@@ -249,7 +251,7 @@ CARRIED: dict[str, Rule] = {
     "summarizer.SummaryJob": Rule(ids={"document_ids": _DOCUMENTS}, shapes={"options": Settings.from_json}),
     "summarizer.StoredSummary": Rule(
         ids={"document_ids": Ids("corpora.Document", _in_place)},
-        shapes={"content": Summary.from_json},
+        shapes={"content": Summary.from_json, "shortlist": Shortlist.from_json, "edits": [Edit.from_json]},
     ),
 }
 

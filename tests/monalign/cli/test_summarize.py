@@ -49,6 +49,12 @@ def test_markdown_goes_to_a_file(folder, tmp_path, capsys):
     assert capsys.readouterr().out == ""
 
 
+def test_support_is_written_only_when_asked_for(folder, capsys):
+    for options, times in (([], 0), (["--support"], 1), (["--support", "--markdown"], 1)):
+        assert main(["summarize", folder, "--words", "16", *options]) == 0
+        assert capsys.readouterr().out.count(" of 3 documents. Automatic: ") == times
+
+
 def test_the_papers_parameters_can_be_set(folder, capsys):
     options = ["--method", "igr-mmr", "--alpha", "0.6", "--lambda", "0.7", "--link-threshold", "0"]
     assert main(["summarize", folder, "--json", *options]) == 0

@@ -14,7 +14,7 @@ from jobs.models import Job
 from jobs.running import run_ready_jobs
 from summarizer.models import StoredSummary
 from tests.annotation.candidates.imports.test_imports import bring
-from tests.summarizer.asking import ask
+from tests.summarizer.asking import ask, latest
 from tests.support.people import Person, rows_of, unzipped
 from tests.support.transfer import bring_in, file_of, tables_of, take
 from workspace.models import Arrival, ArrivalChunk
@@ -119,6 +119,7 @@ def test_ids_outside_keys_circles_and_sets_follow_their_rows(worked, project, le
     Recut.objects.create(project=project, kind="exclude", author=author).old.add(a)
     project.pairs.filter(pk=worked[0]).update(retired=True)
     ask(lead, topic=project.topics.get().pk)
+    lead.call("api-summary-edit", latest().pk, action="pin", document=other.pk, start=b.start)
     assert "is here" in bring_in(newcomer, take(lead))
     moved = newcomer.project
     new_a, new_b = (moved.segments.get(name=each.name).pk for each in (a, b))
@@ -133,7 +134,9 @@ def test_ids_outside_keys_circles_and_sets_follow_their_rows(worked, project, le
     assert (moved.recuts.get().old.get().pk, moved.pairs.count()) == (new_a, 29)
     summary = StoredSummary.objects.of(moved).get()
     assert sorted(summary.document_ids) == sorted(moved.documents.values_list("pk", flat=True))
-    newcomer.page("summary", summary.pk)
+    shown = newcomer.get("api-summary", summary.pk).json()
+    assert [each["document_id"] for each in shown["edits"]] == [moved.documents.get(name=other.name).pk]
+    assert "pinned by a lead" in newcomer.page("summary", summary.pk) and shown["is_briefing"]
     assert sorted(arrived.seen_by.values_list("name", flat=True)) == ["lead", "newcomer"]
 
 
