@@ -10,7 +10,7 @@ from summarizer.methods.background import Background, fingerprints
 from summarizer.methods.collection import Collection
 from summarizer.methods.coverage import is_prose
 from summarizer.methods.sentences import Sentence
-from summarizer.methods.standalone import is_credit, is_whole
+from summarizer.methods.standalone import is_caption, is_whole
 
 # A sentence that other stories have too is still this story's own if the rest has this share of its terms.
 ON_SUBJECT = 0.6
@@ -60,9 +60,10 @@ def shared_by_subtopics(collection: Collection, subtopic_of: np.ndarray) -> np.n
 
 
 def captions(sentences: Sequence[list[Sentence]]) -> Iterator[Found]:
-    """A picture's credit follows its caption."""
     for index, own in enumerate(sentences):
-        yield from ((index, sentence) for sentence, following in pairwise(own) if is_credit(following))
+        yield from (
+            (index, sentence) for sentence, following in pairwise(own) if is_caption(sentence, following)
+        )
 
 
 def whole_sentences(collection: Collection) -> np.ndarray:

@@ -6,15 +6,16 @@ import numpy as np
 
 from aligner.linking import DEFAULT_THRESHOLD, Material, Model, align_topic
 from aligner.pool import build_pool
-from aligner.topics import NO_SIDE, Topic
+from aligner.topics import NO_SIDE, Topic, sequence_matrix
 from corpora.text.terms import analyzer_for
 from summarizer.methods.shortlist import Listed
 
 # Two sentences are one fact from this chance on. It is low, as a repeat is worse than a second best.
 SAME_FACT = 0.2
-# Among a few sentences the aligner links the unrelated too.
-# So a link needs a term in common, and a doubtful one more than this share.
-SHARED_IF_DOUBTFUL = 0.3
+# Among a few sentences the aligner links the unrelated too, and it misses some that share only a clause.
+# So a link needs a term in common. This many, and this share of the shorter one's, make a doubtful link.
+SHARED_TERMS = 3
+SHARED_SHARE = 0.27
 # Every two of them are compared.
 MOST_ALIGNED = 700
 
@@ -30,14 +31,12 @@ def links_among(
     texts = [sentences[place].text for place in places]
     topic = Topic("", language, texts, documents, np.full(len(texts), NO_SIDE))
     found = align_topic(aligner or Model(), Material(topic, build_pool(topic))).at_least(SAME_FACT)
-    return [
-        (places[a], places[b], round(chance, 2))
-        for a, b, chance in zip(found.a.tolist(), found.b.tolist(), found.probability.tolist(), strict=True)
-        if _shared(texts[a], texts[b], language) > (0 if chance >= DEFAULT_THRESHOLD else SHARED_IF_DOUBTFUL)
-    ]
-
-
-def _shared(one: str, other: str, language: str) -> float:
-    """Of the shorter one's terms."""
-    fewer, more = sorted((set(analyzer_for(language).terms(text)) for text in (one, other)), key=len)
-    return len(fewer & more) / (len(fewer) or 1)
+    terms = sequence_matrix(list(dict.fromkeys(analyzer_for(language).terms(text))) for text in texts)[0]
+    shared, sizes = (terms @ terms.T).toarray(), np.diff(terms.indptr)
+    overlap = (shared > SHARED_SHARE * np.minimum.outer(sizes, sizes)) & (documents[:, None] < documents)
+    chances = np.where(overlap & (shared >= SHARED_TERMS), SAME_FACT, 0.0)
+    is_backed = np.where(
+        found.probability >= DEFAULT_THRESHOLD, shared[found.a, found.b] > 0, overlap[found.a, found.b]
+    )
+    chances[found.a[is_backed], found.b[is_backed]] = found.probability[is_backed]
+    return [(places[a], places[b], round(float(chances[a, b]), 2)) for a, b in np.argwhere(chances).tolist()]

@@ -63,8 +63,15 @@ _ENGLISH_ALONE = re.compile(
     re.IGNORECASE,
 )
 _ENGLISH_BACK = re.compile(
-    r"\b(?:of|for|to|with|about|from|after|like) (?:that|this)(?:,| (?:is|was|came|comes)\b)"
+    r"^A (?:second|third|similar|separate) "
+    r"|\b(?:of|for|to|with|about|from|after|like) (?:that|this)(?:,| (?:is|was|came|comes)\b)"
 )
+_ENGLISH_CAPTION = re.compile(
+    r", (?:left|right|center|centre|pictured),|\b(?:still image|file picture|handout)\b"
+)
+_ENDS_WITH_A_DATE = re.compile(r"\b(?:\w+\.? \d\d?,|\d\d?\.? (?:de )?\w+(?: de)?) (?:19|20)\d\d\.$")
+# What stands above a dateline and ends with a date is about a picture.
+_DATELINE = regex.compile(r"\p{Lu}{3}[^.]{0,40}?(?:\(\w+\)| \p{Dash_Punctuation})")
 _CREDIT = regex.compile(r"\(.*\)\.?|[^,]*\p{L} ?/ ?\p{Lu}[^,]*[^.]")
 _CREDIT_WORDS = 12
 
@@ -85,6 +92,12 @@ def is_credit(sentence: Sentence) -> bool:
         bool(_CREDIT.fullmatch(sentence.text) or _PICTURE.search(sentence.text.lower()))
         and not words[0].isdecimal()
     )
+
+
+def is_caption(sentence: Sentence, following: Sentence) -> bool:
+    if is_credit(following) or _ENGLISH_CAPTION.search(sentence.text):
+        return True
+    return bool(_ENDS_WITH_A_DATE.search(sentence.text[-40:]) and _DATELINE.match(following.text))
 
 
 def points_back(sentence: Sentence, language: str) -> bool:
