@@ -32,14 +32,23 @@ class Named(NamedTuple):
 
 @transaction.atomic
 def edit_summary(
-    *, stored: StoredSummary, action: str, sentence: Named, replaces: Named | None = None
+    *,
+    stored: StoredSummary,
+    action: str,
+    sentence: Named,
+    replaces: Named | None = None,
+    seen: str | None = None,
 ) -> StoredSummary:
-    """An edit takes the place of earlier ones that name its sentences."""
+    """An edit takes the place of earlier ones that name its sentences. `seen` is the version begun from."""
     lock_project(stored.summary_job.project_id)
     current = StoredSummary.objects.select_related("summary_job").filter(pk=stored.pk).first()
     if current is None or not current.can_be_edited:
         raise Refused(
             _("Only a summary by coverage can be edited. If this is one, make it again."), "not_editable"
+        )
+    if seen not in (None, current.version):
+        raise Refused(
+            _("This summary has been edited meanwhile. Look at it, and try again."), "summary_edited"
         )
     if (action == "swap") != (replaces not in (None, sentence)):
         raise InputError(_("A swap, and nothing else, names another sentence that it replaces."))

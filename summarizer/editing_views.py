@@ -48,7 +48,6 @@ def sources(request: HttpRequest, member: Member, summary_id: int) -> HttpRespon
         "stored": stored,
         "document": chosen and documents.get(pk=chosen),
         "page": page_of(request, sentences_in(stored, chosen) if chosen else documents),
-        "replaces": {name: number_in(request, name) for name in ("replaces_document", "replaces_start")},
     }
     return render(request, "summarizer/sources.html", context)
 

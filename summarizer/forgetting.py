@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from django.db.models import QuerySet
 
@@ -9,7 +10,8 @@ from common.transactions import batches
 from corpora.models import Document, Project
 from corpora.text.terms import fold
 from summarizer.methods import Summary
-from summarizer.methods.edits import within
+from summarizer.methods.edits import Edit, places_in, within
+from summarizer.methods.facts import Facts
 from summarizer.methods.results import TreeNode
 from summarizer.methods.telling import told
 from summarizer.models import StoredSummary
@@ -22,11 +24,33 @@ def forget_documents(*, project: Project, documents: QuerySet[Document]) -> None
     for pk in [pk for pk, ids in rows.iterator() if not going.isdisjoint(ids)]:
         stored = StoredSummary.objects.get(pk=pk)
         stored.document_ids = [None if each in going else each for each in stored.document_ids]
-        edits = within(stored.decided, {index for index, each in enumerate(stored.document_ids) if each})
+        left = {index for index, each in enumerate(stored.document_ids) if each}
+        edits = within(_with_strikes_passed_on(stored, left), left)
         summary = _without_deleted(stored.summary, stored.document_ids)
         stored.edits = [edit.to_json() for edit in edits]
         stored.keep(told(summary, summary.shortlist, edits=edits) if summary.shortlist else summary)
         stored.save()
+
+
+def _with_strikes_passed_on(stored: StoredSummary, left: set[int]) -> Iterator[Edit]:
+    """A struck fact stays out, by a wording of it in a document that is left."""
+    shortlist = stored.summary.shortlist
+    if not (shortlist and stored.edits):
+        return
+    facts, places = Facts(shortlist, stored.summary.settings.language), places_in(shortlist)
+    named = {place for edit in stored.decided for place in edit.places}
+    for edit in stored.decided:
+        yield edit
+        if edit.kind == "struck" and edit.sentence.document_index not in left:
+            others = (places[other] for other, _verified in facts.wordings(places.index(edit.sentence)))
+            yield from islice(
+                (
+                    Edit("struck", each)
+                    for each in others
+                    if each.document_index in left and each not in named
+                ),
+                1,
+            )
 
 
 def _without_deleted(summary: Summary, ids: list[int | None]) -> Summary:

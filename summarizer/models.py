@@ -143,6 +143,11 @@ class StoredSummary(models.Model):
         return list(map(Edit.from_json, self.edits))
 
     @property
+    def version(self) -> str:
+        """It changes with every edit."""
+        return self.edited_at.isoformat() if self.edited_at else "unedited"
+
+    @property
     def can_be_edited(self) -> bool:
         """The other methods are the paper's, and stay as it has them."""
         return bool(self.shortlist) and self.summary.settings.method == "coverage"

@@ -1,15 +1,16 @@
 """A reading's sentences as the page shows them, with their documents and links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from django.urls import reverse
 
 from corpora.models import Document
-from summarizer.methods.differences import differences
 from summarizer.methods.edits import Edit, Place
 from summarizer.methods.results import Section, SummarySentence, Wording
 from summarizer.models import StoredSummary
 from summarizer.reading import Reading
+from summarizer.settled import Echo
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,6 @@ class Witness:
     # `automatic`, or the label that people settled on.
     label: str
     differences: list[tuple[str, str]]
-    is_a_source: bool = True
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Quote:
     passage: Passage
     verified: list[Witness]
     automatic: list[Witness]
+    # Aligned with its segment, and no support: they bear out another sentence, or came after the summary.
+    others: list[Echo]
 
     @property
     def differing(self) -> list[Witness]:
@@ -58,33 +60,28 @@ class Quotes:
         )
 
     def by_section(self) -> list[tuple[Section, list[Quote]]]:
-        summary, echoes = self._reading.summary, iter(self._reading.echoes)
+        quotes = map(self._quote, self._reading.summary.sentences, self._reading.echoes)
+        return [(each, list(islice(quotes, len(each.sentences)))) for each in self._reading.summary.sections]
 
-        def quote(sentence: SummarySentence) -> Quote:
-            verified = [
-                Witness(
-                    Passage(segment.document, segment.start, segment.text, segment.get_absolute_url()),
-                    label,
-                    differences(sentence.text, segment.text, summary.settings.language),
-                    segment.document_id in self._stored.document_ids,
-                )
-                for segment, label in ((echo.segment, echo.label) for echo in next(echoes))
-            ]
-            automatic = [
-                Witness(
-                    self._passage(each.document_index, each.start, each.text), "automatic", each.differences
-                )
-                for each in sentence.support
-                if not each.verified
-            ]
-            return Quote(
-                sentence,
-                self._passage(sentence.document_index, sentence.start, sentence.text),
-                verified,
-                automatic,
+    def _quote(self, sentence: SummarySentence, echoes: list[Echo]) -> Quote:
+        ids = self._stored.document_ids
+
+        def witness(wording: Wording) -> Witness:
+            passage = self._passage(wording.document_index, wording.start, wording.text)
+            if echo := next((each for each in echoes if each.holds(wording, ids)), None):
+                passage = replace(passage, url=echo.segment.get_absolute_url())
+            return Witness(
+                passage, echo.label if echo and wording.verified else "automatic", wording.differences
             )
 
-        return [(section, list(map(quote, section.sentences))) for section in summary.sections]
+        verified = [each for each in sentence.support if each.verified]
+        return Quote(
+            sentence,
+            self._passage(sentence.document_index, sentence.start, sentence.text),
+            list(map(witness, verified)),
+            [witness(each) for each in sentence.support if not each.verified],
+            [echo for echo in echoes if not any(echo.holds(each, ids) for each in verified)],
+        )
 
     def edits(self) -> list[tuple[Edit, Passage, bool]]:
         """Each with its sentence, and whether that is in the summary."""

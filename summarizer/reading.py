@@ -65,7 +65,9 @@ def _with_results(stored: StoredSummary, results: PairQuerySet) -> Reading:
     indexes = {pk: index for index, pk in enumerate(stored.document_ids)}
 
     def support(sentence: SummarySentence, own: list[Echo]) -> Iterator[Wording]:
-        for segment in (echo.segment for echo in own if echo.segment.document_id in indexes):
+        # What is aligned with a paragraph need not bear out each of its sentences.
+        whole = own if holders.is_whole_segment(sentence) else []
+        for segment in (echo.segment for echo in whole if echo.segment.document_id in indexes):
             index, differing = (
                 indexes[segment.document_id],
                 differences(sentence.text, segment.text, summary.settings.language),
@@ -73,18 +75,14 @@ def _with_results(stored: StoredSummary, results: PairQuerySet) -> Reading:
             yield Wording(
                 segment.text, summary.documents[index], index, segment.start, segment.end, True, differing
             )
-        yield from (each for each in sentence.support if not each.verified and not _is_in(each, own, stored))
+        yield from (
+            each
+            for each in sentence.support
+            if not any(echo.holds(each, stored.document_ids) for echo in whole)
+        )
 
     supported = (
         each.supported_by(list(support(each, own)))
         for each, own in zip(summary.sentences, echoes, strict=True)
     )
     return Reading(summary.with_sentences(supported), echoes)
-
-
-def _is_in(wording: Wording, echoes: list[Echo], stored: StoredSummary) -> bool:
-    document_id = stored.document_ids[wording.document_index]
-    return any(
-        each.segment.document_id == document_id and each.segment.start <= wording.start < each.segment.end
-        for each in echoes
-    )

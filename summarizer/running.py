@@ -46,8 +46,7 @@ def _run_one(claim: Claim, summary_job: SummaryJob) -> None:
     if not chosen:
         raise InputError(_("There is nothing to summarise: the documents have been deleted."))
     rest, background = everything - chosen, None
-    # The methods make no use of a smaller one.
-    if len(rest) > len(chosen):
+    if rest:
         counting = claim.reporter(0, _COUNTED, _("Counting the other documents' words"))
         background = background_of(summary_job.project, rest, counting)
     stored = StoredSummary(summary_job=summary_job, topic=summary_job.topic, title=summary_job.title)

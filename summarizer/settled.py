@@ -12,7 +12,7 @@ from annotation.models import PairQuerySet
 from common.columns import as_subquery
 from corpora.models import Segment
 from summarizer.methods.facts import Settled
-from summarizer.methods.results import SummarySentence
+from summarizer.methods.results import SummarySentence, Wording
 from summarizer.methods.shortlist import Listed
 
 
@@ -22,6 +22,13 @@ class Echo:
 
     segment: Segment
     label: str
+
+    def holds(self, wording: Wording, document_ids: list[int]) -> bool:
+        segment = self.segment
+        return (
+            segment.document_id == document_ids[wording.document_index]
+            and segment.start <= wording.start < segment.end
+        )
 
 
 class Holders:
@@ -36,9 +43,15 @@ class Holders:
 
     def of(self, sentence: Listed | SummarySentence) -> int:
         """The id of the one that it lies in, or 0."""
+        return self._span_of(sentence)[2]
+
+    def is_whole_segment(self, sentence: Listed | SummarySentence) -> bool:
+        return self._span_of(sentence)[:2] == (sentence.start, sentence.end)
+
+    def _span_of(self, sentence: Listed | SummarySentence) -> tuple[int, int, int]:
         own = self._spans[self._ids[sentence.document_index]]
         place = bisect_right(own, sentence.start, key=lambda span: span[0]) - 1
-        return own[place][2] if place >= 0 and own[place][1] >= sentence.end else 0
+        return own[place] if place >= 0 and own[place][1] >= sentence.end else (0, 0, 0)
 
 
 def settled_among(results: PairQuerySet, listed: Sequence[Listed], holders: Holders) -> Iterator[Settled]:
@@ -48,7 +61,8 @@ def settled_among(results: PairQuerySet, listed: Sequence[Listed], holders: Hold
     pairs = results.filter(a__in=as_subquery(list(held))).order_by("pk")
     for a, b, outcome in pairs.values_list("a", "b", "outcome"):
         if b in held and listed[held[a][0]].document_index != listed[held[b][0]].document_index:
-            yield Settled(held[a], held[b], None if outcome == DISPUTED else outcome in POSITIVE)
+            is_exact = all(holders.is_whole_segment(listed[held[end][0]]) for end in (a, b))
+            yield Settled(held[a], held[b], None if outcome == DISPUTED else outcome in POSITIVE, is_exact)
 
 
 def echoes_of(results: PairQuerySet, segment_ids: Collection[int]) -> dict[int, list[Echo]]:

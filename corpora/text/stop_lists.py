@@ -69,12 +69,20 @@ def _published(language: str) -> Iterable[str]:
 
 @cache
 def number_words(language: str) -> dict[str, int]:
-    """The numbers from 2 to 90 that are one word, by their spellings in lower case."""
+    """The numbers from 2 to 99 that are one word, hyphens and all, by their spellings in lower case."""
     if language not in RbnfEngine.get_supported_languages():
         return {}
     engine = RbnfEngine.for_language(language)
-    spellings = ((n, engine.format_number(n).text_by_ruleset.values()) for n in _NUMBERS if n < 100)
-    return {word.lower(): number for number, words in spellings for word in words if word.isalpha()}
+    spellings = ((n, engine.format_number(n).text_by_ruleset.values()) for n in range(2, 100))
+    return {
+        word.lower().replace("\xad", ""): n for n, words in spellings for word in words if " " not in word
+    }
+
+
+@cache
+def magnitude_words(language: str) -> frozenset[str]:
+    """Such as "thousand" and "million"."""
+    return frozenset(_number_words(language) - number_words(language).keys())
 
 
 def _number_words(language: str) -> set[str]:

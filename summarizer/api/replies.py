@@ -67,6 +67,7 @@ class SummaryReply(TypedDict):
     document_ids: Annotated[list[int | None], "Null for a document that has been deleted."]
     sections: list[SummarySection]
     is_briefing: bool
+    version: Annotated[str, "It changes with every edit."]
     withholds_links: Annotated[bool, "Automatic links are only counted, until you open them."]
     edits: Annotated[list[SummaryEdit], "For leads."]
     left_out: NotRequired[list[LeftOut]]
@@ -95,6 +96,7 @@ def summary_reply(member: Member, stored: StoredSummary) -> dict[str, Any]:
         **content,
         "document_ids": ids,
         "is_briefing": stored.is_briefing,
+        "version": stored.version,
         "withholds_links": reading.withholds_links,
         "edits": [
             SummaryEdit(kind=kind, document_id=ids[index], start=start, end=end)

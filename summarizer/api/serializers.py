@@ -35,6 +35,9 @@ class SummaryEditRequest(serializers.Serializer):
     start = serializers.IntegerField(min_value=0, help_text="Where the sentence starts in it.")
     replaces_document = Id(required=False, help_text="For `swap`: the sentence that goes.")
     replaces_start = serializers.IntegerField(min_value=0, default=0)
+    seen = serializers.CharField(
+        required=False, help_text="The `version` that you read. A later one refuses the edit."
+    )
 
 
 def edit_arguments(data: dict[str, Any]) -> dict[str, Any]:
@@ -46,6 +49,7 @@ def edit_arguments(data: dict[str, Any]) -> dict[str, Any]:
         "action": data["action"],
         "sentence": Named(data["document"], data["start"]),
         "replaces": replaces,
+        "seen": data.get("seen"),
     }
 
 

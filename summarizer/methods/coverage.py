@@ -7,9 +7,15 @@ import numpy as np
 from summarizer.methods.budget import Budget
 from summarizer.methods.collection import Collection
 from summarizer.methods.concepts import Concepts, concept_weights, find_concepts
-from summarizer.methods.search import Draft, Problem, fill
+from summarizer.methods.search import NEAR_REPEAT, Draft, Problem, fill
 from summarizer.methods.shortlisting import Candidates
-from summarizer.methods.standalone import SEVERE, points_back, readability
+from summarizer.methods.standalone import (
+    SEVERE,
+    is_personal,
+    opens_with_the_subject,
+    points_back,
+    readability,
+)
 from summarizer.methods.vectors import members_of
 
 # Of the median sentence's length.
@@ -19,6 +25,8 @@ LATE_DISCOUNT = 0.6
 LATE_POSITION = 10
 # The higher, the more a subtopic's first sentence is to be the first of its document.
 OPENING_LATENESS = 0.5
+# Documents are taken for reviews, in which "it" stands alone, if this share open with "I" or "This".
+REVIEWS_SHARE = 0.25
 # The shortlist has what would fill the summary this many times, and the best by themselves, also as openers.
 TIMES_THE_BUDGET = 4
 BEST_SENTENCES = 30
@@ -32,11 +40,11 @@ def candidates_of(
     # Notes and transcripts have few whole sentences to offer, so only prose is held to them.
     usable = np.where(is_prose(collection, whole)[collection.document_of], whole, collection.has_content)
     original, positions = collection.in_first_copy, _positions(collection, usable)
-    alone = np.array([not points_back(sentence, language) for sentence in collection.sentences])
+    alone = _standing_alone(collection, language)
     readable = np.array([readability(sentence, language) for sentence in collection.sentences])
     sound = readable > SEVERE
     able = usable & original & alone & sound & (budget.lengths <= budget.limit)
-    needs_previous = ~alone & np.roll(able, 1) & (np.diff(collection.document_of, prepend=-1) == 0)
+    needs_previous = ~alone & np.roll(able, 1) & _adds_to_previous(collection)
     story = subtopic_of[collection.document_of]
     # A flawed sentence is better than a story that goes untold.
     lacks_any = np.bincount(story, able)[story] == 0
@@ -67,6 +75,23 @@ def is_prose(collection: Collection, whole: np.ndarray) -> np.ndarray:
     """For each document, whether most of its words are in whole sentences."""
     lengths = np.bincount(collection.token_sentences)
     return np.bincount(collection.document_of, np.where(whole, lengths, -lengths)) > 0
+
+
+def _standing_alone(collection: Collection, language: str) -> np.ndarray:
+    alone = np.array([not points_back(each, language) for each in collection.sentences])
+    firsts = [collection.sentences[each] for each in np.unique(collection.document_of, return_index=True)[1]]
+    reviewing = sum(is_personal(each, language) or opens_with_the_subject(each, language) for each in firsts)
+    if reviewing < max(2, REVIEWS_SHARE * len(firsts)):
+        return alone
+    return alone | np.array([opens_with_the_subject(each, language) for each in collection.sentences])
+
+
+def _adds_to_previous(collection: Collection) -> np.ndarray:
+    """False for a document's first sentence, and for one that nearly repeats the one before."""
+    terms, before = collection.sentence_counts.sign(), np.arange(len(collection.sentences)) - 1
+    shared, sizes = terms.multiply(terms[before]).sum(axis=1), terms.sum(axis=1)
+    is_repeat = shared > NEAR_REPEAT * np.minimum(sizes, sizes[before])
+    return (np.diff(collection.document_of, prepend=-1) == 0) & ~is_repeat
 
 
 def _standing(budget: Budget, whole: np.ndarray, positions: np.ndarray) -> np.ndarray:

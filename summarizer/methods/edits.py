@@ -49,11 +49,15 @@ def within(edits: Iterable[Edit], document_indexes: Container[int]) -> list[Edit
     ]
 
 
+def places_in(shortlist: Shortlist) -> list[Place]:
+    return [Place(each.document_index, each.start, each.end) for each in shortlist.sentences]
+
+
 class EditedPlaces:
     """The edits by the sentences' places in a shortlist, which has all that they name."""
 
     def __init__(self, shortlist: Shortlist, edits: Sequence[Edit]) -> None:
-        listed = [Place(each.document_index, each.start, each.end) for each in shortlist.sentences]
+        listed = places_in(shortlist)
         numbers = {each: number for number, each in enumerate(listed)}
         # In the order in which they were made.
         self.pinned = {numbers[edit.sentence]: edit.kind for edit in edits if edit.kind != "struck"}

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from scipy import sparse
 
-from aligner.linking import DEFAULT_THRESHOLD
 from aligner.topics import sequence_matrix
 from corpora.text.terms import analyzer_for
 from summarizer.methods.shortlist import Shortlist
 from summarizer.methods.vectors import columns_of
+
+# A reader takes support at its word, so it needs a far higher chance than being one fact does.
+SUPPORT = 0.7
+# In aligned paragraphs with no link, the most alike sentences are one fact above this share of their terms.
+_ALIKE = 0.1
 
 
 class Settled(NamedTuple):
@@ -22,6 +26,8 @@ class Settled(NamedTuple):
     other: Sequence[int]
     # None while it is disputed.
     is_aligned: bool | None
+    # Each segment is just one sentence.
+    is_exact: bool = False
 
 
 class Facts:
@@ -62,8 +68,9 @@ class Facts:
         between = [(min(ends), max(ends)) for ends in product(pair.one, pair.other)]
         if pair.is_aligned:
             # Aligned paragraphs need share no more than one fact.
-            likely = [ends for ends in between if ends in self._chances]
-            for ends in likely or [max(between, key=self._likeness)]:
+            likely = [ends for ends in between if self._chances.get(ends, 0) >= SUPPORT]
+            best = max(between, key=self._likeness)
+            for ends in likely or [best] * (pair.is_exact or self._likeness(best) > _ALIKE):
                 self._chances[ends] = 1
                 self._verified.add(ends)
             return
@@ -83,11 +90,7 @@ class Facts:
             (other, (min(sentence, other), max(sentence, other)))
             for other in sorted(self.same.get(sentence, ()))
         )
-        return [
-            (other, ends in self._verified)
-            for other, ends in found
-            if self._chances[ends] >= DEFAULT_THRESHOLD
-        ]
+        return [(other, ends in self._verified) for other, ends in found if self._chances[ends] >= SUPPORT]
 
     def witnesses(self, sentence: int) -> float:
         """How many other documents are expected to have this fact. A copied sentence counts once."""

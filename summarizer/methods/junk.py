@@ -19,11 +19,11 @@ LIST_STOP_WORDS = 0.35
 LIST_WORDS = 15
 # A document that is like no other is a stray where one story has this share of the documents,
 MAJORITY = 2 / 3
-# or where it is this much shorter than those of the stories that several tell,
-SHORT_BESIDE_STORIES = 0.25
-# or where it stands beside an article of this many terms, and has no prose or fewer terms than this.
+# or where it has at most this many terms in whole sentences, and this share of the longest document's,
+SCRAP_TERMS = 45
+SCRAP_SHARE = 0.25
+# beside a story that several tell, or an article of this many terms.
 ARTICLE_TERMS = 120
-SCRAP_TERMS = 60
 
 # A document's index, and a sentence of it.
 Found = tuple[int, Sentence]
@@ -85,13 +85,9 @@ def strays(collection: Collection, subtopic_of: np.ndarray, whole: np.ndarray) -
     in_sentences = np.where(whole | ~prose.any(), collection.sentence_counts.sum(axis=1), 0)
     sizes, witnesses = np.bincount(collection.document_of, in_sentences), np.bincount(subtopic_of, originals)
     is_lone = witnesses[subtopic_of] == 1
-    is_slight = (
-        (sizes.max() >= ARTICLE_TERMS)
-        & (sizes < sizes.max())
-        & ((sizes < SCRAP_TERMS) | (~prose & prose.any()))
-    )
-    if not is_lone.all():
-        is_slight |= sizes < SHORT_BESIDE_STORIES * np.median(sizes[~is_lone])
-        is_slight |= witnesses.max() >= MAJORITY * originals.sum()
-    found = is_lone & is_slight
+    is_scrap = sizes <= min(SCRAP_TERMS, SCRAP_SHARE * sizes.max())
+    if is_lone.all():
+        found = is_scrap & (sizes.max() >= ARTICLE_TERMS)
+    else:
+        found = is_lone & (is_scrap | (witnesses.max() >= MAJORITY * originals.sum()))
     return found & ~found.all()

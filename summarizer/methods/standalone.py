@@ -49,6 +49,14 @@ _POINTS_BACK = {
     "fr": "elle ils elles mais et cependant cela ce cette ces son sa ses leur puis aussi",
     "pt": "ele ela eles elas mas e porém isso isto esse essa este esta seu sua também além já",
 }
+# In reviews and the like, these stand for the thing that all the documents are about.
+_OF_THE_SUBJECT = {
+    "de": "dies diese dieser dieses",
+    "en": "it its this these they their",
+    "es": "esto este esta",
+    "fr": "ce cette ces",
+    "pt": "isto este esta",
+}
 _PRONOUNS = {
     "de": "er ihn ihm",
     "en": "he she him they them",
@@ -116,13 +124,21 @@ def points_back(sentence: Sentence, language: str) -> bool:
     return not set(words[: min(names, default=len(words))]).isdisjoint(_PRONOUNS.get(language, "").split())
 
 
+def opens_with_the_subject(sentence: Sentence, language: str) -> bool:
+    return fold(sentence.written(sentence.tokens[0])) in _OF_THE_SUBJECT.get(language, "").split()
+
+
+def is_personal(sentence: Sentence, language: str) -> bool:
+    return not set(sentence.wording).isdisjoint(_FIRST_PERSON.get(language, "").split())
+
+
 def readability(sentence: Sentence, language: str) -> float:
     """From 1, for a sentence with no flaw, down towards 0."""
-    text, words = sentence.text, sentence.wording
+    text = sentence.text
     severe = [count_words(text) < MIN_WORDS, bool(_QUESTION.search(text)), text.isupper()]
     mild = [
         bool(_BAD_START.match(text)),
         bool(_OPENS_WITH_QUOTATION.match(text)),
-        not set(words).isdisjoint(_FIRST_PERSON.get(language, "").split()),
+        is_personal(sentence, language),
     ]
     return SEVERE ** sum(severe) * MILD ** sum(mild)

@@ -30,8 +30,8 @@ FEATURES = (
     "size",
     "length",
 )
-# Two lone documents need this much more, as a story that is joined to another may go untold.
-LONE_DOUBT = 1.5
+# Two lone documents of under so many terms need this much more, as a joined story may go untold.
+LONE_TERMS, LONE_DOUBT = 70, 1.5
 
 # Joining holds every pair of documents, so more than this are first grouped by single link at these cosines.
 MAX_DOCUMENTS_TO_JOIN = 2_000
@@ -41,7 +41,7 @@ _LARGEST_GROUP = 3
 
 # A text with fewer content words may share hardly any with any one other text on its subject.
 SHORT_TEXT = 60
-HOST_DOCUMENTS = 3
+HOST_DOCUMENTS = 2
 # Of the mean cosine within the host: reviews of one product are far less alike than reports of one event.
 STRAY_COHESION_SHARE = 0.1
 
@@ -121,7 +121,8 @@ def _best_cut(steps: list[Join], weights: np.ndarray) -> np.ndarray:
     groups = np.arange(len(steps) + 1)
     joined, best = [0.0] * len(groups), [0.0] * len(groups)
     for step in steps:
-        doubt = LONE_DOUBT if len(step.one) == len(step.other) == 1 else 0
+        is_short = step.features[FEATURES.index("length")] < np.log(LONE_TERMS)
+        doubt = LONE_DOUBT if is_short and len(step.one) == len(step.other) == 1 else 0
         joined.append(sum(joined[each] for each in step.parts) + weights @ step.features - doubt)
         best.append(max(joined[-1], apart := sum(best[each] for each in step.parts)))
         if joined[-1] > apart:

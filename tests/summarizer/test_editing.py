@@ -6,7 +6,7 @@ import pytest
 from jobs.models import Job, State
 from summarizer.models import StoredSummary
 from tests.summarizer.asking import ask, latest, latest_job, read, upload_stories
-from tests.summarizer.methods.stories import FLOOD
+from tests.summarizer.methods.stories import CHESS, FLOOD
 from tests.support.judged import annotator_of, give, pair_of
 
 FLOODED, BURST = "The river Arle flooded", "Heavy rain made"
@@ -201,3 +201,51 @@ def test_a_jobs_summaries_become_briefings_together_and_a_stopped_one_is_partial
         assert "partial: its job has not finished (cancelled). Topics in it: 2 of 3." in file.text
         assert "partial" in file["Content-Disposition"]
     assert StoredSummary.objects.briefings().count() == 3
+
+
+def test_aligned_paragraphs_support_only_the_fact_that_they_share(project, lead, ann, ben):
+    fire, owner = (
+        "A fire in a Marbeck warehouse killed 12 workers.",
+        "The owner was arrested for insurance fraud.",
+    )
+    lead.upload(
+        {
+            "a.txt": f"{fire} {owner}",
+            "b.txt": "Eleven workers died in a warehouse fire in Marbeck. Trains to the coast were delayed.",
+        }
+    )
+    ask(lead)
+    settle([ann, ben], "owner", "Trains", "similar")
+    supported = {each["text"]: each["support"] for each in told(lead, latest()) if each["verified_documents"]}
+    ((text, (other,)),) = supported.items()
+    assert "warehouse" in text and "warehouse" in other["text"] and "." not in other["text"][:-1]
+    assert sorted(*other["differences"]) == ["12", "Eleven"]
+    assert "Not counted" in read(lead, latest())
+
+
+def test_an_edit_from_a_stale_page_is_refused(stored, project, lead):
+    seen, own = lead.get("api-summary", stored.pk).json()["version"], segment(project, FLOODED)
+    request = {"document": own.document_id, "start": own.start, "seen": seen}
+    assert lead.call("api-summary-edit", stored.pk, action="strike", **request).status_code == 200
+    assert "edited meanwhile" in lead.submit("summary-edit", stored.pk, action="pin", **request)
+    assert FLOODED not in said(lead, stored)
+
+
+def test_a_struck_fact_stays_out_when_its_document_is_deleted(stored, project, lead):
+    edit(lead, stored, "strike", "400")
+    lead.submit("delete-document", project.documents.get(name="a").pk, judgments=0)
+    ask(lead, length=100)
+    assert "residents" not in said(lead, stored) + said(lead, latest())
+
+
+def test_boilerplate_is_known_from_a_topic_no_larger_than_this_one(project, lead):
+    footer = "Subscribe to our newsletter for the latest stories every morning."
+    lead.upload(
+        {
+            f"{name}/{name}-{n}.txt": f"{own[n]} {footer}"
+            for name, own in (("flood", FLOOD), ("chess", CHESS))
+            for n in (0, 1)
+        }
+    )
+    ask(lead, topic=project.topics.get(name="flood").pk)
+    assert footer not in said(lead, latest()) and "Left out as junk: 2" in read(lead, latest())

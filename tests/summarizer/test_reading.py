@@ -45,7 +45,7 @@ def test_only_settled_alignments_say_the_same(project, lead, ann, ben):
     ben.judge(["not"])
     assert "other verified" not in read(lead, latest())
     lead.decide(pair, "similar")
-    assert read(lead, latest()).count("2 of 2 documents · 1 other verified") == len(texts(latest()))
+    assert read(lead, latest()).count("2 of 2 documents · 1 other verified") == 2
     for sentence in lead.get("api-summary", latest().pk).json()["sections"][0]["sentences"]:
         [other] = sentence["aligned_with"]
         assert {other["document"], sentence["document"]} == {"a", "b"}
@@ -116,7 +116,7 @@ def test_downloads_leave_out_what_is_not_to_be_passed_on(project, lead):
 
 
 def test_a_deleted_document_leaves_no_text_behind(project, lead):
-    lead.upload({"town.txt": FLOOD[0], "secret.txt": "Zebulon Quark smuggled emeralds past the river Arle."})
+    lead.upload({"town.txt": FLOOD[0], "secret.txt": "Zebulon Quark smuggled emeralds across the border."})
     assert "Zebulon Quark smuggled" in ask(lead)
     kept = [text for text in texts(latest()) if "Zebulon" not in text]
     lead.submit("delete-document", project.documents.get(name="secret").pk, judgments=0)

@@ -38,6 +38,18 @@ def test_a_fact_is_told_once_though_its_wordings_share_few_terms():
             "en",
             [("12", "14"), ("Monday", "Tuesday")],
         ),
+        (
+            "It cost $2.5 million to build.",
+            "It cost $2.5 billion to build.",
+            "en",
+            [("2.5 million", "2.5 billion")],
+        ),
+        ("The dam broke at 3 a.m. on Monday.", "At 3 p.m. the dam broke.", "en", [("3 a.m.", "3 p.m.")]),
+        ("12 workers died.", "Twenty-one workers died.", "en", [("12", "Twenty-one")]),
+        ("It owes 27 billion in bonds.", "It lost 6 billion last quarter.", "en", []),
+        ("Venceu o revezamento 4x100m livre.", "Venceu o revezamento 4x100 livre.", "pt", []),
+        ("It cost $2.7M, or $6200 a month.", "It cost $2.7 million a month.", "en", []),
+        ("The vigil is at 6 p.m. in town.", "The vigil is at 6:00 in town.", "en", []),
         ("Twelve people died.", "The flood killed 12 people.", "en", []),
         ("Three people died.", "The flood killed 4 people.", "en", [("Three", "4")]),
         ("It cost 1,200 dollars.", "It cost 1200 dollars.", "en", []),
@@ -122,3 +134,29 @@ def test_any_edits_are_obeyed_within_the_budget(seed):
     assert len(" ".join(texts_of(summary)).split()) == summary.length <= summary.budget
     same = Facts(shortlist, "en").same
     assert len(set(chosen)) == len(chosen) and all(same[each].isdisjoint(chosen) for each in chosen)
+
+
+@pytest.mark.parametrize(
+    ("caption", "following"),
+    [
+        ("Ada Example, left, rows past the stone bridge in Marbeck.", FLOOD[0]),
+        ("Crews row past the stone bridge in Marbeck March 3, 2021.", f"MARBECK (Gazette) - {FLOOD[0]}"),
+    ],
+)
+def test_a_caption_without_a_credit_is_known_by_its_form(caption, following):
+    summary = summarize(documents([f"{caption}\n\n{following}"]), Settings())
+    assert [each.text for each in summary.left_out] == [caption] and caption not in texts_of(summary)
+
+
+def test_a_sentence_does_not_bring_along_one_that_it_repeats():
+    text = (
+        "A source says the stone bridge reopens in May. A second source says the stone bridge reopens in May."
+    )
+    assert len(summarize(documents([text]), Settings()).sentences) == 1
+
+
+def test_a_short_story_among_short_ones_is_no_scrap():
+    assert (
+        len(summarize(documents([FLOOD[0], CHESS[0], COMET[0].split(". ")[0] + "."]), Settings()).sections)
+        == 3
+    )
