@@ -1,5 +1,7 @@
 """The number of queries of each page and call is bounded, and doesn't grow with the data."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -17,7 +19,12 @@ from tests.support.routes import readings
 pytestmark = pytest.mark.postgres
 
 MOST_FOR_A_PAGE = 40
-MOST_FOR_A_DOWNLOAD = 120
+# The overview and the archive each have a part on every feature.
+MOST_AT = {r"/projects/\d+/(overview/)?\?": 50, "/export": 140}
+
+
+def most_at(address):
+    return next((most for pattern, most in MOST_AT.items() if re.search(pattern, address)), MOST_FOR_A_PAGE)
 
 
 def count_queries(call, *arguments):
@@ -90,8 +97,7 @@ def test_no_page_asks_more_of_a_larger_project(queued, ann, ben):
     add_more_of_everything(queued, lead, ann, "later", 2)
     many = counts()
     assert {address: (few[address], count) for address, count in many.items() if count > few[address]} == {}
-    most = {address: MOST_FOR_A_DOWNLOAD if "/export" in address else MOST_FOR_A_PAGE for address in many}
-    assert {address: count for address, count in many.items() if count > most[address]} == {}
+    assert {address: count for address, count in many.items() if count > most_at(address)} == {}
 
 
 @pytest.mark.parametrize("size", [2, 25])
