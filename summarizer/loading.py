@@ -24,13 +24,18 @@ def load_documents(ids: Sequence[int]) -> dict[int, SourceDocument]:
     return documents
 
 
-def background_of(project: Project, ids: Collection[int], progress: Callable[[float], None]) -> Background:
+def background_of(
+    project: Project,
+    ids: Collection[int],
+    progress: Callable[[float], None],
+    own_topics: Collection[int] = (),
+) -> Background:
     """Holds a batch of texts at a time."""
 
     def texts() -> Iterator[SourceDocument]:
         for number, batch in enumerate(batches(ids, _BATCH_DOCUMENTS)):
             progress(number * _BATCH_DOCUMENTS / len(ids))
-            for text in Document.objects.filter(pk__in=batch).values_list("text", flat=True):
-                yield SourceDocument("", text, [])
+            for text, topic_id in Document.objects.filter(pk__in=batch).values_list("text", "topic"):
+                yield SourceDocument("", text, [], topic=str(topic_id))
 
-    return Background.of(texts(), project.language)
+    return Background.of(texts(), project.language, own_topics=set(map(str, own_topics)))

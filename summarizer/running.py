@@ -41,14 +41,15 @@ def run_summary_job(claim: Claim, summary_job_id: int) -> None:
 
 def _run_one(claim: Claim, summary_job: SummaryJob) -> None:
     claim.report(0, _("Finding the documents"))
-    everything = set(Document.objects.of(summary_job.project).values_list("pk", flat=True))
+    topic_of = dict(Document.objects.of(summary_job.project).values_list("pk", "topic"))
+    everything = set(topic_of)
     chosen = everything.intersection(_chosen_ids(summary_job))
     if not chosen:
         raise InputError(_("There is nothing to summarise: the documents have been deleted."))
     rest, background = everything - chosen, None
     if rest:
         counting = claim.reporter(0, _COUNTED, _("Counting the other documents' words"))
-        background = background_of(summary_job.project, rest, counting)
+        background = background_of(summary_job.project, rest, counting, {topic_of[pk] for pk in chosen})
     stored = StoredSummary(summary_job=summary_job, topic=summary_job.topic, title=summary_job.title)
     progress = claim.reporter(_COUNTED if background else 0, 1, _("Choosing sentences"))
     _write(stored, load_documents(list(chosen)), background, progress)

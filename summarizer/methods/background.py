@@ -1,7 +1,7 @@
 """The paper's "rest of the database": the documents that a summary's own are set against."""
 
 from collections import ChainMap, Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
@@ -30,7 +30,10 @@ class Background:
     passages: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, documents: Iterable[SourceDocument], language: str) -> Self:
+    def of(
+        cls, documents: Iterable[SourceDocument], language: str, *, own_topics: Container[str] = ()
+    ) -> Self:
+        """What documents of `own_topics` repeat is no boilerplate."""
         analyzer = analyzer_for(language)
         occurrences: Counter[str] = Counter()
         frequencies: Counter[str] = Counter()
@@ -40,7 +43,7 @@ class Background:
             terms = [token.term for token in analyzer.tokens(document.text)]
             occurrences.update(terms)
             frequencies.update(set(terms))
-            passages.update(set(fingerprints(document.text)))
+            passages.update(() if document.topic in own_topics else set(fingerprints(document.text)))
             count += 1
         return cls(language, count, occurrences.total(), occurrences, frequencies, passages)
 

@@ -14,6 +14,8 @@ from summarizer.methods.standalone import is_caption, is_whole
 
 # A sentence that other stories have too is still this story's own if the rest has this share of its terms.
 ON_SUBJECT = 0.6
+# Where more than this share of the text is repeated, the story itself is also in another topic.
+COPIED = 0.6
 # A long run of words with under this share of the usual number of stop words is a list, such as a menu.
 LIST_STOP_WORDS = 0.35
 LIST_WORDS = 15
@@ -40,8 +42,10 @@ def boilerplate(sentences: Sequence[list[Sentence]], background: Background | No
                 repeated.append((index, sentence))
             else:
                 terms.update(token.term for token in sentence.tokens if token.is_content)
-    # Where all is repeated, the whole story is also in another topic.
-    return [found for found in repeated if not _is_borne_out(found[1], terms)] if terms else []
+    everything = sum(len(each.tokens) for own in sentences for each in own)
+    if not terms or sum(len(each.tokens) for _index, each in repeated) > COPIED * everything:
+        return []
+    return [found for found in repeated if not _is_borne_out(found[1], terms)]
 
 
 def _is_borne_out(sentence: Sentence, terms: set[str]) -> bool:

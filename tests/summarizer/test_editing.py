@@ -6,7 +6,7 @@ import pytest
 from jobs.models import Job, State
 from summarizer.models import StoredSummary
 from tests.summarizer.asking import ask, latest, latest_job, read, upload_stories
-from tests.summarizer.methods.stories import CHESS, FLOOD
+from tests.summarizer.methods.stories import CHESS, COMET, FLOOD
 from tests.support.judged import annotator_of, give, pair_of
 
 FLOODED, BURST = "The river Arle flooded", "Heavy rain made"
@@ -249,3 +249,15 @@ def test_boilerplate_is_known_from_a_topic_no_larger_than_this_one(project, lead
     )
     ask(lead, topic=project.topics.get(name="flood").pk)
     assert footer not in said(lead, latest()) and "Left out as junk: 2" in read(lead, latest())
+
+
+def test_a_copy_in_the_same_topic_makes_no_boilerplate(project, lead):
+    lead.upload(
+        {"a.txt": FLOOD[0], "copy.txt": f"{FLOOD[0]} More follows.", "c.txt": COMET[0], "d.txt": CHESS[0]}
+    )
+    ask(
+        lead,
+        source="documents",
+        documents=list(project.documents.exclude(name="copy").values_list("pk", flat=True)),
+    )
+    assert latest().summary.left_out == [] and FLOODED in said(lead, latest())

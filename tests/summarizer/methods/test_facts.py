@@ -160,3 +160,10 @@ def test_a_short_story_among_short_ones_is_no_scrap():
         len(summarize(documents([FLOOD[0], CHESS[0], COMET[0].split(". ")[0] + "."]), Settings()).sections)
         == 3
     )
+
+
+def test_a_story_that_another_topic_has_too_is_no_boilerplate():
+    summary = summarize(
+        documents([f"{FLOOD[0]} Farmers lost sheep."]), Settings(), Background.of(documents(FLOOD[:1]), "en")
+    )
+    assert summary.left_out == [] and len(summary.sentences) > 2
