@@ -20,6 +20,7 @@ FORMATS = (
     "unpartnered",
     "methods",
     "seq2seq",
+    "review",
     "project",
 )
 

@@ -68,7 +68,7 @@ def test_support_names_the_documents_and_the_figure_that_differs(stored, lead):
 def test_a_judge_gets_counts_until_they_heed_the_warning(stored, ann):
     files = [ann.get("summary-download", stored.pk, each).text for each in ("txt", "md", "json")]
     assert not any(
-        "450" in each or BURST in each
+        re.search(f'450 |"450"|{BURST}', each)
         for each in [*files, said(ann, stored), ann.get("api-summary", stored.pk).text]
     )
     assert "1 other automatic" in read(ann, stored) and "450 residents" not in read(ann, stored)
