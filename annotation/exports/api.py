@@ -52,7 +52,8 @@ class ExportsView(LeadAPIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The formats, and what an export holds and leaves out. Makes your votes on complete pairs final."""
         counts = count_outcomes(open_results(self.member)) | {"waiting": count_waiting(self.member.project)}
-        return Response({"formats": list(formats.FORMATS), "counts": counts})
+        names = [name for name in formats.FORMATS if name != "review" or self.member.project.scheme_version]
+        return Response({"formats": names, "counts": counts})
 
 
 class ExportView(FileAPIView, LeadAPIView):

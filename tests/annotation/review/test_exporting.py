@@ -59,6 +59,7 @@ def document(project, side, topic):
 
 
 def test_the_format_review_has_the_settled_answers(answered, lead):
+    assert "review" in lead.get("api-exports").json()["formats"]
     rows = by_source(records(lead.download("review")))
     storm, fire = rows.pop("The tempe"), rows.pop("A blaze c")
     assert (rows, storm["review_meaning"], storm["reviewers"], storm["disputed"]) == ({}, 4.5, 2, [])
