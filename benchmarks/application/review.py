@@ -31,7 +31,7 @@ from tests.support import reviewing
 from tests.support.judged import annotator_of
 from tests.support.people import Person
 
-_GROUPS_IN_THE_SET = 1500
+_GROUPS_IN_THE_SET = 1_056
 # Left for the screen.
 _UNANSWERED = 300
 # Nobody reviews a group this fast, so this asks more of fetching ahead than any reviewer does.

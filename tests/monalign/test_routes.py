@@ -82,6 +82,7 @@ def test_each_route_admits_those_that_the_table_names(known, outsider, ann, lead
     assert not wrong, "\n".join([f"These answers differ from {TABLE}:", *wrong])
 
 
+@pytest.mark.system
 def test_nothing_of_a_project_is_reached_through_the_address_of_another(known, outsider):
     visitor, elsewhere, reached = Visitor(outsider), known | {"project_id": outsider.project.pk}, []
     for route, address, _, _ in listed_addresses(elsewhere):
@@ -152,6 +153,7 @@ class EnabledForms(HTMLParser):
             self.form = {}
 
 
+@pytest.mark.system
 def test_no_page_of_an_archived_project_offers_what_it_refuses(known, project, ann):
     Project.objects.update(archived_at=timezone.now())
     boss, offered = Person("boss", project, "lead", admin=True), set()

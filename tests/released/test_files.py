@@ -17,6 +17,7 @@ from tests.support.transfer import bring_in, tables_of, take
 PROJECT_FILE = (KEPT / "project.monalign").read_bytes()
 
 
+@pytest.mark.system
 def test_a_backup_is_restored_row_for_row(transactional_db, tmp_path):
     restore_backup()
     ContentType.objects.clear_cache()

@@ -131,6 +131,7 @@ def test_pairs_begun_during_a_fit_are_neither_replaced_nor_asked_twice(learner, 
     assert learner.pairs.count() == 100
 
 
+@pytest.mark.system
 def test_votes_carry_over_to_a_new_ranking_with_more_documents(project, lead, ann):
     lead.upload(reports(5))
     lead.rank("adaptive")

@@ -16,6 +16,7 @@ def two(lead):
     return Two()
 
 
+@pytest.mark.system
 def test_each_option_changes_the_file_or_is_named_in_a_warning(two, lead, ann, ben, cat):
     lead.call("api-labels", tags=[{"name": "Split", "key": "v"}])
     for person, ends, label in ((cat, (1, 0), "not"), (ann, (0, 0), "similar")):
