@@ -15,7 +15,7 @@ from summarizer.loading import load_documents
 from summarizer.methods.edits import Edit, Kind, Place, within
 from summarizer.methods.sentences import Sentence, sentences_of
 from summarizer.methods.shortlist import Listed
-from summarizer.methods.telling import told, with_sentences
+from summarizer.methods.telling import extended_shortlist, told
 from summarizer.methods.word_count import length_of
 from summarizer.models import Source, StoredSummary
 
@@ -103,7 +103,7 @@ def _apply(stored: StoredSummary, edits: list[Edit]) -> None:
     wanted = _listed(stored, (place for edit in edits for place in edit.places))
     stored.edits = [edit.to_json() for edit in edits]
     stored.keep(
-        told(summary, with_sentences(summary.shortlist, wanted, summary.settings.language), edits=edits)
+        told(summary, extended_shortlist(summary.shortlist, wanted, summary.settings.language), edits=edits)
     )
 
 

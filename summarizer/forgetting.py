@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from django.db.models import QuerySet
 
@@ -43,14 +42,10 @@ def _with_strikes_passed_on(stored: StoredSummary, left: set[int]) -> Iterator[E
         yield edit
         if edit.kind == "struck" and edit.sentence.document_index not in left:
             others = (places[other] for other, _verified in facts.wordings(places.index(edit.sentence)))
-            yield from islice(
-                (
-                    Edit("struck", each)
-                    for each in others
-                    if each.document_index in left and each not in named
-                ),
-                1,
-            )
+            if heir := next(
+                (each for each in others if each.document_index in left and each not in named), None
+            ):
+                yield Edit("struck", heir)
 
 
 def _without_deleted(summary: Summary, ids: list[int | None]) -> Summary:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from scipy import sparse
 
-from aligner.topics import sequence_matrix
-from corpora.text.terms import analyzer_for
+from summarizer.methods.linking import term_matrix
 from summarizer.methods.shortlist import Shortlist
 from summarizer.methods.vectors import columns_of
 
@@ -58,11 +57,7 @@ class Facts:
 
     @cached_property
     def terms(self) -> sparse.csr_array:
-        """Sentences by terms."""
-        texts = (each.text for each in self._shortlist.sentences)
-        return sequence_matrix(
-            list(dict.fromkeys(analyzer_for(self._language).terms(text))) for text in texts
-        )[0]
+        return term_matrix((each.text for each in self._shortlist.sentences), self._language)
 
     def _overrule(self, pair: Settled) -> None:
         between = [(min(ends), max(ends)) for ends in product(pair.one, pair.other)]

@@ -1,8 +1,9 @@
 """Which of the shortlisted sentences say the same, by the aligner."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from scipy import sparse
 
 from aligner.linking import DEFAULT_THRESHOLD, Material, Model, align_topic
 from aligner.pool import build_pool
@@ -20,6 +21,11 @@ SHARED_SHARE = 0.27
 MOST_ALIGNED = 700
 
 
+def term_matrix(texts: Iterable[str], language: str) -> sparse.csr_array:
+    """Texts by terms, with 1 where a text has a term."""
+    return sequence_matrix(list(dict.fromkeys(analyzer_for(language).terms(text))) for text in texts)[0]
+
+
 def links_among(
     sentences: Sequence[Listed], places: Sequence[int], language: str, aligner: Model | None = None
 ) -> list[tuple[int, int, float]]:
@@ -31,7 +37,7 @@ def links_among(
     texts = [sentences[place].text for place in places]
     topic = Topic("", language, texts, documents, np.full(len(texts), NO_SIDE))
     found = align_topic(aligner or Model(), Material(topic, build_pool(topic))).at_least(SAME_FACT)
-    terms = sequence_matrix(list(dict.fromkeys(analyzer_for(language).terms(text))) for text in texts)[0]
+    terms = term_matrix(texts, language)
     shared, sizes = (terms @ terms.T).toarray(), np.diff(terms.indptr)
     overlap = (shared > SHARED_SHARE * np.minimum.outer(sizes, sizes)) & (documents[:, None] < documents)
     chances = np.where(overlap & (shared >= SHARED_TERMS), SAME_FACT, 0.0)

@@ -84,9 +84,7 @@ def summarize(
     )
 
 
-def summarize_topics(
-    documents: Sequence[SourceDocument], settings: Settings, *, aligner: Model | None = None
-) -> Iterator[TopicResult]:
+def summarize_topics(documents: Sequence[SourceDocument], settings: Settings) -> Iterator[TopicResult]:
     """A result for each topic, in input order, with the other topics as its background."""
     topics: dict[str, list[SourceDocument]] = defaultdict(list)
     for document in documents:
@@ -94,9 +92,7 @@ def summarize_topics(
     whole = Background.of(documents, settings.language) if len(topics) > 1 else None
     for topic, own in topics.items():
         try:
-            yield TopicResult(
-                topic, summarize(own, settings, whole.without(own) if whole else None, aligner=aligner)
-            )
+            yield TopicResult(topic, summarize(own, settings, whole.without(own) if whole else None))
         except InputError as error:
             yield TopicResult(topic, None, str(error))
 

@@ -90,7 +90,7 @@ def _in_order(shortlist: Shortlist, chosen: list[int], replaced: Mapping[int, in
     return sorted(in_order, key=rank)
 
 
-def with_sentences(shortlist: Shortlist, wanted: Sequence[Listed], language: str) -> Shortlist:
+def extended_shortlist(shortlist: Shortlist, wanted: Sequence[Listed], language: str) -> Shortlist:
     """A lead may pin any sentence. One that was not listed is aligned now with those that were."""
     known = {(each.document_index, each.start, each.text) for each in shortlist.sentences}
     by_key = {(each.document_index, each.start, each.text): each for each in wanted}
