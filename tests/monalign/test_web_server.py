@@ -9,6 +9,14 @@ from django.urls import reverse
 from monalign import web_server
 
 
+def _stop(server):
+    """Closing shuts the pipe that wakes the loop, so everything that writes to it must be done by then."""
+    server.task_dispatcher.shutdown()
+    with server.trigger.lock:
+        server.trigger.thunks.append(server.close)
+        server.trigger.pull_trigger()
+
+
 @pytest.mark.parametrize("name", ["api-votes", "api-queue", "api-put-off", "api-neighbours"])
 def test_judging_goes_on_while_every_thread_is_busy_with_a_page(name):
     busy, may_end = threading.Semaphore(0), threading.Event()
@@ -36,4 +44,4 @@ def test_judging_goes_on_while_every_thread_is_busy_with_a_page(name):
         finally:
             may_end.set()
     assert [page.result() for page in pages] == [b"ok"] * count
-    server.trigger.pull_trigger(server.close)
+    _stop(server)
