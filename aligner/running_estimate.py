@@ -1,4 +1,4 @@
-"""The model's own estimate of how many alignments are left. docs/recall-method.md has the method."""
+"""The model's own estimate of how many alignments are left. docs/reference/recall.md has the method."""
 
 import math
 from dataclasses import dataclass

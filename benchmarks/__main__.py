@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--suite", choices=SUITES, default="speed")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
-        parser.error(f"{arguments.data} is not a folder; docs/performance.md says what it holds")
+        parser.error(f"{arguments.data} is not a folder; see docs/reference/measurements.md")
     failed = []
     for name, *options in SUITES[arguments.suite]:
         words = [f"benchmarks.{name}", *(str(arguments.data) if word == DATA else word for word in options)]

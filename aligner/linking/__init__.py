@@ -1,6 +1,6 @@
 """The aligner: a calibrated probability for each link, with no labels and better with each one.
 
-docs/aligning.md describes the method.
+docs/reference/aligning.md describes the method.
 """
 
 from aligner.linking.asking import ask

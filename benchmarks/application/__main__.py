@@ -1,4 +1,4 @@
-"""Times the application on a large project, and on a tenth of it. docs/performance.md gives the method.
+"""Times the application on a large project and a tenth of it, as docs/reference/measurements.md describes.
 
     python -m benchmarks.application DATA_FOLDER [--database sqlite|postgresql|both] [--pairs N]
                                      [--only NAME...] [--every-page] [--against CHECKOUT]

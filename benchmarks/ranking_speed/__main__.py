@@ -1,4 +1,4 @@
-"""Times the ranking of one large topic, and of a tenth of it. docs/performance.md gives the method."""
+"""Times the ranking of one large topic and a tenth of it, as docs/reference/measurements.md describes."""
 
 import json
 import lzma

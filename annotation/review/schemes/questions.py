@@ -1,4 +1,4 @@
-"""A scheme's questions, and what makes them sound. docs/review.md defines the file."""
+"""A scheme's questions, and what makes them sound. docs/reference/review.md defines the file."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
