@@ -1,4 +1,4 @@
-"""Folders as topics, or as sides."""
+"""Folders as topics, as sides, or as one source and the texts that it is compared with."""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -14,6 +14,7 @@ from corpora.readers.naming import Spellings
 from corpora.readers.options import ReadOptions
 from corpora.readers.reports import listing
 from corpora.readers.sides import is_side_even_alone, is_side_name, rank, sides_in_folders, sides_in_names
+from corpora.readers.source import OTHERS, SOURCE, source_and_others
 
 # A file's name, side and topic.
 _Place = tuple[str, str, str]
@@ -25,6 +26,10 @@ class Layout:
 
     topics: Spellings = field(default_factory=Spellings)
     sides: Spellings = field(default_factory=Spellings)
+
+    @property
+    def has_source(self) -> bool:
+        return list(self.sides.names) == [SOURCE, OTHERS] and len(self.topics.names) == 1
 
     def has_side_of(self, path: str) -> bool:
         return "/" in path and path.partition("/")[0] in self.sides
@@ -53,13 +58,17 @@ def place(drafts: Sequence[Draft], options: ReadOptions, layout: Layout, notices
                 "Otherwise say that folders are topics (--folders topics)."
             )
     if folders == "auto":
-        folders = "sides" if are_sides else "topics"
+        folders = "source" if layout.has_source else "sides" if are_sides else "topics"
     elif folders == "topics" and are_sides and len({rank(side) for side in sides}) > 1:
         notices.append(
             f"These look like sides, but were not read so: {listing(sorted(sides))}. "
             "To pair files by their names, say that folders are sides (--folders sides)."
         )
-    places = sided if folders == "sides" else [(stem, "", posixpath.dirname(stem)) for stem in stems]
+    if folders == "source":
+        around = source_and_others(stems, options.first_side, layout.has_source)
+        places = [(stem, side, "") for stem, side in zip(stems, around, strict=True)]
+    else:
+        places = sided if folders == "sides" else [(stem, "", posixpath.dirname(stem)) for stem in stems]
     for draft, (stem, side, topic) in zip(drafts, places, strict=True):
         own = options.by_file.get(draft.file.path, {})
         side, topic = own.get("side") or side, own.get("topic") or topic
@@ -71,7 +80,8 @@ def place(drafts: Sequence[Draft], options: ReadOptions, layout: Layout, notices
             document.topic = document.topic or topic.strip() or given
             document.side = document.side or side.strip()
             document.date = document.date or date
-    _place_loose(drafts, list(layout.topics.names) if options.folders == "auto" else [], notices)
+    follows = options.folders in ("auto", "source")
+    _place_loose(drafts, list(layout.topics.names) if follows else [], notices)
     return folders
 
 

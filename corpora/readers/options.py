@@ -8,7 +8,7 @@ from corpora.text.languages import check_language
 from corpora.text.paragraphs import RULES
 
 UNITS = ("paragraph", "sentence")
-FOLDERS = ("topics", "sides", "auto")
+FOLDERS = ("topics", "sides", "source", "auto")
 DATE_ORDERS = {"dmy": "Day first: 05/03/2009 is 5 March", "mdy": "Month first: 05/03/2009 is 3 May"}
 # Whether a table has a header.
 HEADERS = ("yes", "no")

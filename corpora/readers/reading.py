@@ -92,7 +92,8 @@ def _assemble(reading: Reading, drafts: list[Draft], options: ReadOptions, layou
     unify_spellings(documents, "side", layout.sides, reading.notices)
     reading.documents = name_documents(documents, reading.notices)
     name_segments(reading.documents, reading.notices)
-    reading.sides = ordered_sides(reading.documents, options.first_side, layout.sides)
+    first_side = None if reading.folders == "source" else options.first_side
+    reading.sides = ordered_sides(reading.documents, first_side, layout.sides)
     reading.unpartnered = unpartnered(reading.documents) if reading.sides else []
     if drafts and options.folders == "sides" and not reading.sides:
         reading.notices.append("Folders were to be sides, but no file is in a folder.")

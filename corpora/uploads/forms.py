@@ -116,10 +116,11 @@ class PreviewForm(_ReadingForm):
             ("auto", _("Topics, or sides if names match")),
             ("topics", _("Topics: compare within a folder")),
             ("sides", _("Sides: pair files by their names")),
+            ("source", _("One source: compare it with all the others")),
         ],
     )
     topic = _name_field(_("Topic for files in no folder"))
-    first_side = _name_field(_("First side"), _("The folder shown on the left."))
+    first_side = _name_field(_("First side"), _("The folder shown on the left, or the one source."))
     copies = _copies_field(("", _("Leave them out")))
     field_order = ["rule", "folders", "first_side", "topic", "encoding", "date_order"]
 

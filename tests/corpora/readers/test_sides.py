@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from common.errors import InputError
 from corpora.readers import ReadOptions, SourceFile, read
 from corpora.readers.folders import Layout
 from corpora.readers.naming import Spellings
@@ -96,3 +97,45 @@ def test_folders_are_sides_unasked_only_where_their_files_are_named_for_them_too
     assert placed(levels, "topics")[0] == placed(levels, None, topics=["Adv-Txt"])[0] == []
     assert placed(["original/a.txt", "simple/a.txt"], None)[0] == []
     assert placed(["test.orig", "test.simp"], None)[0] == []
+
+
+def sides_of(paths, layout=None, **options):
+    files = [SourceFile(path, f"The words of {path}.".encode()) for path in paths]
+    result = read(files, ReadOptions(**{"folders": "source"} | options), layout=layout)
+    assert len({document.topic for document in result.documents}) == 1
+    return result.sides, {document.path for document in result.documents if document.side == "source"}
+
+
+@pytest.mark.parametrize(
+    ("source", "others", "options"),
+    [
+        (["zeno/a.txt"], ["later/b.txt", "later/c.txt"], {}),
+        (["all/zeno/a.txt"], ["all/1900/b.txt", "all/1900/c.txt", "all/1910/b.txt", "all/1910/d.txt"], {}),
+        (["z.txt"], ["later/b.txt", "later/c.txt"], {}),
+        (["sources/a.txt", "sources/b.txt", "sources/c.txt"], ["essays/a.txt", "essays/d.txt"], {}),
+        (["Source/a.txt"], ["essay/b.txt"], {}),
+        (["all/Mark.txt"], ["all/John.txt", "all/Luke.txt"], {"first_side": "mark"}),
+        (["big/a.txt", "big/b.txt"], ["small/c.txt"], {"first_side": "big"}),
+    ],
+)
+def test_one_source_is_set_against_all_the_others(source, others, options):
+    assert sides_of(others + source, **options) == (["source", "others"], set(source))
+
+
+@pytest.mark.parametrize(
+    ("paths", "options", "message"),
+    [
+        (["a.txt", "b.txt"], {}, "not clear which is the source"),
+        (["x/a.txt", "y/b.txt"], {}, "not clear which is the source"),
+        (["x/a.txt", "y/b.txt"], {"first_side": "z"}, "No folder or file is named 'z'"),
+    ],
+)
+def test_a_source_that_cannot_be_told_is_asked_for(paths, options, message):
+    with pytest.raises(InputError, match=message):
+        sides_of(paths, **options)
+
+
+def test_later_files_join_the_texts_that_a_source_is_compared_with():
+    layout = Layout(Spellings(["default"]), Spellings(["source", "others"]))
+    assert sides_of(["new.txt", "more/b.txt"], layout, folders="auto") == (["others"], set())
+    assert sides_of(["source/b.txt", "c.txt"], layout, folders="auto")[1] == {"source/b.txt"}
