@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from corpora.models import Project, Role, Unit
+from common.errors import InputError
+from corpora.goals import MOST_HOURS, check_goal
+from corpora.models import Goal, Project, Role, Unit
 from corpora.text.languages import language_names
 
 MAX_GUIDELINES_CHARACTERS = 100_000
@@ -37,7 +39,26 @@ class ProjectForm(forms.ModelForm):
 
 class NewProjectForm(ProjectForm):
     annotates = forms.BooleanField(label=_("I will judge pairs too"), required=False, initial=True)
-    field_order = ["name", "language", "unit", "with_partial", "annotates"]
+    goal = forms.ChoiceField(choices=Goal, required=False, initial=Goal.VERIFIED.value)
+    hours = forms.FloatField(
+        label=_("How many hours does the team have, all together?"),
+        min_value=0,
+        max_value=MOST_HOURS,
+        required=False,
+        initial=2,
+        widget=forms.NumberInput({"aria-describedby": "id_hours_helptext"}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        fields = self.cleaned_data
+        if "hours" in fields:
+            try:
+                check_goal(fields.get("goal", ""), fields["hours"])
+            except InputError as error:
+                raise forms.ValidationError({"hours": str(error)}) from None
+            hours = fields.pop("hours")
+            fields["goal_hours"] = hours if fields.get("goal") else None
+        return fields
 
 
 class ProjectSettingsForm(ProjectForm):

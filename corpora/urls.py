@@ -22,7 +22,6 @@ _project = [
 ]
 
 urlpatterns = [
-    path("projects/new/", projects.new_project, name="new-project"),
     path("projects/<int:project_id>/", include(_project)),
     path("join/<slug:token>/", people.join, name="join"),
 ]

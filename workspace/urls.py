@@ -12,6 +12,7 @@ _project = [
 
 urlpatterns = [
     path("", views.projects, name="projects"),
+    path("projects/new/", views.new_project, name="new-project"),
     path("projects/<int:project_id>/", include(_project)),
     path("", include("workspace.transfer.urls")),
 ]

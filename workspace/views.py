@@ -8,14 +8,22 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.candidates.pace import PAPER_SECONDS_PER_VOTE
 from common.errors import InputError
 from common.ids import is_id
-from common.pages import errors_as_messages, page_of
+from common.pages import errors_as_messages, page_of, posted
 from corpora.access import lead_view, member_view, projects_of, signed_in_user, while_archived
 from corpora.archiving import set_archived
+from corpora.forms import NewProjectForm
+from corpora.guidelines import starting_guidelines
 from corpora.models import Document, Member
+from corpora.projects import create_project
 from workspace import deletion
+from workspace.course import course_of
 from workspace.overview import estimate_in, overview_of, progress_by_project, side_by_side_by_project
+
+# With two votes each, to the nearest ten.
+_PAIRS_AN_HOUR = round(3600 / (2 * PAPER_SECONDS_PER_VOTE) / 10) * 10
 
 
 @login_required
@@ -30,10 +38,27 @@ def projects(request: HttpRequest) -> HttpResponse:
     return render(request, "workspace/projects.html", {"page": page, "rows": rows} | archive)
 
 
+@login_required
+def new_project(request: HttpRequest) -> HttpResponse:
+    plain = starting_guidelines(with_partial=False)
+    form = NewProjectForm(posted(request), initial={"guidelines": plain})
+    if not form.is_valid():
+        return render(request, "workspace/new_project.html", {"form": form, "pairs_an_hour": _PAIRS_AN_HOUR})
+    if form.cleaned_data["guidelines"] == plain:
+        # Untouched, so the project gets the starting guidelines for its own labels.
+        form.cleaned_data["guidelines"] = ""
+    made = create_project(lead=signed_in_user(request), **form.cleaned_data)
+    return redirect("documents", made.pk)
+
+
 @member_view
 def project(request: HttpRequest, member: Member) -> HttpResponse:
     facts = overview_of(member)
-    return render(request, "workspace/overview.html", facts | estimate_in(facts, member))
+    return render(
+        request,
+        "workspace/overview.html",
+        facts | estimate_in(facts, member) | {"course": course_of(member, facts)},
+    )
 
 
 @lead_view

@@ -36,7 +36,7 @@ def why_empty(annotator: Annotator) -> dict[str, str]:
     if project.archived_at:
         return _reason("archived", _("This project is archived. Judging goes on if a lead restores it."))
     if project.jobs.active().exclude(lane="").exists():
-        return _reason("preparing", _("More pairs are being prepared. They will appear here by themselves."))
+        return _reason("preparing", _("Pairs are being prepared. They will appear here by themselves."))
     if askable_tasks(annotator).exists():
         return _reason("to_screen", _("Passages are waiting for you to screen. What is kept comes here."))
     if project.tasks.under_way().exists():

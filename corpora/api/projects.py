@@ -11,12 +11,13 @@ from rest_framework.response import Response
 from accounts.access import AccountAPIView
 from accounts.models import User
 from common.api.describing import described
-from common.api.fields import cleaned
+from common.api.fields import Number, cleaned
 from common.errors import Refused
 from corpora.access import ProjectAPIView, projects_of, require_lead
 from corpora.archiving import require_not_archived, set_archived
 from corpora.forms import MAX_GUIDELINES_CHARACTERS, NewProjectForm, ProjectSettingsForm
-from corpora.models import Member, Project, Role, Scope, Unit
+from corpora.goals import MOST_HOURS
+from corpora.models import Goal, Member, Project, Role, Scope, Unit
 from corpora.models.projects import HIGHEST_MIN_WORDS
 from corpora.projects import create_project
 from corpora.text.languages import language_names
@@ -42,6 +43,12 @@ class ProjectChange(_Settings):
 class NewProjectRequest(_Settings):
     guidelines = serializers.CharField(max_length=MAX_GUIDELINES_CHARACTERS, allow_blank=True, default="")
     annotates = serializers.BooleanField(default=True, help_text="Whether you will judge pairs too.")
+    goal = serializers.ChoiceField(
+        Goal.values,
+        required=False,
+        help_text="It is only kept: send it to `goal/` to act on it.",
+    )
+    hours = Number(min_value=0, max_value=MOST_HOURS, required=False, help_text="The team's, for the goal.")
 
 
 class ProjectQuery(serializers.Serializer):

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from common.any_case import any_case
 from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid
 from corpora.access import lead_view
-from corpora.models import Member, Upload
+from corpora.models import Member, Upload, UploadKind
 from corpora.readers import DATE_ORDERS, RULES, Limits
 from corpora.uploads import lifecycle
 from corpora.uploads.forms import FileForm, PasteForm, PreviewForm, UploadForm
@@ -80,6 +80,7 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         "page": page,
         "rows": [_described(file) | {"has_own": bool(by_file.get(file["path"]))} for file in page],
         "left_out": [copy for copy in found.report.get("copies", []) if not copy["kept"]],
+        "is_doubtful": _is_doubtful(found),
         "choices": [file for file in skipped if file["choice"]][:5],
     }
     return render(request, "corpora/preview.html", preview_context(found) | context)
@@ -118,7 +119,13 @@ def confirm(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
     found = get_object_or_404(member.project.uploads.started(), pk=upload_id)
     with errors_as_messages(request):
         lifecycle.confirm_upload(upload=found, preview_id=number_in(request, "preview"))
-    return redirect(found if found.state == "previewed" else found.get_list_url())
+    if found.state == "previewed":
+        return redirect(found)
+    # A project that is about to start has its next step on the overview.
+    is_starting = (
+        found.kind == UploadKind.DOCUMENTS and member.project.goal and not member.project.pairs.exists()
+    )
+    return redirect(member.project if is_starting else found.get_list_url())
 
 
 @lead_view
@@ -141,6 +148,12 @@ def preview_context(found: Upload) -> dict[str, Any]:
         "kept_days": settings.PREVIEW_LIFETIME.days,
         "date_orders": DATE_ORDERS,
     }
+
+
+def _is_doubtful(found: Upload) -> bool:
+    """Whether the lead is likely to want the reading options, which are otherwise folded away."""
+    problems = ("obstacle", "skipped", "unpartnered", "alone")
+    return found.state != "previewed" or any(found.report.get(name) for name in problems)
 
 
 def _described(file: dict[str, Any]) -> dict[str, Any]:

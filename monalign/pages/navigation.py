@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from corpora.models import Member
+from corpora.models import Goal, Member
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrPromise
@@ -26,6 +26,12 @@ class Page:
     beneath: str = ""
     # A project that has no scheme doesn't review, and is shown this page only while someone is on it.
     of_review: bool = False
+    # It stands behind "More": always, or where the goal is to verify every alignment.
+    is_rare: bool = False
+    of_large_corpus: bool = False
+
+    def is_folded(self, member: Member) -> bool:
+        return self.is_rare or (self.of_large_corpus and member.project.goal == Goal.VERIFIED)
 
     def is_for(self, member: Member, here: str) -> bool:
         if self.of_review and not member.project.scheme_version and not self.covers(here):
@@ -42,77 +48,72 @@ class Link:
     url: str
     is_current: bool
     under: tuple["Link", ...] = ()
+    more: tuple["Link", ...] = ()
 
 
 TABS = [
-    (
-        _("Overview"),
-        [
-            Page("project", _("Status")),
-            Page("trends", _("Trends"), "leads"),
-            Page("annotators", _("Annotators"), "leads", "set-aside"),
-            Page("document-map", _("Map"), "leads"),
-            Page("contradictions", _("Contradictions"), "leads"),
-            Page("quick-votes", _("Quick votes"), "leads"),
-            Page("pairs", _("All pairs"), "leads"),
-        ],
-    ),
+    (_("Overview"), [Page("project", _("Overview"))]),
     (
         _("Documents"),
         [
-            Page(
-                "documents",
-                _("Documents"),
-                beneath="document preview* import* ask-the-team delete-document delete-upload",
-            ),
+            Page("documents", _("Documents"), beneath="document preview* delete-document delete-upload"),
             Page("search", _("Search"), beneath="passage"),
-            Page("candidates", _("Candidates"), "leads"),
-            Page("screening", _("Screening"), "leads"),
-            Page("predictions", _("Your own model"), "leads", "predictions-preview *own-model*"),
-            Page("flags", _("Flagged segments"), "leads", "recut"),
+            Page("summaries", _("Summaries"), beneath="summary*"),
+            Page("imports", _("Import earlier work"), "leads", "import* ask-the-team", is_rare=True),
+            Page(
+                "predictions", _("Your own model"), "leads", "predictions-preview *own-model*", is_rare=True
+            ),
+            Page("flags", _("Flagged segments"), "leads", "recut", is_rare=True),
         ],
     ),
     (
         _("Judge"),
         [
             Page("judge", _("Pairs"), "judges", "history screen"),
+            Page("disputes", _("Disputes")),
             Page("review-groups", _("Groups to review"), "judges", of_review=True),
+            Page("group-disputes", _("Disputed groups"), of_review=True),
+            Page("comparisons", _("Side by side"), beneath="compare"),
+            Page("guidelines", _("Guidelines"), beneath="edit-guidelines"),
+            Page("calibration", _("Calibration"), beneath="calibration-round", is_rare=True),
+            Page("screening", _("Screening"), "leads", is_rare=True),
         ],
-    ),
-    (_("Side by side"), [Page("comparisons", _("Side by side"), beneath="compare")]),
-    (
-        _("Disputes"),
-        [Page("disputes", _("Pairs")), Page("group-disputes", _("Reviewed groups"), of_review=True)],
     ),
     (
         _("Results"),
         [
             Page("agreement", _("Agreement")),
-            Page("automatic", _("Automatic alignment"), "leads", "automatic-* precision"),
+            Page(
+                "automatic", _("Automatic alignment"), "leads", "automatic-* precision", of_large_corpus=True
+            ),
             Page("recall", _("Recall"), "leads", "pilot"),
             Page("groups", _("Groups"), "leads"),
             Page("review", _("Review"), "leads", "scheme", of_review=True),
             Page("review-figures", _("What the review found"), of_review=True),
             Page("export", _("Export"), "leads", "restricted project-file"),
             Page("releases", _("Releases"), "leads"),
+            Page("pairs", _("All pairs"), "leads", is_rare=True),
+            Page("document-map", _("Map"), "leads", is_rare=True),
+            Page("trends", _("Trends"), "leads", is_rare=True),
+            Page("contradictions", _("Contradictions"), "leads", is_rare=True),
         ],
     ),
-    (_("Summaries"), [Page("summaries", _("Summaries"), beneath="summary*")]),
     (
-        _("Guidelines"),
+        _("Team"),
         [
-            Page("guidelines", _("Guidelines"), beneath="edit-guidelines"),
-            Page("calibration", _("Calibration"), beneath="calibration-round"),
-            Page("labels", _("Labels and tags"), "leads"),
+            Page("people", _("People"), "leads", "earlier-annotators"),
+            Page("annotators", _("Annotators"), "leads", "set-aside"),
+            Page("votes-needed", _("Votes needed"), "leads"),
+            Page("topics", _("Topics"), "leads", is_rare=True),
+            Page("quick-votes", _("Quick votes"), "leads", is_rare=True),
         ],
     ),
     (
         _("Settings"),
         [
             Page("project-settings", _("General"), "leads", "delete-project"),
-            Page("people", _("People"), "leads", "earlier-annotators"),
-            Page("topics", _("Topics"), "leads"),
-            Page("votes-needed", _("Votes needed"), "leads"),
+            Page("candidates", _("Goal and queue"), "leads"),
+            Page("labels", _("Labels and tags"), "leads"),
         ],
     ),
 ]
@@ -125,11 +126,14 @@ def project_tabs(request: HttpRequest) -> list[Link]:
         return []
     here, tabs = request.resolver_match.view_name, []
     for label, pages in TABS:
-        links = tuple(
-            Link(page.label, reverse(page.route, args=[member.project_id]), page.covers(here))
-            for page in pages
-            if page.is_for(member, here)
-        )
-        if links:
-            tabs.append(Link(label, links[0].url, any(link.is_current for link in links), links))
+        usual: list[Link] = []
+        more: list[Link] = []
+        for page in pages:
+            if page.is_for(member, here):
+                link = Link(page.label, reverse(page.route, args=[member.project_id]), page.covers(here))
+                (more if page.is_folded(member) and not link.is_current else usual).append(link)
+        if usual:
+            tabs.append(
+                Link(label, usual[0].url, any(link.is_current for link in usual), (*usual,), (*more,))
+            )
     return tabs

@@ -9,7 +9,12 @@ from tests.support.people import PASSWORD
 
 def open_tab(page, tab, section):
     page.get_by_role("navigation", name="Project").get_by_role("link", name=tab).click()
-    page.get_by_role("navigation", name=tab).get_by_role("link", name=section).click()
+    sections = page.get_by_role("navigation", name=tab)
+    link = sections.get_by_role("link", name=section, include_hidden=True)
+    link.wait_for(state="attached")
+    if link.is_hidden():
+        sections.get_by_role("button", name="More").click()
+    link.click()
 
 
 def shown_pair(page):

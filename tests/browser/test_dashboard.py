@@ -35,7 +35,7 @@ def test_a_lead_settles_a_contradiction_and_sets_a_careless_persons_votes_aside(
     page.goto(lead.url("trends"))
     page.locator("#over-time").get_by_text("The figures").click()
     expect(page.locator("#over-time tbody")).to_contain_text("0.50")
-    open_tab(page, "Overview", "Map")
+    open_tab(page, "Results", "Map")
     page.locator(".map a.shade-4").first.click()
     expect(page.locator("#found")).to_have_text("1 pair")
     page.get_by_role("link", name="Clear the filters").click()
@@ -43,7 +43,7 @@ def test_a_lead_settles_a_contradiction_and_sets_a_careless_persons_votes_aside(
     page.get_by_role("searchbox").press("Enter")
     expect(page.locator("#pairs tbody tr")).to_contain_text(["ben: Not similar"])
 
-    open_tab(page, "Overview", "Quick votes")
+    open_tab(page, "Team", "Quick votes")
     page.get_by_role("link", name="ben · 1").click()
     page.get_by_role("link", name="Set these aside").click()
     expect(page.locator("#votes")).to_contain_text("120 ms")
@@ -66,7 +66,7 @@ def test_a_lead_divides_the_work_and_archives_while_a_vote_is_on_its_way(project
     page.get_by_role("button", name="Make the change").click()
     expect(page.locator("main")).to_contain_text("Now: 1 vote a pair")
 
-    open_tab(page, "Settings", "Topics")
+    open_tab(page, "Team", "Topics")
     page.get_by_label("One topic after another").check()
     page.get_by_role("button", name="Save the order").click()
     page.get_by_role("group", name="alder").get_by_label("ben").check()

@@ -50,7 +50,7 @@ def test_the_overview_follows_work_side_by_side_and_tells_of_no_link(project, le
         Two("library").submit(person, {})
     assert [steps_of(person) for person in (lead, judging_lead, ann)] == [
         ["export"],
-        ["agreement"],
+        ["disputes"],
         ["agreement"],
     ]
 

@@ -23,7 +23,7 @@ from corpora.api.projects import ProjectSettingsView
 from corpora.models import Document, Upload
 from corpora.models.documents import DocumentQuerySet
 from workspace import deletion
-from workspace.overview import Step, overview_of
+from workspace.overview import overview_of
 
 
 class CorpusCounts(TypedDict):
@@ -31,6 +31,13 @@ class CorpusCounts(TypedDict):
     documents: int
     segments: int
     short: Annotated[int, "Segments with too few content words to be paired."]
+
+
+class Step(TypedDict):
+    text: str
+    action: str
+    page: Annotated[str, "The name of the page where it is done, if there is one."]
+    offers_fewer_votes: bool
 
 
 class Overview(TypedDict):

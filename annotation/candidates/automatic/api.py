@@ -7,10 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.candidates.automatic.goal import MOST_HOURS, Budget, budget_of, set_goal
+from annotation.candidates.automatic.goal import Budget, budget_of, set_goal
 from common.api.describing import described
 from common.api.fields import Number
 from corpora.access import LeadAPIView
+from corpora.goals import MOST_HOURS
 from corpora.models import Goal, Project
 
 

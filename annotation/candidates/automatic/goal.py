@@ -14,6 +14,7 @@ from annotation.candidates.ranking.filling import select_candidates, withdraw_un
 from annotation.candidates.ranking.scoring import start_ranking
 from annotation.models import Annotator, Origin, PairQuerySet, Ranking
 from common.errors import InputError
+from corpora.goals import MOST_HOURS, check_goal
 from corpora.models import Goal, Member, Project
 from corpora.projects import lock_project
 from jobs.claims import Claim
@@ -21,7 +22,6 @@ from jobs.control import enqueue
 from jobs.models import Job
 
 PAIRS_FOR_THE_CHECK = 250
-MOST_HOURS = 10**6
 _WAVERING = 0.15
 
 
@@ -61,8 +61,7 @@ def _queued(project: Project) -> PairQuerySet:
 def set_goal(*, member: Member, goal: str, hours: float | None = None) -> Job:
     """Ranks the pairs if need be. With `hours`, which count the work done too, the queue is filled anew."""
     project = member.project
-    if goal == Goal.LARGE and hours is None:
-        raise InputError(_("Say how many hours the team has. With 0, nothing is put to people."))
+    check_goal(goal, hours)
     lock_project(project.pk)
     project.goal, project.goal_hours = goal, hours
     project.save(update_fields=["goal", "goal_hours"])

@@ -38,7 +38,7 @@ def test_a_catalogue_in_the_data_folder_is_used(ann, settings, request):
     request.addfinalizer(lambda: shutil.rmtree(folder))
     subprocess.run([require("msgfmt"), "-o", folder / "django.mo", "-"], input=CATALOGUE.encode(), check=True)
     settings.LANGUAGE_CODE = "de"
-    page = ann.page("documents")
+    page = ann.page("guidelines")
     assert '<html lang="de" dir="ltr">' in page
     assert "Nebeneinander" in page
     assert "Zum Inhalt" in page

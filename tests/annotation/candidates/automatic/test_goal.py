@@ -49,7 +49,7 @@ def test_the_overview_leads_from_the_goal_to_a_measured_corpus(rewrites, lead, a
     assert "The aligner chose 4 of them as doubtful" in sheet
     assert "learnt from 4 settled pairs" in lead.submit("automatic")
     lead.submit("automatic-threshold", threshold=0.02)
-    assert next_steps(lead) == ["See the alignment"]
+    assert next_steps(lead) == ["Measure the precision"]
     lead.select(count=1)
     for person in (ann, ben):
         person.judge(["not"])
@@ -57,7 +57,7 @@ def test_the_overview_leads_from_the_goal_to_a_measured_corpus(rewrites, lead, a
     lead.submit("precision", size=2)
     for person in (ann, ben):
         person.judge(["similar"] * len(person.batch()))
-    assert next_steps(lead) == ["Export"]
+    assert next_steps(lead) == ["Measure the recall"]
     assert "2 were right" in lead.page("automatic")
 
 
