@@ -1,12 +1,13 @@
 """What long work needs of the database, so that it and people's votes don't hold each other up."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
 from django.db import connection, transaction
+from django.db.models import Model
 
 T = TypeVar("T")
 
@@ -45,3 +46,10 @@ def snapshot() -> Iterator[None]:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
+
+
+def upsert(rows: Sequence[Model], fields: Sequence[str]) -> None:
+    """Saves these fields of rows of one model, and inserts any that is new. `bulk_update` is far slower."""
+    if rows:
+        manager = type(rows[0])._base_manager
+        manager.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields)

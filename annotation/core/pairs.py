@@ -1,6 +1,6 @@
 """Adding pairs, moving them in the queue and taking them out. Call these with the project's lock held."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from django.conf import settings
 from django.utils import timezone
@@ -13,9 +13,12 @@ from annotation.core.settling import settle
 from annotation.models import Assignment, Pair, PairQuerySet, Verdict, Vote
 from common.columns import as_subquery
 from common.errors import InputError, Refused
-from common.transactions import batches
+from common.transactions import batches, upsert
 from corpora.models import Project, Segment
 from corpora.projects import lock_project
+
+# A pair's place in the queue, and what the ranking says of it.
+_PLACE = ("position", "serial", "selection", "method", "score", "rank")
 
 
 def add_pairs(project: Project, pairs: Collection[Pair], votes_needed: int | None = None) -> dict[Ends, int]:
@@ -33,7 +36,7 @@ def add_pairs(project: Project, pairs: Collection[Pair], votes_needed: int | Non
         for pair in new:
             pair.votes_needed = pair.free_slots = votes_needed or rule.for_pair(*pair.ends)
             ids[pair.ends] = pair.pk = shelved.get(pair.ends, pair.pk)
-        _upsert(new, "retired", "origin", "votes_needed", "free_slots")
+        upsert(new, [*_PLACE, "retired", "origin", "votes_needed", "free_slots"])
         new_ids = [pair.pk for pair in new]
         note_given_away(project.pk, new_ids)
         settle(project.pk, new_ids)
@@ -60,15 +63,9 @@ def require_not_retired(pair: Pair) -> None:
         )
 
 
-def reorder(pairs: Collection[Pair]) -> None:
-    """Saves the place of each of these stored pairs, and what the ranking says of it."""
-    _upsert(pairs)
-
-
-def _upsert(pairs: Collection[Pair], *more: str) -> None:
-    """For those that exist, this is far quicker than `bulk_update`."""
-    fields = ["position", "serial", "selection", "method", "score", "rank", *more]
-    Pair.objects.bulk_create(pairs, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+def reorder(pairs: Sequence[Pair]) -> None:
+    """Saves the new places of these stored pairs."""
+    upsert(pairs, _PLACE)
 
 
 def bring_forward(pair_ids: Collection[int]) -> None:

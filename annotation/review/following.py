@@ -23,6 +23,7 @@ from annotation.models import (
 )
 from annotation.reports.groups.gathering import AUTOMATIC, IDENTICAL, Group, gatherings
 from common.columns import as_subquery
+from common.transactions import upsert
 from corpora.models import Segment
 
 # A group's links, which make it what it is.
@@ -153,10 +154,8 @@ class _Rows:
         changed = [self._rows[key] for key, state in self._before.items() if _state(self._rows[key]) != state]
         Task.objects.bulk_create(row.task for row in new)
         ReviewedGroup.objects.bulk_create(new)
-        # For rows that exist, this is far quicker than `bulk_update`.
-        upsert: dict[str, Any] = {"update_conflicts": True, "unique_fields": ["pk"]}
-        ReviewedGroup.objects.bulk_create(changed, update_fields=_FOLLOWED, **upsert)
-        Task.objects.bulk_create([row.task for row in changed], update_fields=["position"], **upsert)
+        upsert(changed, _FOLLOWED)
+        upsert([row.task for row in changed], ["position"])
         # An objection that came while its group was outdated takes effect now.
         settle_tasks(row.task for row in self._were_outdated if not row.outdated_at)
         unused = [

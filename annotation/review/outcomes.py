@@ -12,7 +12,7 @@ from annotation.review.objecting import follow_objections
 from annotation.review.schemes.versions import Schemes, questions_changed
 from annotation.review.tallies import Given, agreed_values, facts_of, write_tally
 from annotation.review.texts import type_of
-from common.transactions import batches
+from common.transactions import batches, upsert
 from corpora.models import Project
 
 _WORKED_OUT = ("settled", "disputed", "decided", "tally")
@@ -69,10 +69,7 @@ def work_out(project_id: int, task_ids: Iterable[int]) -> None:
         for group in groups:
             given = as_given(schemes, answers[group.task_id]) if group.task.completed_at else []
             _work_out(group, schemes, given, verdicts[group.task_id][-1:] if given else [])
-        # For rows that exist, this is far quicker than `bulk_update`.
-        ReviewedGroup.objects.bulk_create(
-            groups, update_conflicts=True, unique_fields=["pk"], update_fields=_WORKED_OUT
-        )
+        upsert(groups, _WORKED_OUT)
 
 
 def _work_out(

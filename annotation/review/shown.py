@@ -36,8 +36,8 @@ class GroupToReview(TypedDict):
 
 def shown_groups(project: Project, groups: Collection[ReviewedGroup]) -> dict[int, GroupToReview]:
     """By their tasks' ids, less any whose document has just been deleted."""
-    rows = Segment.objects.select_related("document").defer("document__text", "document__extra")
-    segments = {each.pk: each for each in rows.filter(pk__in=as_subquery(segment_ids(groups)))}
+    rows = Segment.objects.with_documents().filter(pk__in=as_subquery(segment_ids(groups)))
+    segments = {each.pk: each for each in rows}
     outermost = {ids[end] for each in groups for ids in (each.a, each.b) for end in (0, -1)}
     # With many more at once, SQLite goes through all the project's segments for each.
     around = {

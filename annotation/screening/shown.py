@@ -37,8 +37,8 @@ class ShownTask(TypedDict):
 def shown_tasks(annotator: Annotator, task_ids: list[int]) -> list[dict[str, Any]]:
     tasks = Task.objects.select_related("screening").in_bulk(task_ids)
     ids = {pk for task in tasks.values() for pk in (task.passage_id, *task.candidates)}
-    rows = Segment.objects.current().filter(pk__in=as_subquery(list(ids))).select_related("document")
-    segments = {each.pk: each for each in rows.defer("document__text", "document__extra")}
+    rows = Segment.objects.current().filter(pk__in=as_subquery(list(ids)))
+    segments = {each.pk: each for each in rows.with_documents()}
     sequences = dict(
         annotator.answers.filter(task__in=task_ids).values_list("task").annotate(Max("sequence"))
     )

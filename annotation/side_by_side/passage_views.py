@@ -33,7 +33,7 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
 @member_view
 def passage(request: HttpRequest, member: Member, segment_id: int) -> HttpResponse:
     project = member.project
-    segment = get_object_or_404(_with_documents(Segment.objects.of(project).current()), pk=segment_id)
+    segment = get_object_or_404(Segment.objects.of(project).current().with_documents(), pk=segment_id)
     if request.method == "POST":
         with errors_as_messages(request):
             ends = {"a": segment.pk, "b": request.POST.get("partner")}
@@ -48,10 +48,6 @@ def passage(request: HttpRequest, member: Member, segment_id: int) -> HttpRespon
     return render(request, "side_by_side/templates/passage.html", context)
 
 
-def _with_documents(segments: QuerySet[Segment]) -> QuerySet[Segment]:
-    return segments.select_related("document").defer("document__text", "document__extra")
-
-
 def _search(
     request: HttpRequest, project: Project, among: QuerySet[Segment] | None = None
 ) -> tuple[dict[str, Any], list[int]]:
@@ -64,7 +60,7 @@ def _search(
 
 def _hits(request: HttpRequest, project: Project, ids: Iterable[int], marked: str) -> dict[str, Any]:
     page = page_of(request, ids, _HITS_ON_A_PAGE)
-    found = _with_documents(Segment.objects.all()).in_bulk(page)
+    found = Segment.objects.with_documents().in_bulk(page)
     hits = [
         {"segment": found[pk], "parts": marked_parts(found[pk].text, marked, project.language)}
         for pk in page

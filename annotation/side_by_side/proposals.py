@@ -41,7 +41,7 @@ def proposed_with(author: Annotator, segment: Segment) -> set[int]:
 def _segments(project: Project, a: int, b: int) -> list[Segment]:
     if a == b:
         raise InputError(_("A pair is two different passages."))
-    segments = Segment.objects.of(project).current().select_related("document").defer("document__text")
+    segments = Segment.objects.of(project).current().with_documents()
     found = list(segments.filter(pk__in=(a, b)).order_by("pk"))
     if len(found) != 2:
         raise InputError(_("This project has no such passage. A lead may have deleted its document."))

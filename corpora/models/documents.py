@@ -72,6 +72,10 @@ class SegmentQuerySet(models.QuerySet["Segment"]):
     def current(self) -> "SegmentQuerySet":
         return self.filter(retired=False)
 
+    def with_documents(self) -> "SegmentQuerySet":
+        """Without the documents' texts, which can be large."""
+        return self.select_related("document").defer("document__text", "document__extra")
+
     def in_reading_order(self) -> "SegmentQuerySet":
         return self.order_by("document_id", "start", "pk")
 

@@ -38,8 +38,7 @@ def open_disagreements(
 
 
 def described_rows(project: Project, rows: list[tuple]) -> list[Disagreement]:
-    segments = Segment.objects.select_related("document").defer("document__text", "document__extra")
-    by_id = segments.in_bulk({end for row in rows for end in row[1:3]})
+    by_id = Segment.objects.with_documents().in_bulk({end for row in rows for end in row[1:3]})
     outcomes = dict(Pair.objects.filter(pk__in=[row[0] for row in rows]).values_list("pk", "outcome"))
     return [
         Disagreement(

@@ -109,8 +109,7 @@ def _documents(project: Project, ids: Iterable[int | None]) -> dict[int, Documen
 @lead_view
 def contradictions(request: HttpRequest, member: Member) -> HttpResponse:
     page = page_of(request, contradictions_in(known_results(member)), 20)
-    segments = Segment.objects.select_related("document").defer("document__text", "document__extra")
-    found = segments.in_bulk({pk for each in page for pk in (each.a, each.b, each.c)})
+    found = Segment.objects.with_documents().in_bulk({pk for each in page for pk in (each.a, each.b, each.c)})
     rows = [(each, {"A": found[each.a], "B": found[each.b], "C": found[each.c]}) for each in page]
     return results_page(
         request, member, "reports/statistics/templates/contradictions.html", {"page": page, "rows": rows}
