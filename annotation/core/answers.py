@@ -15,7 +15,7 @@ from annotation.core.eligibility import opened_topics
 from annotation.core.exposure import readers_of
 from annotation.core.finality import is_answer_final
 from annotation.core.mixing import mix_in
-from annotation.core.pair_ids import Ends
+from annotation.core.pair_ids import Ends, ends_of
 from annotation.core.pairs import add_pairs, withdraw
 from annotation.core.slots import expiry
 from annotation.core.tasks import exclude_from
@@ -145,10 +145,6 @@ def _keep_exposure(task: Task) -> None:
         # A reviewer who has seen no answer but their own has learnt nothing.
         if task.answers.filter(is_undo=False, is_objection=False).exclude(author=reader).exists():
             exclude_from(reader, Task.objects.filter(pk=task.pk))
-
-
-def ends_of(one: int, other: int) -> Ends:
-    return min(one, other), max(one, other)
 
 
 def pairs_of(task: Task) -> list[Ends]:

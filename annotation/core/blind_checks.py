@@ -1,11 +1,17 @@
 """Whoever has opened a topic's predictions is not asked the pairs that check them."""
 
-from collections import defaultdict
-
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from annotation.core.eligibility import judges_of, meant_for, new_to, opened_topics, people_by_topic
+from annotation.core.eligibility import (
+    judge_ids,
+    judges_of,
+    meant_for,
+    new_to,
+    opened_topics,
+    openers_by_topic,
+    people_by_topic,
+)
 from annotation.core.reservations import release
 from annotation.core.rule import Rule
 from annotation.core.settling import settle
@@ -67,11 +73,7 @@ def lift_bars(project_id: int, pair_ids: list[int]) -> None:
 
 def topics_not_blind(project: Project) -> set[int]:
     """Where too few are left to judge a check, or where a judgment made after opening could come to count."""
-    opened = OpenedPredictions.objects.filter(annotator__project=project)
-    openers = defaultdict(set)
-    for topic_id, annotator_id in opened.values_list("topic", "annotator"):
-        openers[topic_id].add(annotator_id)
-    judges, given = {judge.pk for judge in judges_of(project)}, people_by_topic(project)
+    judges, given, openers = judge_ids(project), people_by_topic(project), openers_by_topic(project)
     needed, short_handed = Rule.of(project).people, set[int]()
     for topic_id, barred in openers.items():
         people = judges & given.get(topic_id, judges)

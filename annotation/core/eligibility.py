@@ -7,7 +7,15 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.core.exposure import exposed_to, noted_for
-from annotation.models import Allotment, Annotator, Assignment, CalibrationRound, Pair, PairQuerySet
+from annotation.models import (
+    Allotment,
+    Annotator,
+    Assignment,
+    CalibrationRound,
+    OpenedPredictions,
+    Pair,
+    PairQuerySet,
+)
 from corpora.models import Member, Project, Topic
 
 
@@ -25,6 +33,10 @@ def judges_of(project: Project) -> list[Annotator]:
     for newcomer in members.exclude(user__in=project.annotators.exclude(user=None).values("user")):
         Annotator.objects.of(newcomer)
     return list(project.annotators.filter(user__in=members.values("user")).order_by("name"))
+
+
+def judge_ids(project: Project) -> set[int]:
+    return {judge.pk for judge in judges_of(project)}
 
 
 def askable(annotator: Annotator) -> PairQuerySet:
@@ -76,12 +88,20 @@ def in_turn(topics: QuerySet[Topic]) -> QuerySet[Topic]:
 
 def people_by_topic(project: Project) -> dict[int, set[int]]:
     """Annotators' ids, for the topics that are given to anyone."""
+    return dict(people_by(Allotment.objects.filter(annotator__project=project), "topic"))
+
+
+def openers_by_topic(project: Project) -> dict[int, set[int]]:
+    """The ids of those who may have seen single predictions there."""
+    return people_by(OpenedPredictions.objects.filter(annotator__project=project), "topic")
+
+
+def people_by(rows: QuerySet, key: str, person: str = "annotator") -> dict[int, set[int]]:
+    """The annotators' ids for each value of `key`. Any other value has an empty set."""
     people = defaultdict(set)
-    for topic_id, pk in Allotment.objects.filter(annotator__project=project).values_list(
-        "topic", "annotator"
-    ):
-        people[topic_id].add(pk)
-    return dict(people)
+    for value, pk in rows.values_list(key, person):
+        people[value].add(pk)
+    return people
 
 
 def _has_slot(annotator: Annotator) -> Q:

@@ -11,10 +11,15 @@ from annotation.models import Pair, PairQuerySet
 from common.columns import as_subquery
 from common.transactions import batches
 
+# Two segments' ids, the lower first, as a pair is stored.
 Ends = tuple[int, int]
 
 # Above the ids that the first release counted up, and within the 15 digits that a spreadsheet keeps.
 _LOWEST, _RANGE = 10**12, 10**14
+
+
+def ends_of(one: int, other: int) -> Ends:
+    return min(one, other), max(one, other)
 
 
 def give_ids(pairs: Collection[Pair]) -> None:

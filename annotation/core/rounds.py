@@ -1,13 +1,12 @@
 """While a calibration round is open, each of its pairs has a slot for every participant."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from annotation.core.eligibility import judges_of, open_rounds
+from annotation.core.eligibility import judge_ids, open_rounds, people_by
 from annotation.core.reservations import release
 from annotation.core.settling import settle
 from annotation.models import Annotator, Assignment, CalibrationRound, Pair, Sighting
@@ -61,9 +60,7 @@ def close_round(*, calibration: CalibrationRound) -> None:
 
 def present_in(calibration: CalibrationRound) -> set[int]:
     """The ids of the participants who still judge."""
-    return {judge.pk for judge in judges_of(calibration.project)} & set(
-        calibration.participants.values_list("pk", flat=True)
-    )
+    return judge_ids(calibration.project) & set(calibration.participants.values_list("pk", flat=True))
 
 
 def _reservations(calibration: CalibrationRound) -> QuerySet[Assignment]:
@@ -74,7 +71,7 @@ def _fit_slots(calibration: CalibrationRound, expected: set[int]) -> int:
     """Gives each open pair a slot for everyone who holds or is to get one. Returns the votes still owed."""
     pairs = calibration.pairs.open()
     holders, voters, exposed = (
-        _people_by_pair(rows.filter(pair__in=pairs))
+        people_by(rows.filter(pair__in=pairs), "pair")
         for rows in (Assignment.objects, Assignment.objects.voted(), Sighting.objects)
     )
     before = dict(pairs.values_list("pk", "votes_needed"))
@@ -82,10 +79,3 @@ def _fit_slots(calibration: CalibrationRound, expected: set[int]) -> int:
     needed = {pk: max(len(people), calibration.usual_votes) for pk, people in seated.items()}
     settle(calibration.project_id, [pk for pk in before if needed[pk] != before[pk]], needed)
     return sum(len(people - voters[pk]) for pk, people in seated.items())
-
-
-def _people_by_pair(rows: QuerySet) -> dict[int, set[int]]:
-    people = defaultdict(set)
-    for pair_id, annotator_id in rows.values_list("pair", "annotator"):
-        people[pair_id].add(annotator_id)
-    return people

@@ -1,18 +1,23 @@
 """Who may be asked which task, and which they get next."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.core.eligibility import barred_from, judges_of, opened_topics, people_by_topic
+from annotation.core.eligibility import (
+    barred_from,
+    judge_ids,
+    opened_topics,
+    openers_by_topic,
+    people_by,
+    people_by_topic,
+)
 from annotation.core.slots import expiry
 from annotation.models import (
     Annotator,
     CheckedPassage,
-    OpenedPredictions,
     Screening,
     Task,
     TaskQuerySet,
@@ -67,24 +72,15 @@ def checkers_by_task(project: Project) -> dict[int, set[int]]:
     )
     if not rows:
         return {}
-    judges, given = {judge.pk for judge in judges_of(project)}, people_by_topic(project)
-    opened = OpenedPredictions.objects.filter(annotator__project=project)
-    openers = _grouped(opened.values_list("topic", "annotator"))
-    screeners = _grouped(drawn.values_list("task", "screened_by"))
+    judges, given, openers = judge_ids(project), people_by_topic(project), openers_by_topic(project)
+    screeners = people_by(drawn, "task", "screened_by")
     excluded = TaskSlot.objects.filter(task__in=drawn.values("task"), excluded=True)
-    have_seen, checkers = _grouped(excluded.values_list("task", "annotator")), {}
+    have_seen, checkers = people_by(excluded, "task"), {}
     for pk, topic_id, checks_model, open_to_screeners in rows:
         people = (judges & given.get(topic_id, judges)) - have_seen[pk]
         people -= openers[topic_id] if checks_model else set()
         checkers[pk] = people if open_to_screeners else people - screeners[pk] or people
     return checkers
-
-
-def _grouped(rows: Collection[tuple[int, int]]) -> dict[int, set[int]]:
-    groups = defaultdict(set)
-    for key, value in rows:
-        groups[key].add(value)
-    return groups
 
 
 @transaction.atomic

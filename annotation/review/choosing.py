@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotation.candidates.automatic.versions import require_version
 from annotation.core.answers import set_answers_aside, settle_tasks
-from annotation.core.eligibility import judges_of
+from annotation.core.eligibility import judge_ids
 from annotation.core.exposure import readers_of
 from annotation.models import Annotator, Review, ReviewedGroup, ReviewScope, Task, TaskSlot
 from annotation.reports.groups.gathering import Group
@@ -131,7 +131,7 @@ def _ask_for_reviewers(claim: Claim, review: Review) -> None:
     for batch in batches(list(others.values_list("pk", flat=True)), 50):
         with claim.holding():
             lock_project(review.project_id)
-            judges = {judge.pk for judge in judges_of(review.project)}
+            judges = judge_ids(review.project)
             tasks = [
                 task
                 for task in Task.objects.filter(pk__in=batch)

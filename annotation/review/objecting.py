@@ -1,9 +1,8 @@
 """What follows from "This group is wrong". Call these with the project's lock held."""
 
 from annotation.candidates.automatic.sending import send_to_people
-from annotation.core.answers import ends_of
 from annotation.core.objections import object_to, withdraw_objections
-from annotation.core.pair_ids import ids_of
+from annotation.core.pair_ids import ends_of, ids_of
 from annotation.models import OBJECTED, Answer, Objection, Pair, ReviewedGroup, Task
 from corpora.models import Segment
 

@@ -10,7 +10,7 @@ from aligner.methods import METHODS
 from annotation.candidates.ranking.changes import has_changed
 from annotation.candidates.ranking.scoring import start_ranking
 from annotation.core.answers import set_answers_aside
-from annotation.core.eligibility import judges_of
+from annotation.core.eligibility import judge_ids
 from annotation.models import Annotator, ListOrder, Ranking, Screening, TaskSlot
 from annotation.screening.listing import JOB_KIND, require_few_enough, require_none_under_way
 from common.errors import InputError, Refused
@@ -80,7 +80,7 @@ def _ranking(project: Project, scope: str, min_words: int) -> Ranking:
 def name_screeners(*, screening: Screening, screeners: Collection[int]) -> None:
     """Annotators' ids. Without any, everyone who judges may screen."""
     lock_project(screening.project_id)
-    if set(screeners) - {judge.pk for judge in judges_of(screening.project)}:
+    if set(screeners) - judge_ids(screening.project):
         raise InputError(_("Only members who judge pairs can screen."))
     screening.screeners.set(screeners)
     if screeners:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.core.finality import require_not_given_away
+from annotation.core.pair_ids import ends_of
 from annotation.core.voting import check_label
 from annotation.labels import NOT, decisive_labels
 from annotation.models import Annotator, Comparison, Links
@@ -49,7 +50,7 @@ def save_choices(*, annotator: Annotator, document_pair: DocumentPair, choices: 
     for choice in choices:
         links = {ends: label for ends, label in links.items() if choice.segment not in ends}
         for partner, label in choice.partners.items():
-            links[min(choice.segment, partner), max(choice.segment, partner)] = label
+            links[ends_of(choice.segment, partner)] = label
     decided = list(dict.fromkeys([*comparison.decided, *(choice.segment for choice in choices)]))
     if links != before or decided != comparison.decided:
         comparison.links, comparison.decided, comparison.touched_at = links, decided, timezone.now()

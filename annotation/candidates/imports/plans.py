@@ -14,7 +14,7 @@ from annotation.candidates.imports.entries import Entry, Judgment, Sheet
 from annotation.candidates.imports.matching import Ends, Matcher, Passage
 from annotation.candidates.imports.model_names import model_notices
 from annotation.candidates.imports.options import AS_THEY_ARE, WorkOptions
-from annotation.core.pair_ids import ids_of
+from annotation.core.pair_ids import ends_of, ids_of
 from annotation.models import Pair, Verdict, VerdictKind, Vote, VoteStatus
 from common.errors import InputError
 from common.label_words import fold_name
@@ -50,7 +50,7 @@ class PlannedPair:
     @property
     def key(self) -> tuple[int, int]:
         one, other = self.ends
-        return min(one.id, other.id), max(one.id, other.id)
+        return ends_of(one.id, other.id)
 
 
 def author_name(annotator: str) -> str:

@@ -16,6 +16,7 @@ from annotation.candidates.predictions import columns
 from annotation.candidates.predictions.arrays import in_topic, keys_of
 from annotation.candidates.predictions.options import PredictionOptions, model_name
 from annotation.candidates.ranking.arrays import CANDIDATE
+from annotation.core.pair_ids import ends_of
 from annotation.labels import POSITIVE
 from annotation.models import OwnModel, PredictionKind
 from common.errors import InputError
@@ -117,7 +118,7 @@ class PredictionPlan:
                         "text: import the table as pairs to judge first."
                     )
                     raise InputError(message)
-                key = min(one.id, other.id), max(one.id, other.id)
+                key = ends_of(one.id, other.id)
                 _ends, first, earlier = found.setdefault(key, (ends, row, value))
                 if value != earlier:
                     contradicted.add(key)

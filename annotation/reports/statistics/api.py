@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.core.eligibility import judges_of
+from annotation.core.eligibility import judge_ids
 from annotation.core.results import countable_pairs, known_results, open_results
 from annotation.display.api import Label
 from annotation.models import SetAside
@@ -124,7 +124,7 @@ class AnnotatorsView(LeadAPIView):
     @described(page_of=ListedAnnotator)
     def get(self, request: Request, project_id: int) -> Response:
         """Everyone whose votes or verdicts the project can hold, oldest first."""
-        judges = {judge.pk for judge in judges_of(self.member.project)}
+        judges = judge_ids(self.member.project)
         rows = self.member.project.annotators.order_by("pk").values("id", "name", "user")
         return self.page(rows, lambda page: [row | {"judges": row["id"] in judges} for row in page])
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
-from annotation.core.eligibility import in_turn, judges_of, people_by_topic
+from annotation.core.eligibility import in_turn, judge_ids, judges_of, people_by_topic
 from annotation.core.reservations import release_unless_meant_for
 from annotation.core.rule import Rule
 from annotation.models import Allotment, Annotator
@@ -30,7 +30,7 @@ class TopicStanding:
 
 
 def topic_progress(project: Project, topics: list[Topic]) -> list[TopicStanding]:
-    people, judges = people_by_topic(project), {judge.pk for judge in judges_of(project)}
+    people, judges = people_by_topic(project), judge_ids(project)
     counted = project.pairs.values_list("topic")
     counts = {pk: rest for pk, *rest in counted.annotate(all=Count("*"), complete=Count("completed_at"))}
     needed = dict(project.pairs.with_room().values_list("topic").annotate(Max("votes_needed")))

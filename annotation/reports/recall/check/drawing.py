@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from aligner.recall_check.drawing import Passage, draw_check
 from annotation.candidates.automatic.versions import current_version, freeze
 from annotation.candidates.ranking.pools import Numbering, learning_pools
-from annotation.core.answers import ends_of, pairs_of, settle_tasks
+from annotation.core.answers import pairs_of, settle_tasks
 from annotation.core.blind_checks import lift_bars
-from annotation.core.pair_ids import Ends
+from annotation.core.pair_ids import Ends, ends_of
 from annotation.models import CheckedPassage, KeptPair, RecallCheck, Task, TaskSlot
 from annotation.reports.recall.check.findings import check_under_way
 from annotation.reports.recall.check.planning import Links, links_to_check, plan_for
