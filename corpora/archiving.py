@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refused
 from corpora.models import Project
-from corpora.projects import lock_project, team_changed
+from corpora.projects import lock_project, require_no_job, team_changed
 from jobs import control
 from jobs.models import Job
 
@@ -14,10 +14,8 @@ from jobs.models import Job
 @transaction.atomic
 def set_archived(*, project: Project, archived: bool) -> None:
     lock_project(project.pk)
-    if archived and project.jobs.active().exists():
-        raise Refused(
-            _("A job is running in this project. Wait for it or cancel it, then try again."), "busy"
-        )
+    if archived:
+        require_no_job(project)
     project.refresh_from_db(fields=["archived_at"])
     project.archived_at = (project.archived_at or timezone.now()) if archived else None
     project.save(update_fields=["archived_at"])

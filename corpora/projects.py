@@ -13,6 +13,8 @@ from common.errors import Refused
 from corpora.guidelines import starting_guidelines
 from corpora.models import Invitation, Member, Project, Role
 from corpora.text.languages import check_language
+from jobs.control import enqueue
+from jobs.models import Job
 
 # Sent with `project_id`, while its lock is held, when somebody may have stopped judging there.
 team_changed = Signal()
@@ -35,6 +37,21 @@ def lock_project(project_id: int) -> None:
     # SQLite's transactions take turns already.
     if transaction.get_connection().features.has_select_for_update:
         Project.with_deleted.select_for_update(no_key=True).filter(pk=project_id).values_list("pk").first()
+
+
+def enqueue_in_turn(project: Project, kind: str, title: str, **arguments: Any) -> Job:
+    """The project's jobs that are queued like this run one at a time, in order."""
+    return enqueue(
+        kind, title=title, subject=project.job_subject, serial_key=project.job_subject, **arguments
+    )
+
+
+def require_no_job(project: Project) -> None:
+    """A deletion that is under way counts as one."""
+    if project.deleting or project.jobs.active().exists():
+        raise Refused(
+            _("A job is running in this project. Wait for it or cancel it, then try again."), "busy"
+        )
 
 
 def invite(*, project: Project, role: str) -> Invitation:

@@ -36,7 +36,7 @@ from common.outages import is_disk_full
 from common.transactions import let_others_write
 from corpora.indexing import update_index
 from corpora.models import Document, Project, Segment, Topic, Upload
-from corpora.projects import lock_project
+from corpora.projects import lock_project, require_no_job
 from jobs.models import Job
 from summarizer.forgetting import forget_documents
 from summarizer.models import SummaryJob
@@ -83,10 +83,7 @@ def delete_documents(
     with _writing():
         lock_project(project.pk)
         project.refresh_from_db(fields=["deleting"])
-        if project.deleting or project.jobs.active().exists():
-            raise Refused(
-                _("A job is running in this project. Wait for it or cancel it, then try again."), "busy"
-            )
+        require_no_job(project)
         loss = _confirmed_loss(documents, judgments)
         forget_documents(project=project, documents=documents)
         withdraw(files_holding(documents), Withdrawal.DELETED)

@@ -20,9 +20,9 @@ from annotation.review.regrouping import mark_all_topics, next_topics, review_of
 from common.errors import Refused
 from common.transactions import batches, snapshot
 from corpora.models import Project
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import cancel, enqueue
+from jobs.control import cancel
 
 JOB_KIND = "review"
 MOST_GROUPS = 100_000
@@ -41,8 +41,7 @@ def start_review(*, project: Project, groups: str, sample: int | None, reviewers
         ReviewedGroup.objects.of(project).filter(in_sample=True).update(in_sample=False)
     if review.job:
         cancel(review.job)
-    subject, title = project.job_subject, _("Choose the groups to review")
-    review.job = enqueue(JOB_KIND, title=title, subject=subject, serial_key=subject, review_id=review.pk)
+    review.job = enqueue_in_turn(project, JOB_KIND, _("Choose the groups to review"), review_id=review.pk)
     review.groups, review.sample, review.reviewers = groups, sample, reviewers
     review.stopped_at = review.chosen_at = None
     review.save()

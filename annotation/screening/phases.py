@@ -15,8 +15,7 @@ from annotation.models import Annotator, ListOrder, Ranking, Screening, TaskSlot
 from annotation.screening.listing import JOB_KIND, require_few_enough, require_none_under_way
 from common.errors import InputError, Refused
 from corpora.models import Project
-from corpora.projects import lock_project
-from jobs.control import enqueue
+from corpora.projects import enqueue_in_turn, lock_project
 
 MAX_QUESTION_CHARACTERS = 1000
 
@@ -58,10 +57,7 @@ def start_screening(
         overlap_percent=overlap_percent,
     )
     name_screeners(screening=screening, screeners=screeners)
-    subject, title = project.job_subject, _("Prepare the screening")
-    screening.job = enqueue(
-        JOB_KIND, title=title, subject=subject, serial_key=subject, screening_id=screening.pk
-    )
+    screening.job = enqueue_in_turn(project, JOB_KIND, _("Prepare the screening"), screening_id=screening.pk)
     screening.save(update_fields=["job"])
     return screening
 

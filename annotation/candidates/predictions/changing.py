@@ -9,7 +9,7 @@ from annotation.candidates.predictions.options import model_name
 from annotation.models import OwnModel, Ranking, TopicCandidates
 from common.errors import InputError, Refused
 from common.label_words import fold_name
-from corpora.projects import lock_project
+from corpora.projects import lock_project, require_no_job
 
 
 @transaction.atomic
@@ -33,9 +33,7 @@ def change_model(*, model: OwnModel, **changes: Any) -> None:
 def remove_model(*, model: OwnModel) -> None:
     """The pairs that it put into the queue stay, and so does the record that it chose them."""
     _lock(model)
-    if model.project.jobs.active().exists():
-        message = _("A job is running in this project. Wait for it or cancel it, then try again.")
-        raise Refused(message, "busy")
+    require_no_job(model.project)
     drop_its_ranking(model)
     OwnModel.objects.filter(pk=model.pk).delete()
 

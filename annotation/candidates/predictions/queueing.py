@@ -25,9 +25,8 @@ from common.errors import InputError
 from common.transactions import batches
 from corpora.models import Segment
 from corpora.models.documents import SegmentQuerySet
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 
 # A ranking keeps ten decimals.
 _ROUNDING = 1e-10
@@ -52,11 +51,10 @@ def queue_by_model(
         scope=project.scope,
         min_words=project.min_words,
     )
-    ranking.job = enqueue(
+    ranking.job = enqueue_in_turn(
+        project,
         "rank-by-predictions",
-        title=_("Rank pairs: %s") % model.name,
-        subject=project.job_subject,
-        serial_key=project.job_subject,
+        _("Rank pairs: %s") % model.name,
         ranking_id=ranking.pk,
         count=count,
         at_least=at_least,

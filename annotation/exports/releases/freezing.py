@@ -27,9 +27,8 @@ from common.errors import InputError, Refused
 from common.scratch import scratch_file
 from common.transactions import snapshot
 from corpora.models import Member
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 
 JOB_KIND = "release"
 TAKES = ("text", "names", "automatic")
@@ -84,8 +83,7 @@ def start_release(
     release = project.releases.create(
         name=name, note=note, authors=authors, options=chosen, created_by=Annotator.objects.of(member)
     )
-    subject, title = project.job_subject, _("Make the release %s") % name
-    release.job = enqueue(JOB_KIND, title=title, subject=subject, serial_key=subject, release_id=release.pk)
+    release.job = enqueue_in_turn(project, JOB_KIND, _("Make the release %s") % name, release_id=release.pk)
     release.save(update_fields=["job"])
     return release
 

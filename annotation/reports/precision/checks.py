@@ -21,9 +21,8 @@ from annotation.reports.precision.findings import check_under_way
 from common.errors import Refused
 from common.transactions import snapshot
 from corpora.models import Project, Segment
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 from jobs.models import JobQuerySet
 
 JOB_KIND = "precision-check"
@@ -46,8 +45,7 @@ def start_check(
     check = project.precision_checks.create(
         version=current, size=size, seed=secrets.randbits(31) if seed is None else seed
     )
-    subject, title = project.job_subject, _("Draw a check of precision")
-    check.job = enqueue(JOB_KIND, title=title, subject=subject, serial_key=subject, check_id=check.pk)
+    check.job = enqueue_in_turn(project, JOB_KIND, _("Draw a check of precision"), check_id=check.pk)
     check.save(update_fields=["job"])
     return check
 

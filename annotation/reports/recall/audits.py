@@ -22,9 +22,8 @@ from annotation.reports.recall.reach import Reach, ranking_to_check
 from common.errors import Refused
 from common.transactions import batches, snapshot
 from corpora.models import Project
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 from jobs.models import JobQuerySet
 
 MAX_AUDIT_PAIRS = 20_000
@@ -67,10 +66,7 @@ def start_audit(*, project: Project, size: int, seed: int | None = None) -> Audi
     audit = project.audits.create(
         ranking=ranking, size=size, seed=secrets.randbits(31) if seed is None else seed
     )
-    subject = project.job_subject
-    audit.job = enqueue(
-        "audit", title=_("Draw an audit"), subject=subject, serial_key=subject, audit_id=audit.pk
-    )
+    audit.job = enqueue_in_turn(project, "audit", _("Draw an audit"), audit_id=audit.pk)
     audit.save(update_fields=["job"])
     return audit
 

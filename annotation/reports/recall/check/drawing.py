@@ -20,9 +20,8 @@ from annotation.reports.recall.reach import Reach, ranking_to_check
 from common.errors import Refused
 from common.transactions import snapshot
 from corpora.models import Project
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 from jobs.models import JobQuerySet
 
 JOB_KIND = "recall-check"
@@ -40,8 +39,7 @@ def start_check(*, project: Project, size: int, seed: int | None = None) -> Reca
     check = project.recall_checks.create(
         ranking=ranking, version=version, size=size, seed=secrets.randbits(31) if seed is None else seed
     )
-    subject, title = project.job_subject, _("Draw a check of recall")
-    check.job = enqueue(JOB_KIND, title=title, subject=subject, serial_key=subject, check_id=check.pk)
+    check.job = enqueue_in_turn(project, JOB_KIND, _("Draw a check of recall"), check_id=check.pk)
     check.save(update_fields=["job"])
     return check
 
