@@ -1,14 +1,20 @@
-"""What the requests and replies of several features are made of."""
+"""What the routes of several features share: parts of requests and replies, and the screens' base view."""
 
 import datetime
 from typing import Annotated, Any, Literal, TypedDict
 
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
+from django.views.decorators.gzip import gzip_page
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
 
+from annotation.core.eligibility import judging_annotator
 from annotation.core.voting import MAX_NOTE_CHARACTERS
+from annotation.models import Annotator
 from common.api.fields import Id
+from corpora.access import ProjectAPIView
 from corpora.models import Segment
 
 Label = Literal["similar", "partial", "not", "unsure"]
@@ -57,6 +63,21 @@ def as_own(data: dict[str, Any], user_id: int) -> dict[str, Any]:
     if data.pop("user", user_id) != user_id:
         raise PermissionDenied(_("Someone else is signed in now."), "other_user")
     return data
+
+
+@method_decorator(gzip_page, name="dispatch")
+class ScreenView(ProjectAPIView):
+    # The screen then says why it is empty, and what was sent late is kept or acknowledged.
+    while_archived = True
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        self.annotator = judging_annotator(self.member)
+        self.annotator.project = self.member.project
+
+    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
+        data = self.query(shape) if self.request.method == "GET" else self.body(shape)
+        return self.annotator, as_own(data, self.user.pk)
 
 
 class Outcomes(TypedDict):

@@ -1,18 +1,13 @@
 """What the routes of the screening and the review have in common, as both give out tasks."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from django.utils.decorators import method_decorator
-from django.views.decorators.gzip import gzip_page
 from rest_framework import serializers
 
-from annotation.core.eligibility import judging_annotator
 from annotation.core.tasks import MAX_BATCH
-from annotation.display.api import OwnRequest, as_own, note_field
-from annotation.models import Annotator
+from annotation.display.api import OwnRequest, note_field
 from common.api.fields import Id
 from common.ids import LARGEST_ID
-from corpora.access import ProjectAPIView
 
 
 class TasksRequest(OwnRequest):
@@ -35,14 +30,3 @@ class TaskAnswerRequest(OwnRequest):
 class WhyNoTask(TypedDict):
     code: str
     message: str
-
-
-@method_decorator(gzip_page, name="dispatch")
-class ScreenView(ProjectAPIView):
-    # The screen then says why it is empty, and an answer that was stored before is acknowledged.
-    while_archived = True
-
-    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
-        annotator = judging_annotator(self.member)
-        annotator.project = self.member.project
-        return annotator, as_own(self.body(shape), self.user.pk)

@@ -14,7 +14,7 @@ from annotation.candidates.ranking.refits import refit_when_due
 from annotation.core import queue
 from annotation.core.eligibility import judging_annotator
 from annotation.core.voting import cast_vote, surplus_votes
-from annotation.display.api import OwnRequest, as_own, note_field, version_field
+from annotation.display.api import OwnRequest, ScreenView, note_field, version_field
 from annotation.display.passages import shown_pair
 from annotation.display.search import SearchQuery
 from annotation.judging import replies
@@ -68,20 +68,7 @@ class VoteRequest(OwnRequest):
     guidelines_version = version_field(required=False, help_text="By default, the last that you have read.")
 
 
-@method_decorator(gzip_page, name="dispatch")
-class _JudgingView(ProjectAPIView):
-    # The queue then says why it is empty, and a late vote is kept.
-    while_archived = True
-
-    def check_permissions(self, request: Request) -> None:
-        super().check_permissions(request)
-        self.annotator = judging_annotator(self.member)
-        self.annotator.project = self.member.project
-
-    def read(self, shape: type[OwnRequest]) -> tuple[Annotator, dict[str, Any]]:
-        data = self.query(shape) if self.request.method == "GET" else self.body(shape)
-        return self.annotator, as_own(data, self.user.pk)
-
+class _JudgingView(ScreenView):
     def shown(self, annotator: Annotator, pair_ids: list[int]) -> list[dict[str, Any]]:
         """In this order, each with the highest sequence number that the annotator has used on it."""
         pairs = Pair.with_retired.with_passages().in_bulk(pair_ids)

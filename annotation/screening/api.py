@@ -8,10 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.core.answers import answer_task
-from annotation.core.eligibility import judging_annotator
 from annotation.core.tasks import reserve_tasks
-from annotation.display.api import OwnRequest, as_own
-from annotation.display.task_api import ScreenView, TaskAnswerRequest, TasksRequest, WhyNoTask
+from annotation.display.api import OwnRequest, ScreenView
+from annotation.display.task_api import TaskAnswerRequest, TasksRequest, WhyNoTask
 from annotation.models import MOST_CANDIDATES, Answer
 from annotation.screening.progress import ScreenProgress, screen_progress, why_no_task
 from annotation.screening.shown import ShownTask, shown_tasks
@@ -69,8 +68,7 @@ class AnswersView(ScreenView):
     @described(page_of=EarlierAnswer, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
         """Your own answers that count, newest first, with their tasks."""
-        annotator = judging_annotator(self.member)
-        as_own(self.query(OwnRequest), self.user.pk)
+        annotator, _query = self.read(OwnRequest)
         counted = annotator.answers.filter(
             slot__excluded=False, task__passage__retired=False, task__review=None
         )

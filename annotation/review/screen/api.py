@@ -9,11 +9,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.core.eligibility import judging_annotator
 from annotation.core.predictions import open_predictions
 from annotation.core.tasks import askable_tasks, groups_for
-from annotation.display.api import OwnRequest, as_own, version_field
-from annotation.display.task_api import ScreenView, TaskAnswerRequest, TasksRequest, WhyNoTask
+from annotation.display.api import OwnRequest, ScreenView, version_field
+from annotation.display.task_api import TaskAnswerRequest, TasksRequest, WhyNoTask
 from annotation.models import Annotator, Answer, ReviewedGroup
 from annotation.review.schemes.questions import Question
 from annotation.review.schemes.versions import Schemes
@@ -103,9 +102,7 @@ class GroupAnswersView(ScreenView):
     @described(page_of=EarlierGroupAnswer, query=OwnRequest)
     def get(self, request: Request, project_id: int) -> Response:
         """Your own answers that count, newest first, with their groups."""
-        annotator = judging_annotator(self.member)
-        annotator.project = self.member.project
-        as_own(self.query(OwnRequest), self.user.pk)
+        annotator, _query = self.read(OwnRequest)
         counted = annotator.answers.filter(slot__excluded=False).exclude(task__review=None)
 
         def with_groups(answers: list[Answer]) -> list[dict[str, Any]]:
