@@ -38,9 +38,9 @@ def refit_interval(judged: int) -> int:
     return max(_FIRST_BATCH, int(_BATCH_SHARE * judged), int(_SETTLED_SHARE * (judged - _SETTLED)))
 
 
-def model_name(labels: Labels, weights: Weights | None = None) -> str:
+def model_name(labels: Labels) -> str:
     """What a pair records of the model that proposed it: the starting weights and the number of labels."""
-    return f"adaptive-{(weights or default_weights()).digest}-{len(labels)}"
+    return f"adaptive-{default_weights().digest}-{len(labels)}"
 
 
 def rank_unasked(

@@ -1,5 +1,6 @@
 """Gold: the pairs known to be aligned, and those to leave out of every count."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from aligner.topics import Topic
@@ -13,9 +14,12 @@ from corpora.readers.tables import read_table
 
 # A topic's index, and two of its segments' indexes in either order.
 GoldPair = tuple[int, int, int]
+# For each topic, its segments' names in order.
+Names = Sequence[Sequence[str]]
 
 _KINDS = {SIMILAR: "aligned", PARTIAL: "aligned", NOT: "not", UNSURE: "unsure"}
-_A, _B, _LABEL = ("a", "id_a", "segment_a"), ("b", "id_b", "segment_b"), ("label", "verdict")
+_A, _B = ("a", "id_a", "segment_a"), ("b", "id_b", "segment_b")
+PAIR_COLUMNS, LABEL_COLUMNS = _A + _B, ("label", "verdict")
 
 
 @dataclass
@@ -30,7 +34,7 @@ class Gold:
 
 def read_gold(file: SourceFile, topics: list[Topic], cutoff: float | None = None) -> Gold:
     """From a table of `a`, `b` and `label`. Without a label column, every row is an aligned pair."""
-    table = read_table(file, _A + _B + _LABEL)
+    table = read_table(file, PAIR_COLUMNS + LABEL_COLUMNS)
     try:
         if cutoff is not None:
             _label_grades(table, cutoff)
@@ -40,7 +44,7 @@ def read_gold(file: SourceFile, topics: list[Topic], cutoff: float | None = None
 
 
 def _label_grades(table: Table, cutoff: float) -> None:
-    grades = table.require(*_LABEL, "score")
+    grades = table.require(*LABEL_COLUMNS, "score")
     table.columns.insert(0, "label")
     for row in table.rows:
         grade = number_in(row.cell(grades))
@@ -48,19 +52,12 @@ def _label_grades(table: Table, cutoff: float) -> None:
 
 
 def _gold_of(table: Table, topics: list[Topic]) -> Gold:
-    columns, label = (table.require(*_A), table.require(*_B)), table.column(*_LABEL)
+    columns, label = (table.require(*_A), table.require(*_B)), table.column(*LABEL_COLUMNS)
     if not label:
         _require_unlabelled(table, {*columns, table.column("topic"), table.column("score")})
-    places: dict[str, list[tuple[int, int]]] = {}
-    for number, topic in enumerate(topics):
-        for index, name in enumerate(topic.segment_names):
-            places.setdefault(name, []).append((number, index))
     gold, seen = Gold([]), dict[tuple, tuple[str, Row]]()
-    for row in table.rows:
-        one, other = sorted(_place(places, row.cell(column), table.where(row)) for column in columns)
-        if one == other:
-            raise InputError(f"On {table.where(row)}, a segment is paired with itself.")
-        kind = _kind(row.cell(label), table.where(row)) if label else "aligned"
+    for row, (one, other) in named_pairs(table, [topic.segment_names for topic in topics]):
+        kind = kind_of(row.cell(label), table.where(row)) if label else "aligned"
         first_kind, first_row = seen.setdefault((one, other), (kind, row))
         if kind != first_kind:
             raise InputError(
@@ -86,6 +83,20 @@ def _require_unlabelled(table: Table, used: set[str | None]) -> None:
         )
 
 
+def named_pairs(table: Table, names: Names) -> Iterator[tuple[Row, tuple]]:
+    """Each row with its two segments, each as a topic's index and a segment's, the earlier first."""
+    columns = table.require(*_A), table.require(*_B)
+    places: dict[str, list[tuple[int, int]]] = {}
+    for number, topic in enumerate(names):
+        for index, name in enumerate(topic):
+            places.setdefault(name, []).append((number, index))
+    for row in table.rows:
+        one, other = sorted(_place(places, row.cell(column), table.where(row)) for column in columns)
+        if one == other:
+            raise InputError(f"On {table.where(row)}, a segment is paired with itself.")
+        yield row, (one, other)
+
+
 def _place(places: dict[str, list[tuple[int, int]]], name: str, where: str) -> tuple[int, int]:
     if name not in places:
         raise InputError(
@@ -97,7 +108,7 @@ def _place(places: dict[str, list[tuple[int, int]]], name: str, where: str) -> t
     return places[name][0]
 
 
-def _kind(label: str, where: str) -> str:
+def kind_of(label: str, where: str) -> str:
     meaning = meaning_of(fold_label(label))
     # Unsure takes a pair out of every count, so a vaguer word for it is not enough.
     if not meaning or (meaning == UNSURE and fold_label(label) != UNSURE):

@@ -1,12 +1,12 @@
 """Tables that list pairs of segments by name, each with a label or a score."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from aligner.gold import _A, _B, _LABEL, _kind, _place
+from aligner.gold import LABEL_COLUMNS, PAIR_COLUMNS, Names, kind_of, named_pairs
 from aligner.pools import Labels, Pairs, Ranking
 from common.errors import InputError
 from corpora.readers.cells import number_in
@@ -16,8 +16,6 @@ from corpora.readers.tables import read_table
 
 Value = TypeVar("Value")
 Listed = TypeVar("Listed", bound=Pairs)
-# For each topic, its segments' names in order.
-Names = Sequence[Sequence[str]]
 
 SCORE_COLUMNS = ("score", "probability", "similarity")
 
@@ -33,7 +31,7 @@ class PairTable(Generic[Listed]):
 
 def read_labels(file: SourceFile, names: Names) -> PairTable[Labels]:
     """From `a`, `b` and `label`. Pairs labelled unsure are listed apart."""
-    return _read(file, _LABEL, lambda table: labels_of(table, names))
+    return _read(file, LABEL_COLUMNS, lambda table: labels_of(table, names))
 
 
 def read_scores(file: SourceFile, names: Names) -> PairTable[Ranking]:
@@ -42,7 +40,7 @@ def read_scores(file: SourceFile, names: Names) -> PairTable[Ranking]:
 
 
 def labels_of(table: Table, names: Names) -> PairTable[Labels]:
-    kinds, notices = _values(table, names, _LABEL, _kind)
+    kinds, notices = _values(table, names, LABEL_COLUMNS, kind_of)
     sure = {pair: float(kind == "aligned") for pair, kind in kinds.items() if kind != "unsure"}
     pairs, values = Pairs.of(list(sure)), np.array(list(sure.values()))
     notices += one_class(values) if table.rows else ["The table has no rows, so no label is used."]
@@ -81,7 +79,7 @@ def contradiction(noun: str, first: str, second: str) -> InputError:
 def _read(
     file: SourceFile, columns: tuple[str, ...], parse: Callable[[Table], PairTable[Listed]]
 ) -> PairTable[Listed]:
-    table = read_table(file, _A + _B + columns)
+    table = read_table(file, PAIR_COLUMNS + columns)
     try:
         parsed = parse(table)
     except InputError as error:
@@ -94,7 +92,7 @@ def _values(
 ) -> tuple[dict[tuple[int, int, int], Value], list[str]]:
     """Each pair within a topic once, with its value; and notices."""
     column, seen = table.require(*columns), dict[tuple, tuple[Value, Row]]()
-    for row, ends in _named_pairs(table, names):
+    for row, ends in named_pairs(table, names):
         value = parse(row.cell(column), table.where(row))
         first_value, first_row = seen.setdefault(ends, (value, row))
         if value != first_value:
@@ -102,19 +100,6 @@ def _values(
     values = {(*one, other[1]): value for (one, other), (value, _) in seen.items() if one[0] == other[0]}
     across = len(seen) - len(values)
     return values, [f"Pairs that join two topics are left out: {across:,}."] if across else []
-
-
-def _named_pairs(table: Table, names: Names) -> Iterator[tuple[Row, tuple]]:
-    columns = table.require(*_A), table.require(*_B)
-    places: dict[str, list[tuple[int, int]]] = {}
-    for number, topic in enumerate(names):
-        for index, name in enumerate(topic):
-            places.setdefault(name, []).append((number, index))
-    for row in table.rows:
-        one, other = sorted(_place(places, row.cell(column), table.where(row)) for column in columns)
-        if one == other:
-            raise InputError(f"On {table.where(row)}, a segment is paired with itself.")
-        yield row, (one, other)
 
 
 def parse_score(cell: str, where: str = "") -> float:

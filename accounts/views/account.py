@@ -16,13 +16,14 @@ from accounts.forms import EmailForm, TokenForm
 from accounts.links import server_address
 from accounts.models import ApiToken, User
 from accounts.tokens import issue_token
+from common.pages import posted
 
 
 @never_cache
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    form = TokenForm(posted(request))
     context: dict[str, Any] = {"form": form, "by_mail": settings.RESET_BY_MAIL}
     if form.is_valid():
         # Shown in this reply, with no redirect, so that the secret never rests in a session or a cookie.
@@ -48,7 +49,7 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 @login_required
 def change_email(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form = EmailForm(user, request.POST or None)
+    form = EmailForm(user, posted(request))
     if form.is_valid():
         form.save()
         messages.success(request, _("Your mail address has been saved."))

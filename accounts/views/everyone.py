@@ -1,7 +1,6 @@
 """An admin's list of all accounts."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -11,12 +10,13 @@ from accounts.access import require_admin
 from accounts.links import server_address
 from accounts.models import User
 from accounts.resets import reset_path
+from common.pages import page_of
 
 
 @login_required
 def accounts(request: HttpRequest) -> HttpResponse:
     require_admin(request.user)
-    page = Paginator(User.objects.order_by("-is_active", "username"), 100).get_page(request.GET.get("page"))
+    page = page_of(request, User.objects.order_by("-is_active", "username"))
     return render(request, "accounts/accounts.html", {"page": page})
 
 

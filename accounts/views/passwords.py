@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import ChangePasswordForm, ForgotPasswordForm, NewPasswordForm
 from accounts.resets import finish_reset, mail_reset_links
+from common.pages import posted
 
 
 class ChangePasswordView(SuccessMessageMixin, auth_views.PasswordChangeView):
@@ -31,7 +32,7 @@ class ResetPasswordView(SuccessMessageMixin, auth_views.PasswordResetConfirmView
 
 
 def forgot_password(request: HttpRequest) -> HttpResponse:
-    form = ForgotPasswordForm(request.POST or None) if settings.RESET_BY_MAIL else None
+    form = ForgotPasswordForm(posted(request)) if settings.RESET_BY_MAIL else None
     if form and form.is_valid():
         mail_reset_links(email=form.cleaned_data["email"])
         messages.success(request, _("If an account has that address, a link is on its way to it."))

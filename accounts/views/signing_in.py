@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 
 from accounts.first_admin import has_admin, is_setup_token, make_first_admin
 from accounts.forms import NewAccountForm
+from common.pages import posted
 
 
 class LoginView(auth_views.LoginView):
@@ -19,7 +20,7 @@ class LoginView(auth_views.LoginView):
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not is_setup_token(token):
         return render(request, "accounts/setup_used.html", status=404)
-    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    form = NewAccountForm(posted(request))
     if form.is_valid() and make_first_admin(token=token, user=form.save(commit=False)):
         login(request, form.instance)
         return redirect("projects")

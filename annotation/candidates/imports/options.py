@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation.candidates.imports.vote_tables import ANNOTATOR, ITEM, LABEL
 from annotation.labels import NOT, PARTIAL, SIMILAR, UNSURE
-from common.errors import InputError
+from common.errors import InputError, check_choice
 from corpora.models import UploadKind
 from corpora.readers.options import HEADERS, check_encoding
 
@@ -85,6 +85,4 @@ def check_cutoffs(cutoff: float | None, partial: float | None) -> None:
 
 def check_among(values: Collection[str], choices: Collection[str]) -> None:
     for value in values:
-        if value not in choices:
-            message = _("Unknown choice %(value)r: use one of %(choices)s.")
-            raise InputError(message % {"value": value, "choices": ", ".join(choices)})
+        check_choice("choice", value, choices)

@@ -1,6 +1,5 @@
 """Agreement on labels that are points of a scale."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from annotation.labels import NOT, PARTIAL, SIMILAR, UNSURE, VoteSummary
 from annotation.reports.agreement.coefficients import interval_alpha, ordinal_alpha
 from common.errors import InputError
 from common.label_words import meaning_of
+from corpora.readers.cells import number_in
 from corpora.readers.reports import listing
 
 ALPHAS = {"ordinal": ordinal_alpha, "interval": interval_alpha}
@@ -57,11 +57,8 @@ def _points(labels: set[str]) -> dict[str, float]:
 
 
 def _number(label: str) -> float | None:
-    try:
-        number = float(label.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) and abs(number) < _LARGEST else None
+    number = number_in(label)
+    return number if number is not None and abs(number) < _LARGEST else None
 
 
 def scale_lines(found: ScaleAgreement) -> list[str]:

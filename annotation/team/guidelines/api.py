@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotation import models
 from annotation.core.voting import labels_of
 from annotation.display.api import Label, ShownPair, note_field, version_field
+from annotation.judging.news import note_read
 from annotation.team.guidelines import guidance
 from annotation.team.guidelines.tagging import MAX_NAME, MAX_TAGS, rename_labels, set_tags
 from common.api.describing import described
@@ -119,7 +120,7 @@ class ReadView(ProjectAPIView):
         """Say that you have read this version. Your votes then record it."""
         body = self.body(ReadRequest)
         version = guidance.version_of(self.member.project, body["version"])
-        guidance.note_read(annotator=models.Annotator.objects.of(self.member), version=version.number)
+        note_read(annotator=models.Annotator.objects.of(self.member), version=version.number)
         return Response(status=204)
 
 

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.judging.news import note_read
 from annotation.models import Annotator, Example
 from annotation.team.guidelines import guidance
 from annotation.team.guidelines.forms import GuidelinesForm, LabelsForm, TagForms
@@ -42,7 +43,7 @@ def _reading(member: Member, version: GuidelineVersion, since: int | None) -> di
     since = (reader.guidelines_read or 0) if since is None else since
     earlier = member.project.guideline_versions.filter(number=since, number__lt=version.number).first()
     if version.number == member.project.guidelines_version:
-        guidance.note_read(annotator=reader, version=version.number)
+        note_read(annotator=reader, version=version.number)
     between = member.project.guideline_versions.filter(number__range=(since + 1, version.number))
     return {
         "version": version,

@@ -13,7 +13,7 @@ export function choicesOf(question) {
   });
 }
 
-export const isChosen = (value, choice) => [value].flat().includes(choice.value);
+const isChosen = (value, choice) => [value].flat().includes(choice.value);
 
 /** The value after this choice. A second press takes it back, where a question may stay open. */
 export function afterChoosing(question, value, choice) {
