@@ -37,7 +37,7 @@ from corpora.projects import lock_project
 
 # Sent with `task`, a group of the review, whenever its answers may have changed.
 answers_changed = Signal()
-# Sent with `task`, likewise, while it still has its time of completion.
+# Sent with `task`, a complete group, just before it reopens.
 group_reopening = Signal()
 
 
@@ -139,7 +139,7 @@ def settle_tasks(tasks: Iterable[Task]) -> None:
 
 
 def _keep_exposure(task: Task) -> None:
-    """A group's time of completion is about to go, so note who has fetched its answers since."""
+    """This group is about to reopen. Whoever has fetched its answers is not asked it again."""
     group_reopening.send(Task, task=task)
     for reader in readers_of(task):
         # A reviewer who has seen no answer but their own has learnt nothing.

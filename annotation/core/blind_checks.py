@@ -64,7 +64,10 @@ def _bar(annotator: Annotator, checked: list[int]) -> None:
 
 
 def lift_bars(project_id: int, pair_ids: list[int]) -> None:
-    """Or what an abandoned check leaves in the queue could wait for ever. Call with the project's lock."""
+    """Lets everyone judge an abandoned check's pairs, which could otherwise wait for ever.
+
+    Call with the project's lock held.
+    """
     Sighting.objects.filter(pair__in=as_subquery(pair_ids), of_predictions=True).delete()
     # A pair may be in another check too.
     bar_all_from_checks(project_id)

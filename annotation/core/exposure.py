@@ -32,7 +32,7 @@ def note_exposure(annotator_id: int, pair_ids: Iterable[int]) -> None:
 
 
 def keep_exposure(project_id: int, reopening: PairQuerySet) -> None:
-    """Their time of completion is about to go, so note who has fetched results since."""
+    """These pairs are about to reopen. Notes who has fetched results since they became complete."""
     completions = list(reopening.values_list("pk", "completed_at"))
     readers = Annotator.objects.filter(project=project_id).exclude(results_seen_at=None)
     for reader_id, seen_at in readers.values_list("pk", "results_seen_at"):

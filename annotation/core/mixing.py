@@ -16,7 +16,7 @@ def mix_in(
     project: Project, sample: list[tuple[int, int, int]], origin: Origin, random: np.random.Generator
 ) -> dict[Ends, int]:
     """Takes ids of a topic and two segments. Gives each pair's id, unless one of its segments has gone."""
-    # Or pairs with the same position would follow the order in which they were drawn.
+    # Otherwise pairs with the same position would follow the order in which they were drawn.
     shuffled = [sample[index] for index in random.permutation(len(sample))]
     stored: dict[Ends, int] = {}
     for batch in batches(zip(shuffled, _positions(project, len(sample), random), strict=True), 400):

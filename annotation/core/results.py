@@ -129,7 +129,7 @@ def known_tasks(member: Member) -> TaskQuerySet:
     tasks = member.project.tasks.lists().current().answered()
     if not is_blind(member):
         return tasks
-    # Or a judge would learn who kept a pair, and a screener what the other has answered.
+    # Without these filters a judge would learn who kept a pair, and a screener what the other answered.
     unknown = KeptPair.objects.filter(task=OuterRef("pk"), pair__retired=False).exclude(
         known_to(member, "pair__")
     )

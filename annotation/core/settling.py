@@ -17,7 +17,7 @@ from annotation.labels import DISPUTED, POSITIVE, outcome_of, write_summary
 from annotation.models import Assignment, Objection, Pair, SettledBy, Verdict, VerdictKind, Vote
 from common.transactions import batches
 
-# Sent with `project_id` and `pairs`, a queryset, while they still have their time of completion.
+# Sent with `project_id` and `pairs`, a queryset of complete pairs, just before they reopen.
 reopening = Signal()
 # Sent with `project_id` and `pair_ids`, of pairs that are or were complete and may have another outcome now.
 results_changed = Signal()

@@ -1,4 +1,4 @@
-"""Narrowing one's history, and the disputes."""
+"""Narrowing the disputes."""
 
 from typing import Any
 

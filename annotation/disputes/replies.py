@@ -1,4 +1,4 @@
-"""The shapes of the judging and results routes' replies, for the schema. No reply passes through them."""
+"""The shapes of the results routes' replies, for the schema. No reply passes through them."""
 
 import datetime
 from typing import Annotated, TypedDict

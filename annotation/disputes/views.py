@@ -1,4 +1,4 @@
-"""The two keyboard screens. Their pairs come through the API."""
+"""The keyboard screen for disputes. Its pairs come through the API."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

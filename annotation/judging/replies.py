@@ -39,6 +39,7 @@ class News(TypedDict):
     guidelines: GuidelinesNews
 
 
+# An annotator's batch. This name and `DealtPair` stay, as the released schema has them.
 class Hand(TypedDict):
     held: Annotated[list[int], "The pairs reserved for you, in the order to judge them."]
     pairs: Annotated[list[DealtPair], "Those of them that `have` did not list."]

@@ -68,16 +68,16 @@ def choose_groups(claim: Claim, review_id: int) -> None:
     assert review is not None
     claim.report(0, _("Finding the groups"))
     with snapshot():
-        lots = _Lots(review)
-        drawn = lots.draw()
-    if review.sample is None and lots.entered > MOST_GROUPS:
+        draw = _Draw(review)
+        drawn = draw.new_groups()
+    if review.sample is None and draw.entered > MOST_GROUPS:
         message = _("There are %(found)s groups, and a review takes %(most)s. Choose a random sample.")
-        raise Refused(message % {"found": f"{lots.entered:,}", "most": f"{MOST_GROUPS:,}"}, "too_many_groups")
+        raise Refused(message % {"found": f"{draw.entered:,}", "most": f"{MOST_GROUPS:,}"}, "too_many_groups")
     with claim.holding():
         lock_project(review.project_id)
-        lots.shorten_sample()
+        draw.shorten_sample()
         mark_all_topics(review)
-        for batch in batches(lots.topic_ids):
+        for batch in batches(draw.topic_ids):
             review.changed_topics.add(*batch)
     report, total = claim.reporter(0.3, 0.9, _("Storing the groups")), review.changed_topics.count()
     while topic_ids := next_topics(review):
@@ -87,17 +87,17 @@ def choose_groups(claim: Claim, review_id: int) -> None:
         report(max(1 - review.changed_topics.count() / total, 0))
     _ask_for_reviewers(claim, review)
     with claim.publishing():
-        Review.objects.filter(pk=review.pk).update(chosen_at=timezone.now(), chosen_from=lots.entered)
+        Review.objects.filter(pk=review.pk).update(chosen_at=timezone.now(), chosen_from=draw.entered)
 
 
-class _Lots:
+class _Draw:
     """A sample grows by groups drawn from the rest, and shrinks from its end, so that it stays random."""
 
     def __init__(self, review: Review) -> None:
         self._review, self.entered, self.topic_ids = review, 0, set[int]()
         self._sample = ReviewedGroup.objects.of(review.project).filter(in_sample=True)
 
-    def draw(self) -> dict[Key, int]:
+    def new_groups(self) -> dict[Key, int]:
         """The groups that join it, with their places in the order of work."""
         kept = set(map(stored_key, self._sample.up_to_date().values_list("links", flat=True)))
         more, random = max((self._review.sample or 0) - len(kept), 0), Random()

@@ -142,7 +142,7 @@ class _Rows:
         )
 
     def hold_those_in_question(self) -> None:
-        """Or a group would be asked while its links are settled one by one."""
+        """A group that shares a segment with a link in question is not asked until that link is settled."""
         pending = _objections(self._review, self._topic_ids).filter(IS_PENDING)
         links = pending.values_list("pair__a", "pair__b", "pair__a__document", "pair__b__document")
         touched = {(segment, frozenset(link[2:])) for link in links for segment in link[:2]}

@@ -67,7 +67,7 @@ def bring_in(claim: Claim, arrival_id: int) -> None:
             with claim.holding():
                 adopt(project, batch)
         with claim.holding():
-            _fit_to_this_server(project)
+            _store_current_guidelines(project)
         adopt_review(project, claim.holding)
         if lead:
             # They have the file, and with it every vote.
@@ -108,7 +108,8 @@ def _store(claim: Claim, project_import: Arrival) -> Project:
     return Project.objects.get(pk=row.values_list("project", flat=True).get())
 
 
-def _fit_to_this_server(project: Project) -> None:
+def _store_current_guidelines(project: Project) -> None:
+    """The pages need the current version, which a file may lack."""
     project.guideline_versions.get_or_create(
         number=project.guidelines_version, defaults={"text": project.guidelines}
     )

@@ -39,7 +39,7 @@ def remove_model(*, model: OwnModel) -> None:
 
 
 def drop_its_ranking(model: OwnModel) -> None:
-    """Or more pairs could be queued by predictions that no longer hold."""
+    """So that no more pairs are queued by predictions that no longer hold."""
     rankings = model.project.rankings
     current = rankings.defer("curve").current()
     if current and current.method == Ranking.OWN_MODEL_METHOD and current.own_model == model.name:

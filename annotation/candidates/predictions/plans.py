@@ -97,7 +97,7 @@ class PredictionPlan:
         return values
 
     def _ids_suffice(self, roles: dict[str, str]) -> bool:
-        """Or two columns of a model's prose, such as its prompt and its reasons, would pass for the texts."""
+        """Whether ids name the pairs. Then no prose, such as a model's prompt, is taken for their texts."""
         table = self._sheet.table
         a, b, text = (table.column(*columns.ROLES[role]) for role in ("a", "b", "text_a"))
         if not (a and b and table.rows) or text or "text_a" in roles:

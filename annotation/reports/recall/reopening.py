@@ -1,4 +1,4 @@
-"""An audit's pool is what was open when it was drawn, even after such a pair loses its time of completion."""
+"""An audit's pool is what was open when it was drawn, so a pair that reopens later stays outside it."""
 
 from typing import Any
 

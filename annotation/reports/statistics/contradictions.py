@@ -1,4 +1,4 @@
-"""A matches B, B matches C, and A and C were rejected. It may be right, but one of the three often is not."""
+"""A matches B, B matches C, and A with C was rejected. That can be right, but often one label is wrong."""
 
 from collections import defaultdict
 from dataclasses import dataclass

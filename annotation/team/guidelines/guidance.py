@@ -1,4 +1,4 @@
-"""The guidelines' versions and pinned examples, and which version each annotator has had."""
+"""The guidelines' versions and pinned examples."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a lead decides: the votes a pair needs, who works on which topic, whose votes count, and archiving."""
+"""What a lead decides: the votes a pair needs, who works on which topic, and whose votes count."""
 
 from django.contrib import messages
 from django.db.models import Case, When

@@ -1,4 +1,4 @@
-"""A segment's neighbours, flags on badly cut segments, and resegmenting."""
+"""Flags on badly cut segments, and resegmenting."""
 
 from typing import Any, TypedDict
 
