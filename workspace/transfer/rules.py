@@ -57,6 +57,8 @@ class Rule:
     shapes: Mapping[str, Any] = field(default_factory=dict)
     # Text in which people are named.
     mentions: tuple[str, ...] = ()
+    # By JSON field, the key under which it may list people's names.
+    name_lists: Mapping[str, str] = field(default_factory=dict)
     # Bytes in which people are named, so that a file with pseudonyms leaves these rows out.
     names_people: bool = False
     rows_at_once: int = 200
@@ -164,7 +166,10 @@ CARRIED: dict[str, Rule] = {
     ),
     "corpora.GuidelineVersion": Rule(mentions=("author", "summary")),
     "corpora.Upload": Rule(
-        only=Q(published_at__isnull=False), without=("report",), shapes={"files": [(str, int)]}
+        only=Q(published_at__isnull=False),
+        without=("report",),
+        shapes={"files": [(str, int)]},
+        name_lists={"options": "annotators"},
     ),
     "corpora.Topic": Rule(),
     "corpora.Document": Rule(only=Q(upload__published_at__isnull=False), shapes={"extra": {str: str}}),
@@ -212,7 +217,7 @@ CARRIED: dict[str, Rule] = {
     "annotation.OpenedPredictions": Rule(),
     "annotation.PrecisionCheck": Rule(only=Q(drawn_at__isnull=False), ids=_LAST_SEGMENT),
     "annotation.CheckedPair": Rule(only=Q(precision_check__drawn_at__isnull=False)),
-    "annotation.Screening": Rule(only=Q(listed_at__isnull=False)),
+    "annotation.Screening": Rule(only=Q(listed_at__isnull=False), mentions=("question",)),
     "annotation.RecallCheck": Rule(only=Q(drawn_at__isnull=False), shapes={"design": _design}),
     "annotation.Task": Rule(
         only=Q(screening=None) | Q(screening__listed_at__isnull=False),

@@ -72,14 +72,25 @@ def _writer(table: Table, field: models.Field, ids: _Numbers, names: Names) -> C
         return names.of
     if field.name in table.rule.mentions:
         return lambda text: names.within(text)[: field.max_length]
+    if key := table.rule.name_lists.get(field.name):
+        return lambda value: _with_sorted_keys(_with_names_replaced(value, key, names))
     if isinstance(field, models.DateField | models.TimeField):
         return lambda time: time.isoformat()
     if isinstance(field, models.BinaryField):
         return _as_text
     if isinstance(field, models.JSONField):
-        # PostgreSQL keeps an object's keys in an order of its own.
-        return lambda value: json.loads(json.dumps(value, sort_keys=True)) if value else value
+        return _with_sorted_keys
     return str if isinstance(field, models.UUIDField | models.DecimalField) else None
+
+
+def _with_names_replaced(value: dict[str, Any], key: str, names: Names) -> dict[str, Any]:
+    listed = value.get(key)
+    return value | {key: [names.within(str(name)) for name in listed]} if isinstance(listed, list) else value
+
+
+def _with_sorted_keys(value: Any) -> Any:
+    """PostgreSQL keeps an object's keys in an order of its own."""
+    return json.loads(json.dumps(value, sort_keys=True)) if value else value
 
 
 def _as_text(data: bytes) -> str:

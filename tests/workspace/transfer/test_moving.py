@@ -16,6 +16,7 @@ from summarizer.models import StoredSummary
 from tests.annotation.candidates.imports.test_imports import bring
 from tests.summarizer.asking import ask, latest
 from tests.support.people import Person, rows_of, unzipped
+from tests.support.screening import screening_of
 from tests.support.transfer import bring_in, file_of, tables_of, take
 from workspace.models import Arrival, ArrivalChunk
 from workspace.transfer import importing
@@ -101,6 +102,15 @@ def test_pseudonyms_leave_no_name_in_the_file(worked, lead):
     tables = tables_of(take(lead, names="pseudonyms"))
     assert [row["name"] for row in tables["annotation.Annotator"]] == [f"annotator-{n}" for n in (1, 2, 3)]
     assert {row["note"].rpartition("-")[0] for row in tables["annotation.Vote"]} == {"", "annotator"}
+
+
+def test_pseudonyms_stand_in_a_screenings_question_and_an_imports_options(queued, lead, ann):
+    sheet = "before,after,Mirela,Tobias\nOwls hunt.,Owls eat.,yes,no\n"
+    bring(lead, "votes", sheet, annotators=["Mirela", "Tobias"])
+    screening_of(queued, question="Would Tobias keep it?", best=5)
+    files = unzipped(take(lead, names="pseudonyms"))
+    assert [name for name, content in files.items() if b"Mirela" in content or b"Tobias" in content] == []
+    assert b"Would annotator-" in files["annotation.Screening.jsonl"]
 
 
 def test_ids_outside_keys_circles_and_sets_follow_their_rows(worked, project, lead, ann, newcomer):
