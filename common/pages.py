@@ -28,6 +28,11 @@ def number_in(request: HttpRequest, name: str) -> int | None:
     return int(value) if is_id(value) else None
 
 
+def text_in(request: HttpRequest, name: str) -> str:
+    """What was typed into a search box. PostgreSQL would refuse a NUL."""
+    return request.GET.get(name, "").replace("\0", "").strip()
+
+
 @contextmanager
 def errors_as_messages(request: HttpRequest) -> Iterator[None]:
     try:

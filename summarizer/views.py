@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.core.predictions import warning
-from common.pages import errors_as_messages, errors_on, number_in, page_of, posted
+from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, text_in
 from corpora.access import lead_view, member_view
 from corpora.models import Document, Member
 from summarizer import downloads
@@ -57,7 +57,7 @@ def new_summary(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(start_summary(project=project, user=member.user, **form.request()))
     documents = Document.objects.of(project).select_related("topic").defer("text", "extra").order_by("pk")
     ticked = documents.in_bulk(form.ticked_ids())
-    if find := request.GET.get("find", "").replace("\0", "").strip():
+    if find := text_in(request, "find"):
         documents = documents.filter(
             Q(name__icontains=find) | Q(title__icontains=find) | Q(topic__name__icontains=find)
         )

@@ -15,7 +15,7 @@ from annotation.side_by_side.api import ProposedPairRequest
 from annotation.side_by_side.nearest import nearest, others_in_topic
 from annotation.side_by_side.proposals import propose_pair, proposed_with
 from common.errors import InputError
-from common.pages import as_the_api_takes, errors_as_messages, page_of
+from common.pages import as_the_api_takes, errors_as_messages, page_of, text_in
 from corpora.access import member_view
 from corpora.models import Member, Project, Segment
 from corpora.search import search_segments
@@ -51,7 +51,7 @@ def passage(request: HttpRequest, member: Member, segment_id: int) -> HttpRespon
 def _search(
     request: HttpRequest, project: Project, among: QuerySet[Segment] | None = None
 ) -> tuple[dict[str, Any], list[int]]:
-    query = request.GET.get("q", "").strip()
+    query = text_in(request, "q")
     try:
         return {"query": query}, search_segments(project, query, among) if query else []
     except InputError as error:

@@ -19,7 +19,7 @@ from annotation.team.planning.topics import give_topics, order_topics, share_out
 from annotation.team.planning.votes_needed import effect_of, set_votes_needed
 from common.errors import InputError
 from common.ids import is_id
-from common.pages import errors_as_messages, errors_on, page_of, posted
+from common.pages import errors_as_messages, errors_on, page_of, posted, text_in
 from corpora.access import lead_view
 from corpora.models import Member, Project
 
@@ -50,7 +50,7 @@ def topics(request: HttpRequest, member: Member) -> HttpResponse:
         with errors_as_messages(request):
             messages.success(request, _divide(project, request))
         return redirect(request.get_full_path())
-    words = request.GET.get("q", "").replace("\0", "").strip()
+    words = text_in(request, "q")
     page = page_of(request, in_turn(project.topics.published().filter(name__icontains=words)), 50)
     context = {"project": project, "page": page, "words": words, "rule": Rule.of(project)}
     context |= {"rows": topic_progress(project, list(page)), "judges": judges_of(project)}
