@@ -47,7 +47,7 @@ class _Recipe:
 
 
 class Collection:
-    """`scores` are other models' scores, by the models' names."""
+    """`scores` are other models' scores, by the models' names. Without `processes`, it starts none."""
 
     def __init__(
         self,
@@ -56,11 +56,14 @@ class Collection:
         min_words: int = 0,
         scores: dict[str, Ranking] | None = None,
         embedder: Embedder | None = None,
+        *,
+        processes: bool = True,
     ) -> None:
         self._topics, self._scope, self._min_words, self._embedder = topics, scope, min_words, embedder
         self._scores = {name: _by_topic(each, len(topics)) for name, each in (scores or {}).items()}
         self._kept: dict[int, Material] = {}
         self._room = _PAIRS_KEPT
+        self._processes = processes
 
     @property
     def has_pairs(self) -> bool:
@@ -92,7 +95,7 @@ class Collection:
         numbers = range(len(self._topics))
         rest = [number for number in numbers if number not in self._kept]
         is_much = sum(len(self._topics[number]) for number in rest) >= _LEAST_SEGMENTS_FOR_PROCESSES
-        spread = in_processes if is_much and min(len(rest), thread_count()) > 1 else map
+        spread = in_processes if self._processes and is_much and min(len(rest), thread_count()) > 1 else map
         results = spread(_done, ((work(number), self._recipe(number)) for number in rest))
         for number in numbers:
             yield work(number)(self._kept[number]) if number in self._kept else next(results)

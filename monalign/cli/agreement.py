@@ -1,29 +1,28 @@
 import argparse
 import json
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from annotation.candidates.imports.tool_exports import export_columns, read_work
 from annotation.candidates.imports.vote_tables import ANNOTATOR, ITEM, LABEL, ROLES, is_archives, summaries_in
-from annotation.labels import POSITIVE, UNSURE, VoteSummary
+from annotation.labels import VoteSummary
 from annotation.reports.agreement.of_archive import (
     ArchiveVotes,
     archive_files,
     reading_an_archive,
     review_ratings,
 )
-from annotation.reports.agreement.report import Agreement, measure, note_single_votes
+from annotation.reports.agreement.report import Agreement, note_single_votes
 from annotation.reports.agreement.scales import ALPHAS, ScaleAgreement, measure_scale, scale_lines
 from annotation.reports.agreement.wording import as_lines
 from common.errors import InputError, check_choice
-from common.label_words import fold_label, meaning_of
 from corpora.readers import SourceFile
 from corpora.readers.rows import Table
 from corpora.readers.tables import read_table
 from monalign.cli.inputs import add_table_arguments, role_and_column, written_and_label
 from monalign.cli.output import add_output_argument, open_output, warn
+from monalign.library.measuring import LEVELS, check_options, measure_nominal, measure_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--level",
-        choices=("nominal", *ALPHAS),
+        choices=LEVELS,
         default="nominal",
         help="for ratings: Krippendorff's alpha by their order, or by their distances (default: nominal)",
     )
@@ -86,10 +85,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     paths = arguments.files
-    for role, _name in arguments.columns:
-        check_choice("column role", role, ROLES)
-    if arguments.positive and arguments.level in ALPHAS:
-        warn("The option --positive has no effect on a scale.")
+    check_options(arguments.level, arguments.positive, dict(arguments.columns), warn)
     files = archive_files(paths[0]) if len(paths) == 1 else {}
     if "votes.tsv" in files:
         sources, encoding = [SourceFile("votes.tsv", files["votes.tsv"])], arguments.encoding or "utf-8"
@@ -117,18 +113,14 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _of_table(table: Table, arguments: argparse.Namespace) -> Agreement | ScaleAgreement:
     columns = export_columns(table, dict(arguments.columns))
-    on_scale = arguments.level in ALPHAS
     summaries, counts_as = summaries_in(
-        table, arguments.annotators, columns, dict(arguments.labels), on_scale=on_scale
+        table, arguments.annotators, columns, dict(arguments.labels), on_scale=arguments.level in ALPHAS
     )
     for notice in table.notices:
         warn(notice)
     if arguments.round or arguments.imported or arguments.rating:
         warn("The options --round, --imported and --rating have an effect only on a corpus archive.")
-    if on_scale:
-        return measure_scale(summaries, arguments.level)
-    positive = [counts_as.get(label, label) for label in map(fold_label, arguments.positive or ())]
-    return _measured(summaries, positive)
+    return measure_table(summaries, counts_as, arguments.level, arguments.positive, warn)
 
 
 def _of_archive(
@@ -141,7 +133,7 @@ def _of_archive(
         summaries, stated = votes.summaries(table, files), votes.stated(files) if files else None
         if arguments.level in ALPHAS or arguments.rating:
             return _on_a_scale(summaries, review_ratings(files), arguments)
-        agreement = _measured(summaries, arguments.positive, stated["labels"] if stated else ())
+        agreement = measure_nominal(summaries, arguments.positive, warn, stated["labels"] if stated else ())
         if not arguments.imported:
             note_single_votes(agreement)
         if stated:
@@ -167,14 +159,3 @@ def _on_a_scale(
         raise InputError("A rating needs --level ordinal or --level interval.")
     check_choice("rating", arguments.rating, list(ratings))
     return measure_scale(ratings[arguments.rating], arguments.level)
-
-
-def _measured(
-    summaries: Counter[VoteSummary], named: list[str] | None, known: Sequence[str] = ()
-) -> Agreement:
-    used = {*known, *(label for summary in summaries for _, label in summary)} - {UNSURE}
-    usual = [label for ours in POSITIVE for label in sorted(used) if meaning_of(label) == ours]
-    positive = [label for label in dict.fromkeys(map(fold_label, named or usual)) if label in used]
-    if used and not positive:
-        warn(f"None of the labels ({', '.join(sorted(used))}) is positive; name one with --positive.")
-    return measure(summaries, [*positive, *sorted(used - set(positive))], positive)

@@ -4,21 +4,20 @@ import argparse
 from collections.abc import Iterator
 from functools import cache
 
-from aligner.candidates import Criteria, merge_topics, rank_topic, why_no_candidates
-from aligner.methods import METHODS
+from aligner.candidates import Criteria
 from aligner.scope import SCOPES
-from aligner.selection import Candidates
-from aligner.topics import Topic, topics_of
 from common.lines import tsv_cell
 from monalign.cli.inputs import add_input_arguments, read_inputs
 from monalign.cli.output import add_output_argument, open_output, warn
+from monalign.library.ranking import FIXED_METHODS, ranked
+from monalign.library.records import Candidate
+from monalign.library.topics import PlacedTopic, placed_topics
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    methods = [name for name, method in METHODS.items() if not method.learns]
     parser.add_argument(
-        "--method", type=str.lower, choices=methods, default="svsm", help="how to score (default svsm)"
+        "--method", type=str.lower, choices=FIXED_METHODS, default="svsm", help="how to score (default svsm)"
     )
     add_pairing_arguments(parser)
     parser.add_argument(
@@ -44,9 +43,8 @@ def add_pairing_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_topics(arguments: argparse.Namespace) -> list[Topic]:
-    reading = read_inputs(arguments)
-    return topics_of(reading.documents, reading.sides, arguments.language)
+def read_topics(arguments: argparse.Namespace) -> list[PlacedTopic]:
+    return placed_topics(read_inputs(arguments))
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -58,18 +56,17 @@ def run(arguments: argparse.Namespace) -> None:
         per_segment=arguments.per_segment,
         top=arguments.top,
     )
-    topics = read_topics(arguments)
-    indexes, candidates = merge_topics([rank_topic(topic, criteria) for topic in topics], criteria.top)
-    if not len(candidates):
-        warn(f"No candidates. {why_no_candidates(topics, criteria)}")
+    candidates = ranked(read_topics(arguments), criteria, warn)
     with open_output(arguments.output) as output:
-        output.writelines(_lines((topics[index] for index in indexes), candidates))
+        output.writelines(_lines(candidates))
 
 
-def _lines(topics: Iterator[Topic], candidates: Candidates) -> Iterator[str]:
+def _lines(candidates: Iterator[Candidate]) -> Iterator[str]:
     # A segment is in many pairs, and quoting is slow.
     cell = cache(tsv_cell)
     yield "a\tb\tscore\ttext_a\ttext_b\n"
-    for topic, a, b, score in zip(topics, candidates.a, candidates.b, candidates.score, strict=True):
-        names, texts = topic.segment_names, topic.texts
-        yield f"{cell(names[a])}\t{cell(names[b])}\t{score:.6f}\t{cell(texts[a])}\t{cell(texts[b])}\n"
+    for pair in candidates:
+        yield (
+            f"{cell(pair['a'])}\t{cell(pair['b'])}\t{pair['score']:.6f}\t"
+            f"{cell(pair['text_a'])}\t{cell(pair['text_b'])}\n"
+        )

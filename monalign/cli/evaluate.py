@@ -24,6 +24,7 @@ from aligner.gold import Gold, read_gold
 from aligner.linking import DEFAULT_THRESHOLD
 from aligner.linking.evaluation import Quality, simulate
 from aligner.methods import METHODS
+from aligner.pair_tables import read_scores
 from aligner.pools import Pairs
 from aligner.scope import count_pairs
 from aligner.topics import Topic
@@ -31,10 +32,12 @@ from aligner.weights import Weights
 from common.errors import InputError
 from common.lines import tsv_lines
 from corpora.readers.files import SourceFile
-from monalign.cli.align import add_aligner_arguments, check_threshold, given_scores, read_collection
+from monalign.cli.align import add_aligner_arguments
 from monalign.cli.candidates import add_pairing_arguments, read_topics
 from monalign.cli.inputs import add_input_arguments
 from monalign.cli.output import add_output_argument, open_output, warn
+from monalign.library.aligning import Aids, check_threshold, collection_of
+from monalign.library.pair_lists import read_pairs
 
 ALIGN, SCORES = "align", "scores"
 
@@ -88,7 +91,7 @@ def run(arguments: argparse.Namespace) -> None:
     voters = Voters(arguments.miss, arguments.false_alarm, arguments.seed)
     weights = Weights.read(arguments.weights) if arguments.weights else None
     _check_options(arguments, methods)
-    topics = read_topics(arguments)
+    topics: list[Topic] = list(read_topics(arguments))
     gold = read_gold(SourceFile(str(arguments.gold), arguments.gold.read_bytes()), topics, arguments.cutoff)
     if gold.ignores_scores:
         warn("The gold has no labels, so every row is aligned. If its scores are grades, give --cutoff.")
@@ -102,7 +105,7 @@ def run(arguments: argparse.Namespace) -> None:
         if method == ALIGN:
             return _alignment(arguments, topics, gold, criteria, voters)
         if method == SCORES:
-            scored = given_scores(arguments, topics)
+            scored = read_pairs(read_scores, arguments.scores, topics, warn).pairs
             return _Result(*evaluate_scores(SCORES, scored, topics, gold, criteria, arguments.seed))
         own = replace(criteria, method=method)
         return _Result(*evaluate(topics, gold, own, voters=voters, weights=weights, embedder=embedder))
@@ -113,7 +116,9 @@ def run(arguments: argparse.Namespace) -> None:
 def _alignment(
     arguments: argparse.Namespace, topics: list[Topic], gold: Gold, criteria: Criteria, voters: Voters
 ) -> _Result:
-    corpus = read_collection(arguments, topics).in_memory()
+    scores = arguments.scores and read_pairs(read_scores, arguments.scores, topics, warn).pairs
+    aids = Aids(scores=scores, semantic=arguments.semantic)
+    corpus = collection_of(topics, criteria, aids, processes=False).in_memory()
     trial = simulate(corpus, gold, arguments.budget, voters)
     ranking, order = evaluate_order(ALIGN, trial.order(), topics, gold, criteria)
     return _Result(ranking, order, trial.quality(topics, gold, arguments.threshold))
@@ -124,7 +129,7 @@ def _check_options(arguments: argparse.Namespace, methods: list[str]) -> None:
         raise InputError("The budget is a number of labels, and can't be negative.")
     if arguments.order and len(methods) > 1:
         raise InputError("--order writes one method's order; give one --method.")
-    check_threshold(arguments.threshold)
+    check_threshold(arguments.threshold, warn)
     if {"adaptive", ALIGN}.isdisjoint(methods) and (
         arguments.miss or arguments.false_alarm or arguments.semantic
     ):

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
-from common.errors import InputError
-from corpora.readers import DATE_ORDERS, ROLES, RULES, Limits, Reading, ReadOptions, read_paths
+from corpora.readers import DATE_ORDERS, ROLES, RULES, ReadOptions
 from corpora.readers.options import FOLDERS, UNITS
-from corpora.readers.reports import listing
-from corpora.text.languages import check_language, language_notice
 from monalign.cli.output import warn
+from monalign.library.reading import read_texts
+from monalign.library.texts import Texts
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,27 +51,11 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**{**given, "columns": dict(arguments.columns)})
 
 
-def read_inputs(arguments: argparse.Namespace) -> Reading:
-    arguments.language = check_language(arguments.language)
-    reading = read_paths(arguments.paths, read_options(arguments), Limits.from_environment())
-    causes = [f"{skipped.path}: {skipped.cause}" for skipped in reading.skipped]
-    if not reading.documents:
-        raise InputError(_why_nothing(causes, arguments.paths))
-    for cause in causes:
-        warn(f"Skipped {cause}")
-    lacking = language_notice(arguments.language, arguments.unit)
-    for notice in filter(None, [*reading.notices, *reading.language_warnings, lacking]):
+def read_inputs(arguments: argparse.Namespace) -> Texts:
+    texts = read_texts(arguments.paths, read_options(arguments))
+    for notice in texts.notices:
         warn(notice)
-    if reading.unpartnered:
-        warn(f"No partner on another side: {listing(reading.unpartnered, 20)}.")
-    return reading
-
-
-def _why_nothing(causes: list[str], paths: list[Path]) -> str:
-    if not causes:
-        return f"There are no files to read in {listing(paths)}."
-    rest = f" Nor could {len(causes) - 3:,} more be read." if len(causes) > 3 else ""
-    return " ".join(causes[:3]) + rest
+    return texts
 
 
 def role_and_column(argument: str) -> tuple[str, str]:

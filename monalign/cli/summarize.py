@@ -2,12 +2,10 @@
 
 import argparse
 
-from common.errors import InputError
-from corpora.text.languages import language_notice
 from monalign.cli.inputs import add_input_arguments, read_inputs
 from monalign.cli.output import add_output_argument, open_output, warn
-from summarizer.methods import METHODS, UNITS, Settings, TopicResult
-from summarizer.methods.pipeline import summarize_topics
+from monalign.library.summarizing import checked_settings, summarized
+from summarizer.methods import METHODS, UNITS, Settings
 from summarizer.methods.render import as_json_lines, as_markdown, as_text
 
 
@@ -64,42 +62,16 @@ def share(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings = _settings(arguments)
-    if settings.lambda_ is not None and settings.method != "igr-mmr":
-        warn("--lambda has no effect without --method igr-mmr.")
-    results = list(summarize_topics(read_inputs(arguments).documents, settings))
-    _report(results, language_notice(settings.language, arguments.unit))
-    render = as_markdown if arguments.markdown else as_text
-    with open_output(arguments.output) as output:
-        output.write(as_json_lines(results) if arguments.json else render(results, support=arguments.support))
-
-
-def _settings(arguments: argparse.Namespace) -> Settings:
-    unit = next((unit for unit in UNITS if getattr(arguments, unit) is not None), None)
-    return Settings(
+    settings = checked_settings(
+        {unit: getattr(arguments, unit) for unit in UNITS},
+        warn,
         method=arguments.method,
         language=arguments.language,
         alpha=arguments.alpha,
         lambda_=arguments.lambda_,
         link_threshold=arguments.link_threshold,
-        **({"unit": unit, "length": getattr(arguments, unit)} if unit else {}),
     )
-
-
-def _report(results: list[TopicResult], already_said: str | None) -> None:
-    """Fails only where no topic has a summary."""
-    if not any(result.summary for result in results):
-        first = results[0]
-        several = f"None of the {len(results):,} topics has a summary. {first.topic!r}: "
-        raise InputError((several if len(results) > 1 else "") + first.error)
-    topics_by_message: dict[str, list[str]] = {}
-    for result in results:
-        for message in result.summary.notices if result.summary else [result.error]:
-            topics_by_message.setdefault(message, []).append(result.topic)
-    topics_by_message.pop(already_said or "", None)
-    for message, topics in topics_by_message.items():
-        warn(message if len(topics) == len(results) else f"{_some(topics)}: {message}")
-
-
-def _some(topics: list[str]) -> str:
-    return ", ".join(map(repr, topics[:5])) + (f" and {len(topics) - 5:,} more" if len(topics) > 5 else "")
+    results = summarized(read_inputs(arguments), settings, warn)
+    render = as_markdown if arguments.markdown else as_text
+    with open_output(arguments.output) as output:
+        output.write(as_json_lines(results) if arguments.json else render(results, support=arguments.support))
