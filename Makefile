@@ -11,7 +11,7 @@ WORKERS ?= auto
 # Each process that a test starts would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo run test test-system test-postgres lint benchmarks axe-core
+.PHONY: demo run test test-system test-postgres lint docs docs-serve benchmarks axe-core
 
 demo: .venv/installed
 	$(SERVE) --demo
@@ -36,6 +36,12 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/installed-docs
+	.venv/docs/bin/mkdocs build $(ARGS)
+
+docs-serve: .venv/installed-docs
+	.venv/docs/bin/mkdocs serve --open --no-strict --dev-addr 127.0.0.1:$(or $(PORT),8001) $(ARGS)
+
 benchmarks: .venv/installed-dev
 	$(if $(DATA),,$(error Name the folder with the corpora: make benchmarks DATA=folder))
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements-benchmarks.txt
@@ -58,6 +64,12 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml $(wildcard requirements*.txt) | $(BIN)/pip
+.venv/installed-dev: pyproject.toml $(filter-out %-docs.txt,$(wildcard requirements*.txt)) | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	@touch .venv/installed $@
+
+# An environment of its own keeps MkDocs out of Monalign's.
+.venv/installed-docs: requirements-docs.txt | $(BIN)/pip
+	$(BIN)/python -m venv .venv/docs
+	.venv/docs/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@

@@ -1,4 +1,4 @@
-# A team's server: see docs/deployment.md. Settings go in a file named .env beside this one.
+# A team's server: see docs/reference/deployment.md. Settings go in a file named .env beside this one.
 name: monalign
 
 x-monalign: &monalign

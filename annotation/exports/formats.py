@@ -1,4 +1,4 @@
-"""The files that a lead can download. docs/exports.md defines them."""
+"""The files that a lead can download. docs/reference/exports.md defines them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace

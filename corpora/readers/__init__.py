@@ -1,4 +1,4 @@
-"""Users' files to documents and segments, with no database. docs/inputs.md gives the rules."""
+"""Users' files to documents and segments, with no database. docs/reference/inputs.md gives the rules."""
 
 from corpora.readers.files import SourceFile
 from corpora.readers.limits import Limits

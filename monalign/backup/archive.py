@@ -1,4 +1,4 @@
-"""The backup's file: a zip of a manifest and one file of JSON Lines for each table. See docs/backup.md."""
+"""The backup's file: a zip of a manifest and JSON Lines for each table. See docs/reference/backup.md."""
 
 import hashlib
 import json

@@ -53,5 +53,5 @@ def _settings():
     """Those that the manual names and the code reads."""
     packages = [path.parent for path in _CHECKOUT.glob("*/__init__.py") if path.parent.name != "benchmarks"]
     code = "".join(path.read_text("utf-8") for package in packages for path in package.rglob("*.py"))
-    manual = "".join(path.read_text("utf-8") for path in _CHECKOUT.glob("docs/*.md"))
+    manual = "".join(path.read_text("utf-8") for path in _CHECKOUT.glob("docs/**/*.md"))
     return {name for name in re.findall(r"\b(?:MONALIGN_\w+|[A-Z]+_URL)\b", manual) if f'"{name}"' in code}

@@ -1,4 +1,4 @@
-"""The project file's tables and their order, worked out from the models. docs/moving.md defines the file."""
+"""The project file's tables and their order, from the models. See docs/reference/project-file.md."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

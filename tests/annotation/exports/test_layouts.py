@@ -1,4 +1,4 @@
-"""MSRP, PAN, groups and coverage, against their descriptions in docs/exports.md."""
+"""MSRP, PAN, groups and coverage, against their descriptions in docs/reference/exports.md."""
 
 import csv
 import io

@@ -52,7 +52,9 @@ def run(db, capsys, monkeypatch, tmp_path):
 
 
 def score(mock, folder):
-    (script,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/own-model.md").read_text("utf-8"), re.S)
+    (script,) = re.findall(
+        r"```python\n(.*?)```", (CHECKOUT / "docs/reference/own-model.md").read_text("utf-8"), re.S
+    )
     (folder / "score.py").write_text(script)
     address = f"http://127.0.0.1:{mock.server_port}/v1/"
     environment = {"OPENAI_BASE_URL": address, "OPENAI_MODEL": "tiny", "OPENAI_API_KEY": "made-up"}
