@@ -15,17 +15,13 @@ exclude_docs: |
   /screenshots.py
 
 theme:
-  name: material
-  # Otherwise the fonts come from Google.
-  font: false
-  features: [navigation.sections, navigation.footer, content.code.copy, search.highlight]
-  palette:
-    - {media: "(prefers-color-scheme: light)", scheme: default}
-    - {media: "(prefers-color-scheme: dark)", scheme: slate}
+  name: readthedocs
+  # It would come from a CDN.
+  highlightjs: false
+extra_css: [manual.css]
 
 markdown_extensions:
   - toc: {permalink: true}
-  - pymdownx.highlight
   # The examples of TSV have tabs.
   - pymdownx.superfences: {preserve_tabs: true}
 
