@@ -32,7 +32,8 @@ QUALITY = (
     ("survival", "embedded"),
     ("survival", "team"),
 )
-SUITES = {"speed": SPEED, "quality": QUALITY, "all": SPEED + QUALITY}
+MILLION = (("million", DATA),)
+SUITES = {"speed": SPEED, "quality": QUALITY, "million": MILLION, "all": SPEED + QUALITY + MILLION}
 
 
 def main() -> None:

@@ -13,6 +13,8 @@ class Figure:
     # The most that it should be or, for a rate, the least.
     target: float | None = None
     is_detail: bool = False
+    # What would be better still.
+    aim: float | None = None
 
     @property
     def misses(self) -> bool:
@@ -25,14 +27,13 @@ def print_table(title: str, columns: dict[str, list[Figure]], *, details: bool =
     """The first column gives the rows and their order. A `!` marks a missed target."""
     by_name = [{figure.name: figure for figure in figures} for figures in columns.values()]
     headings = "".join(f" |{heading:>14} baseline  ratio" for heading in columns)
-    print(f"\n{title:<62}{'target':>7}{headings} | the baseline")
+    print(f"\n{title:<62}{'target':>7}{'aim':>6}{headings} | the baseline")
     for name, first in by_name[0].items():
         if first.is_detail and not details:
             continue
         cells = "".join(f" |{_cell(figures[name])}" for figures in by_name)
-        print(
-            f"{name:<54}{first.unit:>8}{_number(first.target):>7}{cells} | {first.baseline_name}", flush=True
-        )
+        targets = f"{_number(first.target):>7}{_number(first.aim):>6}"
+        print(f"{name:<54}{first.unit:>8}{targets}{cells} | {first.baseline_name}", flush=True)
 
 
 def _cell(figure: Figure) -> str:

@@ -59,9 +59,10 @@ class Installation(ExitStack):
         settings.ALLOWED_HOSTS, settings.JOB_SENDER = ["testserver"], None
         call_command("migrate", verbosity=0)
 
-    def start_servers(self) -> None:
+    def start_servers(self, workers: int = 1) -> None:
         if self.database:
-            self.for_jobs += [self.enter_context(Worker({})), self.enter_context(Sweeper({}))]
+            self.for_jobs += [self.enter_context(Worker({})) for _ in range(workers)]
+            self.for_jobs.append(self.enter_context(Sweeper({})))
         self.server, self.bare = self.enter_context(Server()), self.enter_context(BareServer())
 
     def processes(self) -> list[Process]:

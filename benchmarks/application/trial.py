@@ -24,7 +24,7 @@ def run_trial(installation: Installation, data: Path, pairs: int, parts: list[st
     figures = time_import(installation, large, data, pairs)
     large.add_pairs(complete=pairs * 4 // 10, begun=pairs // 10, waiting=pairs // 2)
     vacuum()
-    figures.append(Figure("database, with the queue half voted on", _database_bytes() / 1e6, "MB"))
+    figures.append(Figure("database, with the queue half voted on", database_bytes() / 1e6, "MB"))
     for name, measure in _ON_THE_QUEUE.items():
         if name in parts:
             print(f"  {name}", file=sys.stderr)
@@ -44,7 +44,7 @@ def vacuum() -> None:
             cursor.execute("VACUUM ANALYZE")
 
 
-def _database_bytes() -> int:
+def database_bytes() -> int:
     with connection.cursor() as cursor:
         if settings.DATABASE_URL:
             cursor.execute("SELECT pg_database_size(current_database())")

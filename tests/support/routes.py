@@ -88,13 +88,15 @@ def line_for(route, lines):
     return next((line for line in lines if matches(line[0])), None)
 
 
-def readings(known, *, downloads=False):
+def readings(known, *, downloads=False, only_known=False):
     """Each page and each GET of the API: its name, its address, and who may read it."""
     lines = table()
     for route in all_routes():
         reader = line_for(route, lines)[1]
         is_generated = route.name.startswith("admin") and not route.name.endswith(("_changelist", ":index"))
         if reader == "-" or is_generated or (route.name in _DOWNLOADS and not downloads):
+            continue
+        if only_known and not all({each, f"{route.name} {each}"} & known.keys() for each in route.arguments):
             continue
         for address, query in itertools.product(route.addresses(known), _QUERIES.get(route.name, [""])):
             yield f"{route.name}?{query}".rstrip("?"), f"{address}?{query.format(**known)}", reader
