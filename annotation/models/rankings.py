@@ -66,6 +66,8 @@ class Ranking(models.Model):
     published_at = models.DateTimeField(null=True)
     topics = models.ManyToManyField(TopicCandidates, related_name="rankings")
     segments = models.PositiveIntegerField(default=0)
+    # Where only a sample was ranked. `segments` counts these topics too, and the figures below don't.
+    topics_left_out = models.PositiveIntegerField(default=0, db_default=0)
     pairs_in_scope = models.BigIntegerField(default=0)
     candidates = models.BigIntegerField(default=0)
     bounded = models.BooleanField(default=False)

@@ -65,7 +65,7 @@ def start_screening(
 def _ranking(project: Project, scope: str, min_words: int) -> Ranking:
     current = project.rankings.defer("curve").current()
     is_same = current and (current.scope, current.min_words) == (scope, min_words)
-    if current and is_same and not has_changed(current, current.scored_at):
+    if current and is_same and not current.topics_left_out and not has_changed(current, current.scored_at):
         return current
     method = current.method if current and current.method in METHODS else Ranking.LEARNING_METHOD
     semantic = bool(current and current.semantic_model)

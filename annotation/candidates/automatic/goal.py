@@ -77,12 +77,14 @@ def set_goal(*, member: Member, goal: str, hours: float | None = None) -> Job:
 def _serves(ranking: Ranking, goal: str) -> bool:
     if goal == Goal.LARGE and not (ranking.learns and ranking.accepts_identical):
         return False
-    return not has_changed(ranking, ranking.scored_at)
+    # A sample was drawn for another goal or other hours. Its topics are not scored a second time.
+    return not ranking.topics_left_out and not has_changed(ranking, ranking.scored_at)
 
 
 def _rank(member: Member, last: Ranking) -> None:
     """As the last time, as far as the goal allows."""
     project, is_large = member.project, member.project.goal == Goal.LARGE
+    budget = budget_of(project) if is_large else None
     start_ranking(
         project=project,
         method=last.method if last.method in METHODS and not is_large else Ranking.LEARNING_METHOD,
@@ -90,6 +92,7 @@ def _rank(member: Member, last: Ranking) -> None:
         min_words=project.min_words,
         semantic=bool(last.semantic_model),
         accept_identical_as=Annotator.objects.of(member) if is_large or last.accepts_identical else None,
+        to_teach_with=budget.for_the_queue if budget else None,
     )
 
 

@@ -12,6 +12,7 @@ from aligner.scope import oriented
 from annotation.candidates.predictions.arrays import by_topic, keys_of
 from annotation.candidates.predictions.feeding import indexed
 from annotation.candidates.ranking.arrays import CANDIDATE, stored_candidates
+from annotation.candidates.ranking.sampling import require_every_topic
 from annotation.core.predictions import open_predictions
 from annotation.core.results import known_results
 from annotation.models import Origin, OwnModel, PairQuerySet, Ranking
@@ -52,6 +53,8 @@ def pairs_to_score(member: Member, wanted: Wanted, file_type: str, *, confirmed:
     if wanted.pairs != "judged":
         if ranking is None and not project.pairs.filter(origin=Origin.IMPORTED).exists():
             raise Refused(_("Rank the pairs first, so that there are candidates to score."), "not_ranked")
+        if ranking:
+            require_every_topic(ranking)
         if reveals_predictions(project):
             open_predictions(member, confirmed=confirmed)
     rows = _rows(project, _choose(project, ranking, known_results(member), wanted), wanted)

@@ -55,11 +55,13 @@ class ListedRanking(serializers.ModelSerializer):
                 "bounded",
                 "why_empty",
                 "own_model",
+                "topics_left_out",
             ),
         ]
         extra_kwargs = {
             "published_at": {"help_text": "Null until its job is done, and once a document is deleted."},
             "own_model": {"help_text": "With the method `predictions`: the model that gave the scores."},
+            "topics_left_out": {"help_text": "For the goal `large`, a very large project ranks a sample."},
             "bounded": {"help_text": "Only each segment's best partners were kept as candidates."},
         }
 

@@ -19,6 +19,7 @@ from annotation.candidates.ranking.curves import curve_of
 from annotation.candidates.ranking.filling import select_candidates
 from annotation.candidates.ranking.identical import accept_identical
 from annotation.candidates.ranking.refits import learning_places, start_refit
+from annotation.candidates.ranking.sampling import sample_of
 from annotation.candidates.ranking.topics import (
     MAX_PAIRS_KEPT_WHOLE,
     criteria_of,
@@ -27,6 +28,7 @@ from annotation.candidates.ranking.topics import (
     stored_shares,
 )
 from annotation.models import PARTNERS_KEPT, Annotator, Ranking, TopicCandidates
+from common.columns import columns
 from common.errors import InputError
 from common.transactions import batches
 from corpora.models import Document, Project, Segment
@@ -49,8 +51,12 @@ def start_ranking(
     semantic: bool = False,
     accept_identical_as: Annotator | None = None,
     then_queue_above: float | None = None,
+    to_teach_with: int | None = None,
 ) -> Ranking:
-    """`semantic` adds embeddings to the adaptive method. Verdicts on identical passages need an author."""
+    """`semantic` adds embeddings to the adaptive method. Verdicts on identical passages need an author.
+
+    `to_teach_with` says that only so many pairs will be asked, for which a sample of the topics may do.
+    """
     label = method_named(method).label
     if not Document.objects.of(project).exists() and not project.jobs.active().filter(kind="upload").exists():
         raise InputError(_("There are no documents to rank yet. Add some first."))
@@ -71,16 +77,25 @@ def start_ranking(
         ranking_id=ranking.pk,
         then_queue_above=then_queue_above,
         author_id=accept_identical_as and accept_identical_as.pk,
+        to_teach_with=to_teach_with,
     )
     ranking.save(update_fields=["job"])
     return ranking
 
 
 def rank_project(
-    claim: Claim, ranking_id: int, then_queue_above: float | None, author_id: int | None = None
+    claim: Claim,
+    ranking_id: int,
+    then_queue_above: float | None,
+    author_id: int | None = None,
+    to_teach_with: int | None = None,
 ) -> None:
     ranking = Ranking.objects.select_related("project").get(pk=ranking_id)
     fingerprints, sizes = _fingerprints(ranking)
+    if to_teach_with is not None:
+        sample = sample_of(ranking.project, fingerprints, sizes, to_teach_with)
+        fingerprints = {topic_id: fingerprints[topic_id] for topic_id in sample}
+    ranking.topics_left_out = len(sizes) - len(fingerprints)
     scored = _scored(ranking, fingerprints)
     stale = [(topic_id, mark) for topic_id, mark in fingerprints.items() if topic_id not in scored]
     if settings.JOB_SENDER and len(parts := _parts(ranking, stale, sizes)) > 1:
@@ -133,8 +148,8 @@ def _fingerprints(ranking: Ranking) -> tuple[dict[int, str], dict[int, int]]:
     """For each topic, a digest of all that its scores depend on, and its number of segments."""
     project = ranking.project
     members = defaultdict(list)
-    rows = Segment.objects.of(project).current().order_by("pk").values_list("document__topic", "pk")
-    for topic_id, segment_id in rows:
+    rows = columns(Segment.objects.of(project).current(), "pk", "document__topic")
+    for segment_id, topic_id in zip(*rows[:, rows[0].argsort()].tolist(), strict=True):
         members[topic_id].append(segment_id)
     shared = (
         _FORMAT,

@@ -119,6 +119,7 @@ def _selections(project: Project) -> Iterator[dict[str, Any]]:
             "scope": ranking.scope,
             "min_words": ranking.min_words,
             "pairs_in_scope": ranking.pairs_in_scope,
+            **({"topics_left_out": ranking.topics_left_out} if ranking.topics_left_out else {}),
             "per_segment": PARTNERS_KEPT if ranking.bounded else None,
             "threshold": selection.threshold,
             "top": selection.count,
@@ -185,5 +186,7 @@ def _notes(selection: dict[str, Any]) -> str:
     kept = selection["per_segment"]
     pooled = " or more" if selection["method"] in POOLED else ""
     notes = f" In the largest topics only each segment's best {kept}{pooled} were candidates." if kept else ""
+    if left_out := selection.get("topics_left_out"):
+        notes += f" These are the pairs of a sample of the topics, which left out {left_out:,} others."
     model = selection["semantic_model"]
     return notes + (f" Sentence embeddings came from {model}." if model else "")

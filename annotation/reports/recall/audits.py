@@ -42,7 +42,9 @@ class Cost:
 def costs_of(
     ranking: Ranking, results: PairQuerySet, sizes: list[int], seconds_per_pair: float
 ) -> list[Cost]:
-    """Empty where every pair has been judged."""
+    """Empty where every pair has been judged, or only a sample of the topics is ranked."""
+    if ranking.topics_left_out:
+        return []
     reach = Reach(ranking, ranking.scored_at)
     left = max(ranking.pairs_in_scope - reach.count(results), 0)
     outside = min(ranking.pairs_in_scope - ranking.candidates, left)

@@ -6,6 +6,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from annotation.candidates.ranking.changes import _added, has_changed
+from annotation.candidates.ranking.sampling import require_every_topic
 from annotation.models import PairQuerySet, Ranking
 from common.columns import MISSING, columns, looked_up, pair_keys
 from common.errors import Refused
@@ -16,6 +17,7 @@ def ranking_to_check(project: Project) -> Ranking:
     ranking = project.rankings.current()
     if ranking is None or has_changed(ranking, ranking.scored_at):
         raise Refused(_("Rank the pairs first, so that the sample covers every document."), "not_ranked")
+    require_every_topic(ranking)
     return ranking
 
 

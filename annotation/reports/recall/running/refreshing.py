@@ -32,7 +32,7 @@ def estimate_for(member: Member, results: PairQuerySet) -> RecallEstimate | None
     """The newest that this member may see, who knows these `results`. It asks for another when due."""
     project = member.project
     ranking, seen_at = project.rankings.defer("curve").current(), Annotator.objects.of(member).results_seen_at
-    if ranking is None or seen_at is None:
+    if ranking is None or ranking.topics_left_out or seen_at is None:
         return None
     estimate = project.recall_estimates.filter(as_of__lte=seen_at).order_by("as_of", "pk").last()
     if not project.archived_at and _is_due(project, estimate, Basis.of(ranking, results)):
