@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -45,6 +46,13 @@ def _a_little_ahead(
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+@contextmanager
+def single_threaded_algebra() -> Iterator[None]:
+    """For work on many small matrices. BLAS's idle threads would spin on the cores of the other workers."""
+    with threadpool_limits(1):
+        yield
 
 
 def _start_process() -> None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from aligner.cores import single_threaded_algebra
 from aligner.identical import are_identical
 from aligner.linking import DEFAULT_THRESHOLD, Model, align_topic, learn
 from aligner.pool import Pool, build_pool
@@ -105,6 +106,7 @@ def _material_and_labels(
         return materials, materials.labels(results.filter(outcome__in=(*POSITIVE, NOT)), results)
 
 
+@single_threaded_algebra()
 def _learn(claim: Claim, run: AutomaticRun, semantic_model: str) -> tuple[Materials, Labels]:
     progress = claim.reporter(0, _LEARNT, _("Learning from the settled pairs"))
     with claim.holding():
@@ -136,6 +138,7 @@ def _parts(materials: Materials) -> list[list[int]]:
     return parts
 
 
+@single_threaded_algebra()
 def _predict(
     claim: Claim, run: AutomaticRun, materials: Materials, labels: Labels, author_id: int, start: float
 ) -> None:

@@ -91,9 +91,10 @@ class Materials:
 
 def numbering_of(project: Project, topic_ids: list[int] | None = None) -> Numbering:
     """Of today's segments, in these topics or in all."""
-    segments, by_topic = Segment.objects.of(project).current(), defaultdict(list)
+    segments = Segment.objects.of(project).current()
     if topic_ids is not None:
         segments = segments.filter(document__topic__in=as_subquery(topic_ids))
-    for topic_id, pk in segments.in_reading_order().values_list("document__topic", "pk").iterator():
-        by_topic[topic_id].append(pk)
-    return Numbering(sorted(by_topic), [np.array(by_topic[pk], np.int64) for pk in sorted(by_topic)])
+    ids, starts, documents, topics = columns(segments, "pk", "start", "document", "document__topic")
+    in_reading_order = ids[np.lexsort((ids, starts, documents, topics))]
+    found, sizes = np.unique(topics, return_counts=True)
+    return Numbering(found.tolist(), np.split(in_reading_order, np.cumsum(sizes))[:-1])

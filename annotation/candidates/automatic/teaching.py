@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aligner.adaptive import NO_GROUP
+from aligner.cores import single_threaded_algebra
 from aligner.linking import ask, learn
 from aligner.pool import Pool
 from aligner.pools import Pairs
@@ -26,6 +27,7 @@ class Teacher:
         self.labels = self._materials.labels(project.pairs.all(), project.pairs.complete())
         self.method = f"{TEACHING}{len(self.labels)}"
 
+    @single_threaded_algebra()
     def best(self, asked: Pairs, limit: int, groups: Sequence[int] | None = None) -> RankedPairs:
         """As `aligner.linking.ask`."""
         corpus = self._materials.corpus
