@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from common.errors import InputError
+from common.inserting import insert_rows
 from common.transactions import batches
 from corpora.documents import SourceDocument, Span
 from corpora.indexing import update_index
@@ -23,6 +24,7 @@ from jobs.claims import Claim
 
 # Names are indexed, and PostgreSQL limits the size of an index entry.
 _MAX_NAME_BYTES = 2000
+_SEGMENT_FIELDS = ("project", "document", "name", "start", "end", "content_words", "retired", "text")
 
 
 def checksum(text: str) -> str:
@@ -103,21 +105,13 @@ def store_documents(
         with claim.holding():
             Document.objects.bulk_create(rows)
         segments = (
-            Segment(
-                project_id=upload.project_id,
-                document_id=row.pk,
-                name=span.name,
-                start=span.start,
-                end=span.end,
-                text=text,
-                content_words=content_words(text),
-            )
+            (upload.project_id, row.pk, span.name, span.start, span.end, content_words(text), False, text)
             for row, document in zip(rows, batch, strict=True)
             for span, text in zip(document.segments, document.segment_texts(), strict=True)
         )
         for segment_batch in batches(segments):
             with claim.holding():
-                Segment.objects.bulk_create(segment_batch)
+                insert_rows(Segment, _SEGMENT_FIELDS, segment_batch)
             done += len(segment_batch)
             progress(done / total)
     update_index(upload.project, claim.holding)

@@ -60,11 +60,14 @@ _FORMATS = (
         r"\A\s*<\?xml\b",
     ),
 )
+# Each pattern starts where a line does, so one quick pass clears most texts of them all.
+_ANY_MARKUP = re.compile(f"^(?:{'|'.join(pattern for *_, pattern in _FORMATS)})", re.MULTILINE)
 
 
 def markup_refusal(text: str, extension: str) -> str | None:
     beginning = "\n".join(text[:4000].splitlines())
+    is_suspect = _ANY_MARKUP.search(beginning)
     for name, remedy, extensions, pattern in _FORMATS:
-        if extension in extensions or re.search(pattern, beginning, re.MULTILINE):
+        if extension in extensions or (is_suspect and re.search(pattern, beginning, re.MULTILINE)):
             return f"It is {name}, a format that is not read: {remedy}."
     return None
