@@ -28,15 +28,16 @@ Kind = type[Document] | type[Segment]
 
 
 class ProjectIndex:
-    """Of these documents or segments. Answers are masks over `ids`, which are in reading order."""
+    """Of these rows, or of all current segments. Answers are masks over `ids`, which are in reading order."""
 
-    def __init__(self, project: Project, rows: QuerySet[Document] | QuerySet[Segment]) -> None:
+    def __init__(self, project: Project, rows: QuerySet[Document] | QuerySet[Segment] | None = None) -> None:
+        kind = Segment if rows is None else rows.model
         with snapshot():
-            (wanted,) = columns(rows, "pk")
-            blocks = list(_blocks(project, rows.model).filter(analysis=_analysis(project)))
+            blocks = list(_blocks(project, kind).filter(analysis=_analysis(project)))
             places = _places(blocks)
+            wanted = _current(project, places)[0] if rows is None else columns(rows, "pk")[0]
             if len(missing := _not_in(places, wanted)):
-                blocks += _new_blocks(project, rows.model, missing, Indexer(project.language))
+                blocks += _new_blocks(project, kind, missing, Indexer(project.language))
                 places = _places(blocks)
         self._parts = [WordIndex(block.stems, block.words, block.unspaced) for block in blocks]
         ids, documents, starts = places
@@ -54,6 +55,27 @@ class ProjectIndex:
 
     def _in_order(self, masks: list[NDArray[np.bool_]]) -> NDArray[np.bool_]:
         return np.concatenate([np.zeros(0, bool), *masks])[self._order]
+
+
+def current_segments(project: Project) -> NDArray:
+    """Two rows: the ids of all current segments, ascending, and their documents' ids."""
+    return _current(project, _places(_blocks(project, Segment).only("places")))
+
+
+def _current(project: Project, places: NDArray) -> NDArray:
+    """Mostly from the blocks' places, as the ids of a million segments take long to leave their table."""
+    segments = Segment.objects.of(project).current()
+    later = columns(segments.filter(pk__gt=places[0].max(initial=0)), "pk", "document")
+    (published,) = columns(Document.objects.of(project), "pk")
+    (retired,) = columns(project.segments.filter(retired=True), "pk")
+    is_current = np.isin(places[1], published) & ~np.isin(places[0], retired)
+    found = np.hstack([places[:2].compress(is_current, axis=1), later])
+    found = found.take(np.argsort(found[0], kind="stable"), axis=1)
+    if np.diff(found[0]).all() and found.shape[1] == segments.count():
+        return found
+    # Blocks are missing, or two updates at once have stored the same.
+    found = columns(segments, "pk", "document")
+    return found.take(np.argsort(found[0]), axis=1)
 
 
 def update_index(project: Project, writing: Callable[[], AbstractContextManager] = nullcontext) -> None:

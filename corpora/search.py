@@ -45,10 +45,10 @@ def search_documents(project: Project, words: str, among: QuerySet[Document] | N
 
 def search_segments(project: Project, words: str, among: QuerySet[Segment] | None = None) -> list[int]:
     """The ids of the segments that match, in reading order. By default, of all current ones."""
-    return _search(project, words, Segment.objects.of(project).current() if among is None else among)
+    return _search(project, words, among)
 
 
-def _search(project: Project, words: str, rows: QuerySet[Document] | QuerySet[Segment]) -> list[int]:
+def _search(project: Project, words: str, rows: QuerySet[Document] | QuerySet[Segment] | None) -> list[int]:
     query = Query(words, project.language)
     index = ProjectIndex(project, rows)
     return index.ids[query.found_in(index)].tolist()

@@ -62,7 +62,7 @@ def _documents_in_scope(project: Project, segment: Segment) -> QuerySet[Document
 
 def _shortlist(project: Project, segment: Segment, documents: QuerySet[Document]) -> list[int]:
     """A shared word counts the more, the rarer it is."""
-    index = ProjectIndex(project, Segment.objects.of(project).current())
+    index = ProjectIndex(project)
     terms = set(analyzer_for(project.language).terms(segment.text))
     shared = np.zeros(len(index.ids))
     for term in sorted(terms, key=lambda term: (-len(term), term))[:_MOST_WORDS]:

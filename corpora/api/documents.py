@@ -158,7 +158,7 @@ class SegmentsView(ProjectAPIView):
         words = wanted.pop("search", None)
         segments = Segment.objects.of(project).current().filter(**wanted)
         if words is not None:
-            return self.page(search_segments(project, words, segments), self.shown)
+            return self.page(search_segments(project, words, segments if wanted else None), self.shown)
         return self.page(segments.in_reading_order().values_list("pk", flat=True), self.shown)
 
     def shown(self, ids: list[int]) -> Any:

@@ -134,3 +134,17 @@ def test_a_project_that_is_brought_in_has_its_index(stored, lead, read):
     read.clear()
     found = hits(arrived)
     assert read == [] and found == hits_text_by_text(arrived) and len(found[0]) == 12
+
+
+def test_the_current_segments_are_the_same_from_the_blocks_as_from_their_table(stored, lead):
+    def check():
+        rows = Segment.objects.of(stored).current().order_by("pk").values_list("pk", "document")
+        assert indexing.current_segments(stored).T.tolist() == list(map(list, rows))
+
+    check()
+    stored.segments.filter(pk=stored.segments.earliest("pk").pk).update(retired=True)
+    stored.segments.create(document=stored.documents.first(), name="new", start=0, end=3, content_words=0)
+    stored.documents.last().delete()
+    check()
+    stored.index_blocks.filter(kind="segment").earliest("pk").delete()
+    check()

@@ -1,6 +1,7 @@
 """Reading a version's predictions. A settled or disputed pair always overrules the model."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -8,10 +9,27 @@ import numpy as np
 from annotation.core.submitted import submitted_documents
 from annotation.models import LEAST_PROBABILITY, PREDICTION, AutomaticRun, AutomaticVersion, PairQuerySet
 from common.columns import MISSING, as_subquery, columns, looked_up, pair_keys
-from common.transactions import batches
+from corpora.indexing import current_segments
 from corpora.models import Segment
 
-_TOPICS_AT_ONCE = 200
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """The predictions of many topics, in the order of ids."""
+
+    # The ids of the topics that were aligned, also those with no prediction left.
+    covered: list[int]
+    # For each row of `PREDICTION` its topic's id, and in two rows the ids of its segments' documents.
+    topics: np.ndarray
+    rows: np.ndarray
+    documents: np.ndarray
+
+    def where(self, kept: np.ndarray) -> "Predicted":
+        arrays = (each.compress(kept, axis=-1) for each in (self.topics, self.rows, self.documents))
+        return Predicted(self.covered, *arrays)
+
+    def at_least(self, threshold: float) -> "Predicted":
+        return self.where(is_at_least(self.rows, threshold))
 
 
 def automatic_links(
@@ -29,32 +47,43 @@ def predictions(
     at_least: float = LEAST_PROBABILITY,
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Each topic's id and its array of `PREDICTION`, both in the order of ids, less what `results` decide."""
+    found = all_predictions(version, results, topic_ids).at_least(at_least)
+    arrays = np.split(found.rows, np.searchsorted(found.topics, found.covered[1:]))
+    return zip(found.covered, arrays, strict=False)
+
+
+def all_predictions(
+    version: AutomaticVersion, results: PairQuerySet, topic_ids: Collection[int] | None = None
+) -> Predicted:
+    """As `predictions`, in one array."""
     stored = version.run.topics.order_by("topic_id")
-    if topic_ids is not None:
-        stored = stored.filter(topic__in=as_subquery(list(topic_ids)))
-    submitted = {each.key: each for each in submitted_documents(version.project, results)}
-    for batch in batches(list(stored.values_list("topic", flat=True)), _TOPICS_AT_ONCE):
-        current, documents = columns(
-            Segment.objects.current().filter(document__topic__in=batch), "pk", "document"
-        )
-        complete = pair_keys(*columns(results.filter(topic__in=batch), "a", "b"))
-        arrays = {
-            topic_id: np.frombuffer(data, PREDICTION)
-            for topic_id, data in stored.filter(topic__in=batch).values_list("topic", "data")
-        }
-        every = np.concatenate([np.empty(0, PREDICTION), *arrays.values()])
-        kept = is_at_least(every, at_least) & ~np.isin(pair_keys(every["a"], every["b"]), complete)
-        one, other = np.sort([looked_up(every[end], current, documents) for end in "ab"], axis=0)
-        kept &= one != MISSING
-        for key in (
-            submitted.keys() & set(zip(one.tolist(), other.tolist(), strict=True)) if submitted else ()
-        ):
-            # `b` is the newer segment, and those that were cut after the submissions were not judged.
-            newest = max(chain(*submitted[key].segments), default=0)
-            kept &= (one != key[0]) | (other != key[1]) | (every["b"] > newest)
-        ends = np.cumsum([len(array) for array in arrays.values()], dtype=np.int64)
-        for (topic_id, array), chosen in zip(arrays.items(), np.split(kept, ends), strict=False):
-            yield topic_id, array[chosen]
+    if topic_ids is None:
+        decided, (current, documents) = results, current_segments(version.project)
+    else:
+        chosen = as_subquery(list(topic_ids))
+        stored, decided = stored.filter(topic__in=chosen), results.filter(topic__in=chosen)
+        segments = Segment.objects.current().filter(document__topic__in=chosen)
+        current, documents = columns(segments, "pk", "document")
+    data = dict(stored.values_list("topic", "data"))
+    rows = np.frombuffer(b"".join(data.values()), PREDICTION)
+    topics = np.repeat(
+        np.array(list(data), np.int64), [len(each) // PREDICTION.itemsize for each in data.values()]
+    )
+    of_ends = np.stack([looked_up(rows[end], current, documents) for end in "ab"])
+    kept = (of_ends != MISSING).all(axis=0) & ~_are_among(rows, *columns(decided, "a", "b"))
+    if submitted := submitted_documents(version.project, results):
+        # `b` is the newer segment, and those that were cut after the submissions were not judged.
+        newest = np.array([max(chain(*each.segments), default=0) for each in submitted])
+        keys = pair_keys(*np.array([each.key for each in submitted]).T).astype(np.int64)
+        kept &= rows["b"] > looked_up(pair_keys(*np.sort(of_ends, axis=0)).astype(np.int64), keys, newest)
+    return Predicted(list(data), topics, rows, of_ends).where(kept)
+
+
+def _are_among(rows: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    # One end is quick to look up, and rules most rows out.
+    found = np.isin(rows["a"], a)
+    found[found] = np.isin(pair_keys(rows["a"][found], rows["b"][found]), pair_keys(a, b))
+    return found
 
 
 def learnt_from(run: AutomaticRun) -> PairQuerySet:

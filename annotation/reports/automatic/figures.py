@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from aligner.linking import DEFAULT_THRESHOLD
-from annotation.candidates.automatic.links import is_at_least, predictions
-from annotation.models import PREDICTION, AutomaticVersion, PairQuerySet
+from annotation.candidates.automatic.links import all_predictions, is_at_least
+from annotation.models import AutomaticVersion, PairQuerySet
 from annotation.reports.automatic.sources import SourceCount, count_by_source
 
 _THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -45,11 +45,9 @@ class AlignmentFigures:
 
 
 def figures_of(version: AutomaticVersion, results: PairQuerySet) -> AlignmentFigures:
-    predicted = np.concatenate(
-        [np.empty(0, PREDICTION), *(each for _, each in predictions(version, results))]
-    )
+    every = all_predictions(version, results)
+    predicted, sources = every.rows, count_by_source(version, results, every)
     links = predicted[is_at_least(predicted, version.threshold)]
-    sources = count_by_source(version, results)
     settled = sum(each.links for each in sources) - len(links)
     effects = {
         threshold: _effect(predicted, threshold, settled)
@@ -61,9 +59,9 @@ def figures_of(version: AutomaticVersion, results: PairQuerySet) -> AlignmentFig
 
 
 def _effect(predicted: np.ndarray, threshold: float, settled: int) -> ThresholdEffect:
-    chances = predicted["probability"].astype(float)
-    chosen = chances[is_at_least(predicted, threshold)]
-    right, expected = float(chosen.sum()), settled + float(chances.sum())
+    chances = predicted["probability"]
+    chosen = chances.compress(is_at_least(predicted, threshold))
+    right, expected = float(chosen.sum(dtype=float)), settled + float(chances.sum(dtype=float))
     precision = right / len(chosen) if len(chosen) else None
     return ThresholdEffect(
         threshold, len(chosen), precision, (settled + right) / expected if expected else None

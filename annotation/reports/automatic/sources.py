@@ -1,18 +1,14 @@
 """A version's links and groups, by who made them."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from django.db.models import Count
+import numpy as np
 
 from aligner.groups import GROUP_TYPES
-from annotation.candidates.automatic.links import automatic_links
+from annotation.candidates.automatic.links import Predicted, all_predictions
 from annotation.models import AutomaticVersion, PairQuerySet
-from annotation.reports.groups.gathering import AUTOMATIC, gatherings
-
-# A group has the last source that any of its links has.
-SOURCES = ("identical", "people", "imported", "automatic")
+from annotation.reports.groups.census import SOURCES, census_of, settled_links
 
 
 @dataclass(frozen=True)
@@ -26,18 +22,22 @@ class SourceCount:
         return sum(self.groups.values())
 
 
-def count_by_source(version: AutomaticVersion, results: PairQuerySet) -> list[SourceCount]:
-    automatic = sum(len(links) for _topic, links in automatic_links(version, results))
-    links, groups = Counter[str]({AUTOMATIC: automatic}), Counter[tuple[str, str]]()
-    for settled_by, count in results.aligned().order_by().values_list("settled_by").annotate(Count("pk")):
-        links[source_of(settled_by)] += count
-    for gathering in gatherings(version.project, results, None, version):
-        for pair in gathering.document_pairs():
-            for group in gathering.groups(pair, with_automatic=True):
-                sources = {source_of(link.settled_by) for link in group.links}
-                groups[max(sources, key=SOURCES.index), group.type] += 1
+def count_by_source(
+    version: AutomaticVersion, results: PairQuerySet, predicted: Predicted | None = None
+) -> list[SourceCount]:
+    """`predicted` are all the version's predictions, for a caller that has read them already."""
+    automatic = (predicted or all_predictions(version, results)).at_least(version.threshold)
+    settled = settled_links(results)
+    census, links = (
+        census_of(version.project, settled, automatic),
+        np.bincount(settled.source, minlength=len(SOURCES)),
+    )
+    links[SOURCES.index("automatic")] = len(automatic.rows)
+    groups = np.zeros((len(SOURCES), len(GROUP_TYPES)), np.int64)
+    np.add.at(groups, (census.source, census.type), 1)
     return [
-        SourceCount(name, links[name], {kind: groups[name, kind] for kind in GROUP_TYPES}) for name in SOURCES
+        SourceCount(name, count, dict(zip(GROUP_TYPES, by_type, strict=True)))
+        for name, count, by_type in zip(SOURCES, links.tolist(), groups.tolist(), strict=True)
     ]
 
 

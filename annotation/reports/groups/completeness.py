@@ -10,14 +10,17 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from django.core.cache import caches
 
-from annotation.candidates.automatic.links import predictions
+from annotation.candidates.automatic.links import all_predictions, predictions
 from annotation.candidates.automatic.versions import current_version
 from annotation.core.submitted import Submitted, submitted_documents
-from annotation.models import PairQuerySet, SettledBy
+from annotation.models import AutomaticVersion, PairQuerySet, SettledBy
+from annotation.reports.groups.census import SOURCES, Census, census_of, settled_links
 from annotation.reports.groups.gathering import (
     AUTOMATIC,
+    IDENTICAL,
     VERIFIED,
     DocumentPair,
     Ends,
@@ -26,6 +29,7 @@ from annotation.reports.groups.gathering import (
     gatherings,
     group_numbers,
 )
+from common.columns import columns
 from common.transactions import batches
 from corpora.models import Project, Segment
 
@@ -72,10 +76,31 @@ class Assessor:
                         missing[number] = [link[:2] for link in group.links if link.settled_by == AUTOMATIC]
                     yield Assessed(group, tuple(missing[number]), tuple(disputed[number]))
 
+    def without_doubt(
+        self, topic_ids: Collection[int] | None, *, automatic: bool
+    ) -> tuple[Census, list[int]]:
+        """The groups of the topics that need no assessing, and the ids of the other topics.
+
+        People have aligned and disputed nothing in such a topic, and no likely pair touches a copy. So its
+        groups are of identical texts and complete, or else automatic.
+        """
+        settled = settled_links(self.results, topic_ids)
+        (disputed,) = columns(self.results.disputed(), "topic")
+        doubts, links = [settled.topic[settled.source != SOURCES.index(IDENTICAL)], disputed], None
+        if self.version:
+            likely = all_predictions(self.version, self.results, topic_ids).at_least(
+                _least_likely(self.version)
+            )
+            doubts += [likely.topics[np.isin(likely.rows[end], settled.segments)] for end in "ab"]
+            links = likely.at_least(self.version.threshold) if automatic else None
+        census, doubtful = census_of(self.project, settled, links), np.concatenate(doubts)
+        is_sure = ~np.isin(census.topic, doubtful)
+        return Census(*(each[is_sure] for each in census)), np.unique(census.topic[~is_sure]).tolist()
+
     def _add_predicted(self, gathering: Gathering, likely: _Likely) -> None:
         if self.version is None:
             return
-        least = min(self.version.threshold, LIKELY_PREDICTION)
+        least = _least_likely(self.version)
         for _topic, links in predictions(self.version, self.results, gathering.topic_ids, at_least=least):
             for one, other, _probability in links.tolist():
                 if found := gathering.find(one, other):
@@ -111,6 +136,10 @@ class Assessor:
     @cached_property
     def _submitted(self) -> dict[frozenset[int], Submitted]:
         return {frozenset(each.key): each for each in submitted_documents(self.project, self.results)}
+
+
+def _least_likely(version: AutomaticVersion) -> float:
+    return min(version.threshold, LIKELY_PREDICTION)
 
 
 def _by_group(groups: list[Group], pairs: Collection[Ends]) -> dict[int, list[Ends]]:

@@ -1,10 +1,12 @@
 """The groups as a lead sees them, and the one action on them. The page and the API share these."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+
+import numpy as np
 
 from aligner.groups import GROUP_TYPES
 from annotation.candidates.automatic.sending import send_to_people
@@ -12,14 +14,17 @@ from annotation.core.pairs import check_room
 from annotation.core.predictions import note_predictions_seen, open_predictions
 from annotation.core.results import open_results
 from annotation.models import COMPLETING, Annotator
+from annotation.reports.groups.census import SOURCES, Census
 from annotation.reports.groups.completeness import Assessed, Assessor
-from annotation.reports.groups.gathering import AUTOMATIC, MAKERS, Ends, Group
+from annotation.reports.groups.gathering import AUTOMATIC, IDENTICAL, MAKERS, Ends, Group
 from annotation.reports.groups.splits import SPLITS, TRAIN, Split, split_of, topics_by_split
 from common.columns import as_subquery, columns
 from common.transactions import batches, let_others_write
 from corpora.models import Member, Project, Segment
 
 HELD_OUT = "held-out"
+# Of more topics, only those are gathered that need assessing or that a page shows.
+_MOST_TOPICS_GATHERED = 300
 
 
 @dataclass(frozen=True)
@@ -47,12 +52,43 @@ class Filters:
 
     def admit(self, assessed: Assessed) -> bool:
         group = assessed.group
+        is_of_the_documents = {self.document, self.other_document} <= {None, *group.documents}
+        return is_of_the_documents and self.admit_kind(group.type, group.made_by, complete=assessed.complete)
+
+    def admit_kind(self, group_type: str, made_by: str, *, complete: bool) -> bool:
         return (
-            {self.document, self.other_document} <= {None, *group.documents}
-            and self.type in ("", group.type)
-            and self.made_by in ("", group.made_by)
-            and self.complete in (None, assessed.complete)
+            self.type in ("", group_type)
+            and self.made_by in ("", made_by)
+            and self.complete in (None, complete)
         )
+
+
+class Groups:
+    """For a paginator. Of the topics whose groups were only counted, it gathers those that a page shows."""
+
+    def __init__(
+        self, gathered: list[Assessed], counted: np.ndarray, gather: Callable[[list[int]], list[Assessed]]
+    ) -> None:
+        """`counted` has a topic's id for each further group."""
+        self._gathered, self._counted, self._gather = gathered, counted, gather
+        self._topics = np.sort(np.append(np.array(list(map(_topic_of, gathered)), np.int64), counted))
+
+    def __len__(self) -> int:
+        return len(self._topics)
+
+    def __getitem__(self, places: slice) -> list[Assessed]:
+        shown = self._topics[places]
+        if not len(shown):
+            return []
+        found = [each for each in self._gathered if shown[0] <= _topic_of(each) <= shown[-1]]
+        if missing := np.unique(shown[np.isin(shown, self._counted)]).tolist():
+            found = sorted(found + self._gather(missing), key=_topic_of)
+        skipped = places.indices(len(self))[0] - int(np.searchsorted(self._topics, shown[0]))
+        return found[skipped : skipped + len(shown)]
+
+
+def _topic_of(assessed: Assessed) -> int:
+    return assessed.group.topic
 
 
 @dataclass(frozen=True)
@@ -89,29 +125,60 @@ class Listing:
             self._assessor.results = open_predictions(member, self._topic_ids, confirmed=confirmed)
 
     @cached_property
-    def groups(self) -> list[Assessed]:
-        return self._admitted(automatic=self.with_automatic)
+    def groups(self) -> Groups:
+        gather = partial(self._admitted, automatic=self.with_automatic)
+        return Groups(
+            self._gathered, np.concatenate([np.empty(0, np.int64), *self._counted.values()]), gather
+        )
 
-    def _admitted(self, *, automatic: bool) -> list[Assessed]:
-        return list(filter(self._filters.admit, self._assessor.groups(self._topic_ids, automatic=automatic)))
+    @cached_property
+    def _census(self) -> tuple[Census | None, Collection[int] | None]:
+        """The groups that are only counted, and the topics whose groups are gathered."""
+        topics = self._member.project.topics.count() if self._topic_ids is None else len(self._topic_ids)
+        if topics <= _MOST_TOPICS_GATHERED:
+            return None, self._topic_ids
+        return self._assessor.without_doubt(self._topic_ids, automatic=self.with_automatic)
+
+    @cached_property
+    def _counted(self) -> dict[tuple[str, str], np.ndarray]:
+        """By type and maker, the topic of each admitted group that was not gathered."""
+        census = self._census[0]
+        return {
+            (name, maker): census.topic[(census.type == place) & (census.source == SOURCES.index(maker))]
+            for place, name in enumerate(GROUP_TYPES)
+            for maker in (IDENTICAL, AUTOMATIC)
+            if census and self._filters.admit_kind(name, maker, complete=maker == IDENTICAL)
+        }
+
+    @cached_property
+    def _gathered(self) -> list[Assessed]:
+        return self._admitted(self._census[1], automatic=self.with_automatic)
+
+    def _admitted(self, topic_ids: Collection[int] | None, *, automatic: bool) -> list[Assessed]:
+        return list(filter(self._filters.admit, self._assessor.groups(topic_ids, automatic=automatic)))
 
     def counts(self) -> dict[str, Any]:
-        makers = Counter(each.group.made_by for each in self.groups)
-        types = Counter(each.group.type for each in self.groups)
+        makers = Counter[str](each.group.made_by for each in self._gathered)
+        types = Counter(each.group.type for each in self._gathered)
+        complete = sum(each.complete for each in self._gathered)
+        for (name, maker), topics in self._counted.items():
+            types[name] += len(topics)
+            makers[maker] += len(topics)
+            complete += len(topics) if maker == IDENTICAL else 0
         return {
-            "groups": len(self.groups),
-            "complete": sum(each.complete for each in self.groups),
+            "groups": types.total(),
+            "complete": complete,
             "made_by": {maker: makers[maker] for maker in MAKERS},
             "types": {name: types[name] for name in GROUP_TYPES},
             "to_queue": len(self.to_queue),
             "queued": len(self._missing) - len(self.to_queue),
-            "disputed": len({ends for each in self.groups for ends in each.disputed}),
+            "disputed": len({ends for each in self._gathered for ends in each.disputed}),
         }
 
     @cached_property
     def _missing(self) -> set[Ends]:
         """In the order in which a pair is stored. Of the settled groups, whatever is shown."""
-        settled = self._admitted(automatic=False) if self.with_automatic else self.groups
+        settled = self._admitted(self._census[1], automatic=False) if self.with_automatic else self._gathered
         return {(min(ends), max(ends)) for each in settled for ends in each.missing}
 
     @cached_property

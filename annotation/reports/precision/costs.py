@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
+
 from aligner.precision import precision_interval
-from annotation.candidates.automatic.links import automatic_links
+from annotation.candidates.automatic.links import all_predictions
 from annotation.candidates.pace import pace_of
 from annotation.core.blind_checks import topics_not_blind
 from annotation.core.mixing import DILUTION, waiting_pairs
@@ -37,13 +39,13 @@ class Offer:
 
 def offer_for(version: AutomaticVersion, results: PairQuerySet, sizes: list[int]) -> Offer:
     project, not_blind = version.project, topics_not_blind(version.project)
-    links, left_out, expected_right = 0, 0, 0.0
-    for topic_id, found in automatic_links(version, results):
-        if topic_id in not_blind:
-            left_out += len(found)
-        else:
-            links += len(found)
-            expected_right += float(found["probability"].sum())
+    found = all_predictions(version, results).at_least(version.threshold)
+    chances = found.rows["probability"][~np.isin(found.topics, list(not_blind))]
+    links, left_out, expected_right = (
+        len(chances),
+        len(found.rows) - len(chances),
+        float(chances.sum(dtype=float)),
+    )
     pace, waiting = pace_of(project)["seconds_per_pair"], waiting_pairs(project).count()
     costs = []
     for size in sorted({min(size, links) for size in sizes} - {0}):
