@@ -62,7 +62,9 @@ def make_corpus(data: Path, document_pairs: int, seed: int = 1) -> Corpus:
 def _sentences(data: Path) -> list[Words]:
     """In the order of the stories, each once, and without the lines of tables."""
     with lzma.open(data / "scale/reuters.jsonl.xz") as file:
-        texts = dict.fromkeys(each for line in file for each in _SENTENCE_BREAK.split(json.loads(line)["text"]))
+        texts = dict.fromkeys(
+            each for line in file for each in _SENTENCE_BREAK.split(json.loads(line)["text"])
+        )
     sentences = (re.findall(r"\w[\w',.-]*\w,?|\w", text) for text in texts if text.endswith("."))
     return [words for words in sentences if 8 <= len(words) <= 60]
 

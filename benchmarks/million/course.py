@@ -131,7 +131,9 @@ class Course:
         table.seek(0)
         automatic, settled = set[int](), set[int]()
         for row in csv.DictReader(io.TextIOWrapper(table, "utf-8", newline=""), delimiter="\t"):
-            (automatic if row["label"] == "automatic" else settled).add(link_key(row["text_a"], row["text_b"]))
+            (automatic if row["label"] == "automatic" else settled).add(
+                link_key(row["text_a"], row["text_b"])
+            )
         left = self._corpus.links - settled
         yield Figure("automatic links in the export", len(automatic), "")
         yield Figure("  their precision", 100 * len(automatic & self._corpus.links) / len(automatic), "%")
