@@ -15,6 +15,6 @@ def pairs_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """Each key's index in `sorted_keys`, or -1."""
     if not len(sorted_keys):
-        return np.full(len(keys), -1)
+        return np.full(np.shape(keys), -1)
     places = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
     return np.where(sorted_keys[places] == keys, places, -1)
