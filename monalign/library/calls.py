@@ -20,6 +20,7 @@ _ARGUMENTS = {
     "(--column label=NAME)": "(columns={'label': NAME})",
     "(--column text=NAME)": "(columns={'text': NAME})",
     "(--date-order dmy or mdy)": "(date_order='dmy' or 'mdy')",
+    "(--first-side)": "(first_side=NAME)",
     "(--folders sides)": "(folders='sides')",
     "(--folders topics)": "(folders='topics')",
     "(--header)": "(header=True)",

@@ -33,6 +33,7 @@ Given: TypeAlias = (
     Iterable[str | Iterable[str]] | Mapping[Any, str | Iterable[str]] | Iterable[Mapping[str, object]]
 )
 
+_COLUMNS = {"document", "text"}
 _STRINGS = "a list of strings"
 _BLANKS = 'Write "" for a missing text, which keeps the positions.'
 
@@ -52,6 +53,10 @@ def texts_of(documents: object, other: object, language: str | None, unit: str |
         )
         given: list[Any] = []
     elif isinstance(documents, Mapping):
+        if documents.keys() >= _COLUMNS:
+            raise InputError(
+                "`documents` looks like a table's columns. Give it as a data frame or as records."
+            )
         given = list(documents.values())
         keys = [as_key("a key of documents", key) for key in documents]
         texts = _nested([(key, f"documents[{key!r}]", documents[key]) for key in keys], options)
@@ -112,8 +117,13 @@ def _segments(called: str, document: object, options: ReadOptions) -> list[str]:
     return [_text(f"{called}[{position}]", text) for position, text in enumerate(listed)]
 
 
-def _text(called: str, text: object) -> str:
-    return as_text(called, text, _BLANKS if not isinstance(text, str) and is_missing(text) else "")
+def _text(called: str, given: object) -> str:
+    text = as_text(called, given, _BLANKS if is_missing(given) else "")
+    try:
+        text.encode()
+    except UnicodeError as error:
+        raise InputError(f"`{called}` is not valid Unicode: {error}.") from None
+    return text
 
 
 def _of_records(records: list[Any], options: ReadOptions) -> Texts:
@@ -122,9 +132,13 @@ def _of_records(records: list[Any], options: ReadOptions) -> Texts:
     places, texts = [], []
     for number, record in enumerate(records):
         called = f"documents[{number}]"
-        if not isinstance(record, Mapping) or not {"document", "text"} <= record.keys():
-            found = f"Its keys are {list(record)}." if isinstance(record, Mapping) else ""
-            raise wrong(called, "a record with the keys 'document' and 'text'", record, found)
+        if not isinstance(record, Mapping):
+            raise wrong(called, "a record, like the first", record)
+        if not record.keys() >= _COLUMNS:
+            raise InputError(
+                f"A table of `documents` needs the columns 'document' and 'text', but row {number} has "
+                f"{list(record)}. To compare two columns, give them as two lists."
+            )
         topic, side = as_cell(record.get("topic")) or DEFAULT_TOPIC, as_cell(record.get("side"))
         document = as_key(f"{called}['document']", record["document"])
         members.setdefault((topic, side, document), []).append(number)
@@ -164,6 +178,6 @@ def _assembled(
     notices = list(filter(None, [language_notice(language, options.unit)]))
     if other := other_language(" ".join(document.text[:2000] for document in documents[:20]), language):
         notices.append(
-            f"The text looks more like {names[other]} than {names[language]}: give language={other!r}."
+            f"The text looks more like {names[other]} ({other}) than {names[language]}: check `language`."
         )
     return Texts(documents, keys, ordered_sides(documents, None, Spellings()), language, notices, places)

@@ -10,6 +10,7 @@ from annotation.reports.agreement import report
 from annotation.reports.agreement.scales import ALPHAS, ScaleAgreement, measure_scale
 from common.errors import InputError, check_choice
 from common.label_words import fold_label, meaning_of
+from corpora.readers.reports import listing
 from corpora.readers.rows import Table
 from monalign.library.calls import Notify, from_python, reworded
 from monalign.library.records import Agreement, AnnotatorPair
@@ -17,6 +18,7 @@ from monalign.library.values import as_cells, as_list, as_names, as_rows, as_tab
 
 LEVELS = ("nominal", *ALPHAS)
 
+_POSITION = "(position)"
 _WHY_UNDEFINED = {
     "no_items": "No item has two votes that are not “unsure”, so agreement is undefined.",
     "one_label": "Every vote has the same label, so kappa and alpha are undefined.",
@@ -49,6 +51,7 @@ def agreement(
         people = as_names("annotators", annotators)
         if not people and (other is not None or isinstance(votes, Mapping)):
             people = _annotators(table, roles)
+        notices += _no_votes(table)
         summaries, counts_as = summaries_in(
             table, people, roles, as_cells("labels", labels), on_scale=level in ALPHAS
         )
@@ -114,14 +117,23 @@ def _side_by_side(columns: Mapping[object, tuple[str, object]]) -> list[dict[obj
         for position, label in enumerate(each):
             if is_collection(label):
                 raise wrong(f"{called}[{position}]", "one label", label)
-    return [dict(zip(columns, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    # With its number first, no row is taken for a sheet's totals because its label is `sum` or `count`.
+    rows = enumerate(zip(*lists.values(), strict=True))
+    return [{_POSITION: number, **dict(zip(columns, row, strict=True))} for number, row in rows]
+
+
+def _no_votes(table: Table) -> list[str]:
+    """In a file these stand for a gap. Python has None for that, so here they may be meant as labels."""
+    written = {cell.strip() for row in table.rows for cell in row.cells.values()}
+    gaps = sorted(cell for cell in written if cell and not fold_label(cell))
+    return [f"These are read as no vote: {listing(list(map(repr, gaps)))}."] if gaps else []
 
 
 def _annotators(table: Table, roles: Mapping[str, str]) -> list[str]:
     """A dict's keys are all annotators, whatever their labels, unless they name the columns of a table."""
     if roles or table.column(*ANNOTATOR):
         return []
-    if len(names := [name for name in table.columns if name != table.column(*ITEM)]) < 2:
+    if len(names := [name for name in table.columns if name not in (_POSITION, table.column(*ITEM))]) < 2:
         raise InputError("`votes` needs the labels of two annotators or more.")
     return names
 

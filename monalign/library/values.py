@@ -66,27 +66,29 @@ def as_number(name: str, value: object) -> float:
     return float(value)
 
 
-def as_whole_number(name: str, value: object) -> int:
-    if not as_number(name, value).is_integer():
+def as_whole_number(name: str, value: Any) -> int:
+    if not _is_whole(value):
         raise wrong(name, "a whole number", value)
-    return int(as_number(name, value))
+    return int(value)
 
 
-def as_key(name: str, value: object) -> int | str:
+def as_key(name: str, value: Any) -> int | str:
     if isinstance(value, str):
         return str(value)
-    if (isinstance(value, Integral) and not isinstance(value, bool)) or _is_whole_float(value):
-        return int(as_cell(value))
+    if _is_whole(value):
+        return int(value)
     raise wrong(name, "a string or a whole number", value)
 
 
 def as_cell(value: Any) -> str:
     """As a file would hold it. pandas turns whole numbers into floats where a column has gaps."""
-    return "" if is_missing(value) else str(int(value) if _is_whole_float(value) else value)
+    return "" if is_missing(value) else str(int(value) if _is_whole(value) else value)
 
 
-def _is_whole_float(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, Integral) and float(value).is_integer()
+def _is_whole(value: object) -> bool:
+    if isinstance(value, Integral):
+        return not isinstance(value, bool)
+    return isinstance(value, Real) and float(value).is_integer()
 
 
 def as_table(name: str, records: Iterable[object], due: str) -> Table:
