@@ -46,7 +46,8 @@ def read_documents(
     """Read files, folders or zip archives, as `monalign segments` does, and return a record for each segment.
 
     `language` is an ISO 639-1 code, and `unit` is "paragraph" or "sentence". `folders` says whether folders
-    stand for "topics" or "sides". `columns` names a table's columns by role, such as `{"text": "body"}`.
+    stand for "topics", "sides" or a "source".
+    `columns` names a table's columns by role, such as `{"text": "body"}`.
     A file that can't be read is skipped, and named in the result's `notices`.
     """
     with from_python():

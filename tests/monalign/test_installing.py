@@ -64,6 +64,7 @@ def test_the_installed_command_and_function_align_the_sample(site):
 
 
 def test_mypy_sees_the_installed_signatures(site):
+    assert {path.parent.name for path in site.glob("*/py.typed")} == {"monalign", "common"}
     # Under --strict, an `ignore` that silences nothing is an error.
     script = """
 from typing import assert_type
