@@ -141,10 +141,8 @@ def _goes_on_unranked(facts: dict[str, Any]) -> bool:
 
 def _ranking(member: Member, facts: dict[str, Any]) -> list[Step]:
     project, ranking = member.project, facts["ranking"]
-    if any(job.kind in _PREPARING for job in facts["jobs"]):
-        return (
-            [] if facts["pairs"] else [Step(_("Monalign is looking for the pairs that are worth judging."))]
-        )
+    if not facts["pairs"] and any(job.kind in _PREPARING for job in facts["jobs"]):
+        return [Step(_("Monalign is looking for the pairs that are worth judging."))]
     if facts["side_by_side"] and not project.pairs.filter(origin=Origin.RANKED).exists():
         return []
     if awaits_ranking(ranking):

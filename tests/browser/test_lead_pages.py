@@ -137,6 +137,7 @@ def test_training_data_takes_the_pairs_left_unlinked(lead, ann, ben, new_page):
     page.goto(lead.url("agreement"))
     expect(page.locator(".kappa")).to_contain_text("These votes show no spread")
     page.goto(lead.url("export"))
+    page.get_by_text("More formats").click()
     form = page.locator("form", has_text="Training data")
     form.get_by_label("Left unlinked side by side").select_option("all")
     with page.expect_download() as download:

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from corpora.models import Document
+from tests.browser.screens import open_tab
 from tests.support.processes import wait_until
 
 DROPPED = """([name, text]) => {
@@ -31,7 +32,7 @@ def test_from_a_table_with_no_text_column_to_settled_earlier_votes(project, lead
     expect(page.locator(".sample .text")).to_have_text(["Un café.", "今天下雨。"])
     page.get_by_role("button", name="Discard").click()
 
-    page.get_by_role("link", name="Import pairs, votes or gold").click()
+    open_tab(page, "Documents", "Import earlier work")
     page.get_by_label("Earlier votes").check()
     page.get_by_label("File", exact=True).set_input_files(tmp_path / "sheet.csv")
     page.get_by_role("button", name="Preview").click()

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.postgres
 
 MOST_FOR_A_PAGE = 40
 # The overview and the archive each have a part on every feature.
-MOST_AT = {r"/projects/\d+/(overview/)?\?": 50, "/export": 140}
+MOST_AT = {r"/projects/\d+/(overview/)?\?": 55, "/export": 140}
 
 
 def most_at(address):

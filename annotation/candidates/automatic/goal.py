@@ -67,7 +67,8 @@ def set_goal(*, member: Member, goal: str, hours: float | None = None) -> Job:
     project.save(update_fields=["goal", "goal_hours"])
     ranking = project.rankings.defer("curve").current()
     if ranking is None or not _serves(ranking, goal):
-        _rank(member, ranking or Ranking())
+        budget = budget_of(project) if goal == Goal.LARGE else None
+        rank_again(member=member, to_teach_with=budget.for_the_queue if budget else None)
     subject = project.job_subject
     return enqueue(
         "goal", title=_("Plan the queue"), subject=subject, serial_key=subject, project_id=project.pk
@@ -81,10 +82,10 @@ def _serves(ranking: Ranking, goal: str) -> bool:
     return not ranking.topics_left_out and not has_changed(ranking, ranking.scored_at)
 
 
-def _rank(member: Member, last: Ranking) -> None:
-    """As the last time, as far as the goal allows."""
+def rank_again(*, member: Member, to_teach_with: int | None = None) -> None:
+    """As the last time, as far as the goal allows. The queue stays as it is."""
     project, is_large = member.project, member.project.goal == Goal.LARGE
-    budget = budget_of(project) if is_large else None
+    last = project.rankings.defer("curve").current() or Ranking()
     start_ranking(
         project=project,
         method=last.method if last.method in METHODS and not is_large else Ranking.LEARNING_METHOD,
@@ -92,7 +93,7 @@ def _rank(member: Member, last: Ranking) -> None:
         min_words=project.min_words,
         semantic=bool(last.semantic_model),
         accept_identical_as=Annotator.objects.of(member) if is_large or last.accepts_identical else None,
-        to_teach_with=budget.for_the_queue if budget else None,
+        to_teach_with=to_teach_with,
     )
 
 

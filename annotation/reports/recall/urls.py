@@ -5,6 +5,7 @@ from annotation.reports.recall.running.api import RecallOutlookView
 
 pages = [
     path("recall/", views.recall, name="recall"),
+    path("recall/rank/", views.rank_for_check, name="rank-for-check"),
     path("recall/audits/", views.audit, name="audit"),
     path("recall/methods/", views.method_comparison, name="pilot"),
 ]

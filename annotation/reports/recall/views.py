@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 from aligner.evaluation import RECALL_LEVELS
 from aligner.figure import recall_figure
 from aligner.methods import METHODS
+from annotation.candidates.automatic.goal import rank_again
 from annotation.candidates.pace import pace_of
 from annotation.core.results import open_results
 from annotation.reports.plots import LinePlot
@@ -25,6 +26,7 @@ from corpora.models import Member
 @lead_view
 def recall(request: HttpRequest, member: Member) -> HttpResponse:
     project, job = member.project, member.project.jobs.to_watch("audit")
+    job = job or project.jobs.to_watch("rank")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
     stored = estimate_for(member, results)
@@ -48,6 +50,14 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
 def audit(request: HttpRequest, member: Member) -> HttpResponse:
     with errors_as_messages(request):
         start_audit(project=member.project, **as_the_api_takes(AuditRequest, request.POST))
+    return redirect("recall", member.project_id)
+
+
+@lead_view
+@require_POST
+def rank_for_check(request: HttpRequest, member: Member) -> HttpResponse:
+    with errors_as_messages(request):
+        rank_again(member=member)
     return redirect("recall", member.project_id)
 
 

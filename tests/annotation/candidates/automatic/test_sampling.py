@@ -48,6 +48,14 @@ def test_what_needs_every_topic_asks_for_a_whole_ranking(sampled, lead):
     assert len(ranked_topics(sampled)) == TOPICS
 
 
+def test_the_page_of_recall_ranks_every_topic_with_one_click(sampled, lead):
+    queued = set(sampled.pairs.open().values_list("pk", flat=True))
+    assert lead.url("rank-for-check") in lead.page("recall")
+    assert lead.url("rank-for-check") not in lead.submit("rank-for-check")
+    assert len(ranked_topics(sampled)) == TOPICS
+    assert sampled.pairs.open().count() == len(queued)
+
+
 @pytest.mark.parametrize(("goal", "hours"), [("verified", 0.1), ("large", 1)])
 def test_another_goal_or_many_more_hours_rank_every_topic(sampled, lead, goal, hours):
     set_goal(lead, goal, hours)
