@@ -1,13 +1,13 @@
 """The manual points only to what exists, and keeps up with the code."""
 
-import contextlib
 import re
 
 import pytest
 
+from annotation.review.schemes.versions import questions_in
 from docs import generate
 from monalign import cli
-from tests.support.manual import DOCS, PAGES, commands, name_of, prose
+from tests.support.manual import DOCS, PAGES, blocks, commands, name_of, prose
 from tests.support.processes import CHECKOUT
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
@@ -60,14 +60,21 @@ def test_the_commands_are_ones_that_the_program_takes(page):
         if command.is_synopsis:
             mentions.append(" ".join(command.words))
         elif not {"--help", "--version"} & set(command.words):
-            with contextlib.suppress(SystemExit):
+            try:
                 cli._parse(command.words)
-                continue
-            pytest.fail(f"The parser refuses: {command.line}")
+            except SystemExit:
+                pytest.fail(f"The parser refuses: {command.line}")
     for mention in mentions:
         name = mention.split()[0]
         assert name in cli.COMMANDS, mention
         assert set(re.findall(r"--[a-z-]+", mention)) <= options_of(name), mention
+
+
+def test_the_example_of_a_scheme_can_be_loaded():
+    """No command reads this format."""
+    text = (DOCS / "reference/review.md").read_text("utf-8")
+    (scheme,) = [block.text for block in blocks(text) if block.text.startswith('{"questions"')]
+    assert [question.id for question in questions_in(scheme.encode())] == ["edits", "tone", "meaning"]
 
 
 @pytest.mark.parametrize("name", generate.GENERATED)
