@@ -10,7 +10,7 @@ from aligner.selection import Candidates
 from common.errors import check_choice
 from monalign.library.calls import Notify, from_python, reworded
 from monalign.library.lists import Given, texts_of
-from monalign.library.records import Candidate, Records
+from monalign.library.records import Candidate, Pair, Records
 from monalign.library.topics import PlacedTopic, placed_topics
 from monalign.library.values import as_number, as_text, as_whole_number
 
@@ -67,4 +67,5 @@ def _records(topics: list[PlacedTopic], numbers: np.ndarray, best: Candidates) -
     for start in range(0, len(best), _BLOCK):
         block = (column[start : start + _BLOCK].tolist() for column in columns)
         for number, a, b, score in zip(*block, strict=True):
-            yield {**topics[number].pair(a, b), "score": score}
+            pair: Pair = topics[number].pair(a, b)
+            yield {**pair, "score": score}
