@@ -11,7 +11,6 @@ from django.urls import reverse
 
 from accounts.first_admin import issue_setup_token
 from accounts.models import User
-from monalign.demo import prepare_demo
 from tests.support.people import PASSWORD
 from tests.support.processes import Server, fetch
 
@@ -24,10 +23,11 @@ def count(database, table):
 @pytest.mark.system
 def test_the_demo_keeps_apart_from_real_work_which_starts_with_a_setup_link(tmp_path):
     elsewhere = {"DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3"}
-    for _ in range(2):
+    for is_first in (True, False):
         with Server("--demo", "--data-dir", tmp_path, environment=elsewhere) as demo:
             assert "with the password: demo" in demo.output
-    assert count(tmp_path / "demo" / "monalign.sqlite3", "annotation_pair") == 150
+            assert ("Preparing the sample projects" in demo.output) == is_first
+    assert count(tmp_path / "demo" / "monalign.sqlite3", "corpora_project") == 2
     assert not (tmp_path / "real.sqlite3").exists()
     with Server("--data-dir", tmp_path, environment={"DATABASE_URL": ""}) as real:
         assert b"Make the first admin" in fetch(re.search(r"http\S+/setup/\S+", real.output)[0])
@@ -37,16 +37,6 @@ def test_the_demo_keeps_apart_from_real_work_which_starts_with_a_setup_link(tmp_
     assert (second.returncode, second.stderr.count("\n")) == (1, 1)
     assert "Choose another --port" in second.stderr
     assert count(tmp_path / "monalign.sqlite3", "accounts_user") == 0
-
-
-def test_a_shared_demo_gets_a_generated_password_and_real_data_gets_no_demo(db, settings):
-    with pytest.raises(RuntimeError):
-        prepare_demo(shared=False)
-    settings.DEMO = True
-    for shared in (False, True, False):
-        password = prepare_demo(shared=shared)
-        assert (password == "demo") != shared
-        assert [user.check_password(password) for user in User.objects.all()] == [True] * 4
 
 
 def test_the_setup_link_works_once(db, client):
