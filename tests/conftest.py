@@ -2,7 +2,6 @@ import gc
 
 import pytest
 from django.db import connection
-from django.forms import model_to_dict
 
 from aligner import embeddings
 from common.errors import InputError
@@ -12,7 +11,7 @@ from tests.support.migrated import keep_the_database, start_from_the_kept_databa
 from tests.support.people import Person
 from tests.support.processes import Process, Server, pointing_at_the_database
 from tests.support.programs import leave_out
-from tests.support.replay import Replay
+from tests.support.replay import replayed
 from tests.support.sample import reports
 
 SYSTEM_FOLDERS = ["browser", "team"]
@@ -142,22 +141,13 @@ def cat(project):
     return Person("cat", project, "annotator")
 
 
-@pytest.fixture(scope="module")
-def replay():
-    return Replay()
-
-
 @pytest.fixture
-def queued(project, lead, replay):
+@replayed
+def queued(project, lead):
     """Four of the sample's reports, ranked, with 30 pairs in the queue."""
-
-    def build():
-        lead.upload(reports(4))
-        lead.rank()
-        lead.select(count=30)
-
-    chosen = model_to_dict(Project.objects.get(pk=project.pk), exclude=["created_at"])
-    replay(build, depends_on=repr(chosen))
+    lead.upload(reports(4))
+    lead.rank()
+    lead.select(count=30)
     assert project.pairs.count() == 30
     return project
 

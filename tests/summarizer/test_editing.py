@@ -8,12 +8,14 @@ from summarizer.models import StoredSummary
 from tests.summarizer.asking import ask, latest, latest_job, read, upload_stories
 from tests.summarizer.methods.stories import CHESS, COMET, FLOOD
 from tests.support.judged import annotator_of, give, pair_of
+from tests.support.replay import replayed
 
 FLOODED, BURST = "The river Arle flooded", "Heavy rain made"
 REPORTS = {"a.txt": FLOOD[0], "b.txt": FLOOD[1].replace("400", "450"), "c.txt": FLOOD[2]}
 
 
 @pytest.fixture
+@replayed
 def stored(project, lead):
     project.unit = "sentence"
     project.save()

@@ -17,6 +17,7 @@ from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.cli import main
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 from tests.support.sample import REPORT_PATHS, SAMPLE, gold, reports
 from workspace.deletion import delete_documents, delete_project
 
@@ -24,6 +25,7 @@ GOLD = gold()
 
 
 @pytest.fixture
+@replayed
 def learner(project, lead):
     lead.upload(reports())
     assert lead.get("candidates").context["form"].initial["method"] == "adaptive"

@@ -10,6 +10,7 @@ from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.cli import main
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 from tests.support.sample import REPORT_PATHS, gold, reports
 
 pytestmark = pytest.mark.postgres
@@ -28,6 +29,7 @@ def by_the_command(tmp_path, *options):
 
 
 @pytest.fixture
+@replayed
 def sample(project, lead):
     lead.upload(reports())
     return project

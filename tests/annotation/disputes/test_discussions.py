@@ -5,9 +5,11 @@ import pytest
 
 from annotation.models import Pair
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 
 
 @pytest.fixture
+@replayed
 def pair(queued, ann, ben):
     (disputed,) = ann.judge(["similar"])
     ben.judge(["not"])

@@ -2,9 +2,11 @@ import pytest
 
 from annotation.models import Pair, Verdict
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 
 
 @pytest.fixture
+@replayed
 def judged(queued, ann, ben):
     """Aligned, rejected, disputed, unsure and waiting, in that order."""
     pairs = ann.judge(["similar", "not", "similar", "unsure", "similar"])

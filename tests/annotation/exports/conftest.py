@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.corpus import judge, upload_segments
+from tests.support.replay import replayed
 
 REWRITES = {
     ("storm", "original", "o"): [
@@ -28,6 +29,7 @@ ALIGNED = ["o1 s1", "o2 s2", "o2 s3", "o3 s4", "o4 s4", "o5 s5", "o6 s5", "o6 s6
 
 
 @pytest.fixture
+@replayed
 def rewrites(project, lead, ann, ben):
     """Nine alignments of every type, one rejected pair, one disputed and one open."""
     upload_segments(lead, REWRITES)

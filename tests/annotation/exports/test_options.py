@@ -7,11 +7,13 @@ from annotation.exports.options import CHOICES
 from monalign.cli import _parse
 from monalign.cli.exporting import export_to_disk
 from tests.support.judged import annotator_of
+from tests.support.replay import replayed
 from tests.support.rewrites import STORM_LINKS, Two, upload_rewrites
 
 
 @pytest.fixture
-def two(lead):
+@replayed
+def two(project, lead):
     upload_rewrites(lead)
     return Two()
 

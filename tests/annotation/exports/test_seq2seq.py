@@ -19,6 +19,7 @@ from monalign.cli.exporting import export_to_disk
 from tests.support.automatic import make_version
 from tests.support.corpus import ids_of, judge, queue_pair, upload_segments
 from tests.support.people import Person, rows_of, unzipped
+from tests.support.replay import replayed
 
 
 def named_for(split):
@@ -57,6 +58,7 @@ TEXTS = {
 
 
 @pytest.fixture
+@replayed
 def corpus(project, lead, ann, ben):
     """In each topic: verified groups, a copy and an automatic link. The test topic's split lacks a link."""
     upload_segments(lead, TEXTS, licence="CC BY-SA 4.0")

@@ -12,6 +12,7 @@ from aligner.candidates import Criteria, rank_topic
 from annotation.candidates.ranking.arrays import load_topic
 from annotation.models import Verdict
 from tests.support.people import unzipped
+from tests.support.replay import replayed
 from tests.support.sample import reports
 from tests.support.screening import in_gold, is_gold, judge_all, pairs_in, screen_all, screening_of
 
@@ -23,6 +24,7 @@ def worth_a_look(passage, other):
 
 
 @pytest.fixture
+@replayed
 def screened(project, lead, ann):
     lead.upload(reports(4))
     screening_of(project, question=QUESTION)

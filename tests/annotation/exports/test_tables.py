@@ -22,6 +22,7 @@ from corpora.projects import create_project
 from monalign.cli import export as command
 from tests.support.corpus import judge, upload_segments
 from tests.support.people import rows_of, unzipped
+from tests.support.replay import replayed
 
 AWKWARD = [
     "=1+1",
@@ -41,6 +42,7 @@ READERS = {
 
 
 @pytest.fixture
+@replayed
 def awkward(project, lead, ann, ben):
     upload_segments(lead, {("t", "", "x"): AWKWARD, ("t", "", "=y"): ["Plain."]})
     judge([ann, ben], {f"x{number} =y1": "similar" for number in range(1, len(AWKWARD) + 1)})

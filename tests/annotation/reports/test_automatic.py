@@ -10,12 +10,14 @@ from annotation.models import OpenedPredictions
 from corpora.models import Goal
 from tests.support.automatic import make_version
 from tests.support.people import Person, rows_of
+from tests.support.replay import replayed
 from tests.support.rewrites import Two, upload_rewrites
 
 CHANCES = {(0, 0): 0.9, (2, 1): 0.8, (2, 2): 0.7, (1, 3): 0.1, (3, 3): 0.6}
 
 
 @pytest.fixture
+@replayed
 def storm(project, lead):
     upload_rewrites(lead)
     two = Two()

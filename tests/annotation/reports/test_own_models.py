@@ -14,6 +14,7 @@ from jobs.running import run_ready_jobs
 from tests.support.judged import give, pair_of
 from tests.support.own_models import model_of, two_reports
 from tests.support.people import Person
+from tests.support.replay import replayed
 from tests.support.rewrites import STORM_LINKS, Two, upload_rewrites
 
 
@@ -52,6 +53,7 @@ def test_nothing_is_made_up_where_a_figure_is_undefined():
 
 
 @pytest.fixture
+@replayed
 def model(project, lead, ann, ben):
     """Its cases: right twice, wrong each way, no score, a dispute, an open pair, and gold."""
     two_reports(lead)

@@ -15,12 +15,14 @@ from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.own_models import model_of, stored
 from tests.support.people import Person, rows_of
+from tests.support.replay import replayed
 from tests.support.transfer import bring_in, take
 
 WORDS = ["apples", "bridges", "candles", "drums", "eagles", "forests", "gardens"]
 
 
 @pytest.fixture
+@replayed
 def links(project, lead):
     """Two topics with 42 pairs each, half of them automatic links. The queue is empty."""
     files = {

@@ -11,6 +11,7 @@ from annotation.team.resegmenting.changes import exclude_segment, restore_segmen
 from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.cli import main
+from tests.support.replay import replayed
 from tests.support.sample import REPORT_PATHS, gold, reports
 
 GOLD = gold()
@@ -30,6 +31,7 @@ def judge_all(*people, most=10**6):
 
 
 @pytest.fixture
+@replayed
 def judged_project(queued, ann, ben):
     judge_all(ann, ben)
     return queued
@@ -175,6 +177,7 @@ def test_a_method_comparison_gives_what_the_command_gives_on_its_alignments(judg
 
 
 @pytest.fixture
+@replayed
 def audited(judged_project, ann, ben):
     """A settled audit of 40 pairs, with 3 hits."""
     audit = start_audit(project=judged_project, size=40, seed=2)

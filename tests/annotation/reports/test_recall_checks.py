@@ -13,6 +13,7 @@ from jobs.running import run_ready_jobs
 from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 from tests.support.screening import (
     GOLD,
     answer,
@@ -28,6 +29,7 @@ from tests.support.transfer import bring_in, file_of, tables_of, take
 
 
 @pytest.fixture
+@replayed
 def begun(queued, ann, ben):
     """The queue's first 8 pairs are judged, and the others have left it."""
     queued.pairs.filter(
@@ -199,6 +201,7 @@ def test_there_is_nothing_to_check_before_an_alignment_is_found(queued, lead):
 
 
 @pytest.fixture
+@replayed
 def links(begun):
     """A version that has all but three of the unverified gold, and four wrong links."""
     judged = set(begun.pairs.values_list("a", "b"))

@@ -5,6 +5,7 @@ from annotation.reports.recall.check.drawing import start_check
 from annotation.reports.recall.running import showing
 from annotation.reports.recall.running.refreshing import estimate_jobs
 from jobs.running import run_ready_jobs
+from tests.support.replay import replayed
 from tests.support.rewrites import STORM_LINKS, Two, upload_rewrites
 from tests.support.sample import reports
 from tests.support.screening import in_gold, judge_all, screen_all
@@ -12,6 +13,7 @@ from workspace.deletion import delete_documents
 
 
 @pytest.fixture
+@replayed
 def halfway(project, lead, ann, ben):
     lead.upload(reports(8))
     lead.rank("adaptive")

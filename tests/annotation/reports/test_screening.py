@@ -7,6 +7,7 @@ from annotation.models import Annotator, Answer, Task
 from annotation.team.resegmenting.changes import exclude_segment
 from tests.annotation.screening.test_answers import TEXTS, segments_of
 from tests.support.people import Person
+from tests.support.replay import replayed
 from tests.support.sample import reports
 from tests.support.screening import answer, held_tasks, pairs_in, screen_all, screening_of
 from tests.support.transfer import bring_in, take
@@ -15,6 +16,7 @@ FORM = {"question": "<b>Any</b> word?", "order": "reading", "overlap_percent": 0
 
 
 @pytest.fixture
+@replayed
 def texts(project, lead):
     lead.upload(TEXTS)
     return project

@@ -1,22 +1,20 @@
 import pytest
 
 from tests.support import reviewing
+from tests.support.replay import replayed
 
 
 @pytest.fixture
-def aligned(project, lead, ann, ben, replay):
+@replayed
+def aligned(project, lead, ann, ben):
     """Five groups in two topics, one of them 1:n."""
-
-    def build():
-        reviewing.upload(lead)
-        reviewing.align([ann, ben])
-
-    replay(build, depends_on="aligned")
-    project.refresh_from_db()
+    reviewing.upload(lead)
+    reviewing.align([ann, ben])
     return project
 
 
 @pytest.fixture
+@replayed
 def reviewed(aligned, lead):
     """Two people are to review each."""
     reviewing.begin(lead)

@@ -16,6 +16,7 @@ from monalign.cli import main
 from tests.support.automatic import make_version
 from tests.support.judged import annotator_of
 from tests.support.people import Person, unzipped, zip_of
+from tests.support.replay import replayed
 from tests.support.reviewing import (
     LINKS,
     TEXTS,
@@ -39,6 +40,7 @@ from tests.support.reviewing import (
 
 
 @pytest.fixture
+@replayed
 def answered(reviewed, lead, ann, ben):
     """The storm's first group is settled with two edits, the blaze is disputed, and the mayor waits."""
     for person, meaning in ((ann, 4), (ben, 5)):

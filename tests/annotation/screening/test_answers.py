@@ -12,6 +12,7 @@ from annotation.candidates.screened import screened_pairs
 from annotation.models import Annotator, Answer, Vote
 from annotation.screening.phases import name_screeners, set_screening_aside, stop_screening
 from common.errors import InputError
+from tests.support.replay import replayed
 from tests.support.screening import answer, held_tasks, pairs_in, screen_all, screening_of, send_answer
 
 TEXTS = {
@@ -22,6 +23,7 @@ TEXTS = {
 
 
 @pytest.fixture
+@replayed
 def texts(project, lead):
     lead.upload(TEXTS)
     return project

@@ -9,11 +9,13 @@ from annotation.candidates.ranking.refits import start_refit
 from annotation.models import Origin
 from jobs.running import run_ready_jobs
 from tests.support.people import unzipped
+from tests.support.replay import replayed
 from tests.support.sample import reports
 from tests.support.screening import in_gold, is_gold, screen_all, screening_of
 
 
 @pytest.fixture
+@replayed
 def ranked(project, lead):
     lead.upload(reports(4))
     lead.rank("adaptive")

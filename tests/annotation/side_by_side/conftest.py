@@ -1,9 +1,11 @@
 import pytest
 
+from tests.support.replay import replayed
 from tests.support.rewrites import Two, upload_rewrites
 
 
 @pytest.fixture
-def two(lead):
+@replayed
+def two(project, lead):
     upload_rewrites(lead)
     return Two()

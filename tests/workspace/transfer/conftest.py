@@ -1,9 +1,11 @@
 import pytest
 
 from tests.support.people import Person
+from tests.support.replay import replayed
 
 
 @pytest.fixture
+@replayed
 def worked(queued, lead, ann, ben):
     """Complete, decided, disputed, changed, open, reserved and untouched pairs."""
     pairs = ann.judge(["similar", "similar", "not", "similar", "not", "not"])

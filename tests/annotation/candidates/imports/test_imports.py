@@ -10,11 +10,13 @@ from corpora.models import Document, Segment, Upload
 from jobs.running import run_ready_jobs
 from jobs.sweeping import do_chores
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 
 WIDE = "a,b,Ann,Eve,Joe,notes\nx:1,y:1,yes,yes,yes,zebra\nx:2,y:2,yes,no,,\ny:3,x:3,no,no,,\n"
 
 
 @pytest.fixture
+@replayed
 def documents(project, lead):
     files = {f"{name}.txt": "\n\n".join(f"Storm {name} hit town {n}." for n in (1, 2, 3)) for name in "xy"}
     lead.upload(files)

@@ -1,8 +1,10 @@
 import pytest
 
 from tests.support.own_models import two_reports
+from tests.support.replay import replayed
 
 
 @pytest.fixture
-def documents(project, lead, replay):
-    replay(lambda: two_reports(lead), depends_on="two reports")
+@replayed
+def documents(project, lead):
+    two_reports(lead)

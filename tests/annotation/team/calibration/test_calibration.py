@@ -6,9 +6,11 @@ from annotation.candidates.ranking.filling import withdraw_unbegun
 from annotation.models import Pair
 from corpora.projects import remove_member
 from tests.support.people import Person, rows_of
+from tests.support.replay import replayed
 
 
 @pytest.fixture
+@replayed
 def started(queued, lead, ann, ben, cat):
     """A round of four pairs, begun while Ann held two others."""
     ann.batch(2)

@@ -11,10 +11,12 @@ from annotation.models import Pair, Verdict, Vote
 from annotation.team.calibration.rounds import start_round
 from tests.support.judged import annotator_of, assert_slots_add_up, give, pair_of
 from tests.support.people import Person, rows_of
+from tests.support.replay import replayed
 from tests.support.sample import reports
 
 
 @pytest.fixture
+@replayed
 def pairs(queued, lead, ann, ben):
     """Ben said "not" to all: agreed, disputed and decided pairs, and one that waits for its second vote."""
     ids = list(queued.pairs.order_by("position").values_list("pk", flat=True)[:4])

@@ -9,9 +9,11 @@ from annotation.team.calibration.rounds import start_round
 from corpora.models import Project
 from tests.support.judged import annotator_of, assert_slots_add_up, pair_of, topics_of_two_documents
 from tests.support.people import Person
+from tests.support.replay import replayed
 
 
 @pytest.fixture
+@replayed
 def topics(project, lead):
     """Three topics, by name, with four pairs each."""
     lead.upload(topics_of_two_documents(["alder", "birch", "cedar"]))

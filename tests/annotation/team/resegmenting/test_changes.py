@@ -10,6 +10,7 @@ from annotation.team.resegmenting.changes import cuts_marked_in
 from corpora.models import Segment
 from jobs.running import run_ready_jobs
 from tests.support.people import rows_of
+from tests.support.replay import replayed
 from tests.support.rewrites import Two, upload_rewrites
 from workspace.deletion import delete_project
 
@@ -17,6 +18,7 @@ TEXT = "😀 The ferry sank.  Rain flooded the harbour."
 
 
 @pytest.fixture
+@replayed
 def segment(project, lead):
     """It is in three pairs."""
     others = "The ferry sank fast.\n\nRain flooded the harbour road.\n\nThe harbour ferry is old."
