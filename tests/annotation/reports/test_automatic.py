@@ -83,11 +83,11 @@ def test_the_drawing_tells_a_judge_nothing_of_open_pairs(storm, project, lead, a
     assert OpenedPredictions.objects.count() == 2
 
 
-def test_a_project_aligned_without_a_ranking_is_led_to_its_alignment(storm, project, lead, ann, ben):
+def test_a_project_aligned_without_a_ranking_is_led_to_its_check(storm, project, lead, ann, ben):
     def pages():
         return [step["page"] for step in lead.get("api-overview").json()["steps"]]
 
-    assert pages() == ["automatic"]
+    assert pages() == ["precision"]
     project.goal = Goal.VERIFIED
     project.save()
     assert pages() == ["candidates"]

@@ -21,7 +21,7 @@ from tests.support.judged import annotator_of, give
 def test_the_counts_are_those_found_pair_by_pair(queued, ann, ben, cat, rule, given):
     chance, people = random.Random(4), {annotator_of(person): person for person in (ann, ben, cat)}
     set_votes_needed(project=queued, rule=rule)
-    for pair in chance.sample(list(queued.pairs.all()), 5):
+    for pair in chance.sample(list(queued.pairs.order_by("position")), 5):
         Sighting.objects.create(pair=pair, annotator=chance.choice(list(people)))
     for annotator in chance.choices(list(people), k=10):
         for pk in reserve_batch(annotator=annotator, count=5).pairs[: chance.randrange(5)]:
