@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.errors import InputError
 from common.ids import is_id
+from common.long_select import LongSelect
 from corpora.models import Project, Topic
 from corpora.search import MAX_QUERY_CHARACTERS
 from summarizer.methods import Settings
@@ -84,13 +85,16 @@ class _Ids(forms.TypedMultipleChoiceField):
 
 
 class SummaryForm(RequestForm):
-    topic = forms.ModelChoiceField(Topic.objects.none(), label=_("Topic"), required=False, empty_label=None)
+    topic = forms.ModelChoiceField(
+        Topic.objects.none(), label=_("Topic"), required=False, empty_label=None, widget=LongSelect
+    )
     documents = _Ids(coerce=int, required=False)
 
     def __init__(self, project: Project, data: Any, like: SummaryJob | None = None) -> None:
         super().__init__(data, initial=_initial(like) if like else None)
         topics = Topic.objects.published().filter(project=project).order_by("name")
         self.fields["topic"].queryset = topics  # type: ignore[attr-defined]
+        self.fields["topic"].widget.choices = topics.values_list("pk", "name")
 
     def request(self) -> dict[str, Any]:
         data = self.cleaned_data

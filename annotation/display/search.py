@@ -7,6 +7,8 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from common.long_select import LongSelect
+
 MAX_QUERY = 200
 
 
@@ -31,7 +33,7 @@ class SearchForm(forms.Form):
     noted = forms.BooleanField(required=False)
 
     def add_choice(self, name: str, label: Any, anything: Any, choices: Any) -> None:
-        widget = forms.Select({"aria-label": label})
+        widget = LongSelect({"aria-label": label})
         self.fields[name] = forms.ChoiceField(
             choices=[("", anything), *choices], required=False, widget=widget
         )

@@ -114,7 +114,7 @@ def every_key(project: Project, barred: Iterable[int] = ()) -> Iterator[Key]:
 
 def groups_by_topic(project: Project, barred: Iterable[int] = ()) -> Iterator[list[list[int]]]:
     """Each topic's documents by side, or else one by one. Two of one group are not compared."""
-    sizes = project.segments.current().values("document").annotate(size=Count("pk"))
+    sizes = project.segments.current().values("document").annotate(size=Count("*"))
     rows = (
         Document.objects.of(project)
         .filter(pk__in=sizes.filter(size__lte=MAX_SEGMENTS).values("document"))

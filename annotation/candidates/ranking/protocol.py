@@ -1,12 +1,12 @@
 """The SVSM paper's way of choosing pairs, and where it doesn't fit a project."""
 
-from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from aligner.protocol import PAPER_MIN_WORDS, PAPER_THRESHOLD
 from annotation.candidates.ranking.scoring import start_ranking
 from annotation.models import Ranking
-from corpora.models import Project, Scope, Segment, Unit
+from corpora.counts import count_segments
+from corpora.models import Project, Scope, Unit
 
 # A few headlines and captions are short in any corpus.
 _SHORT_SHARE_TO_WARN = 0.1
@@ -23,8 +23,8 @@ def start_paper_protocol(*, project: Project) -> Ranking:
 
 
 def protocol_warnings(project: Project) -> list[str]:
-    segments, warnings = Segment.objects.of(project).current(), []
-    counts = segments.aggregate(all=Count("pk"), short=Count("pk", Q(content_words__lt=PAPER_MIN_WORDS)))
+    warnings = []
+    counts = count_segments(project, PAPER_MIN_WORDS)
     if project.unit == Unit.SENTENCE:
         warnings.append(
             _(
@@ -32,13 +32,13 @@ def protocol_warnings(project: Project) -> list[str]:
                 "minimum and threshold can lose most of the alignments."
             )
         )
-    if counts["short"] and counts["short"] >= _SHORT_SHARE_TO_WARN * counts["all"]:
+    if counts["short"] and counts["short"] >= _SHORT_SHARE_TO_WARN * counts["segments"]:
         message = _(
             "The word minimum leaves out %(share)s of your segments (%(short)s of %(all)s), and with them "
             "every alignment that they are in."
         )
-        shown = {name: f"{count:,}" for name, count in counts.items()}
-        warnings.append(message % (shown | {"share": f"{counts['short'] / counts['all']:.0%}"}))
+        shown = {"short": f"{counts['short']:,}", "all": f"{counts['segments']:,}"}
+        warnings.append(message % (shown | {"share": f"{counts['short'] / counts['segments']:.0%}"}))
     if len(project.sides) > 1:
         warnings.append(
             _(

@@ -1,8 +1,10 @@
 """What a ranking covered, and whether the corpus has changed since."""
 
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from annotation.candidates.ranking.changes import _added, has_changed
@@ -27,18 +29,29 @@ class Reach:
     def __init__(self, ranking: Ranking, as_of: datetime) -> None:
         later_documents, later_segments = _added(ranking.project, as_of)
         segments = ranking.project.segments.filter(content_words__gte=ranking.min_words)
-        segments = segments.exclude(document__in=later_documents).exclude(pk__in=later_segments)
-        self._ids, documents, self._topics = columns(segments, "pk", "document", "document__topic")
-        # Two segments of one group make no pair.
-        if ranking.scope == Scope.CROSS_SIDE:
-            self._groups = looked_up(documents, *_numbered_sides(ranking.project))
-        else:
-            self._groups = documents if ranking.scope == Scope.CROSS_DOCUMENT else self._ids
+        segments = segments.exclude(document__in=later_documents)
+        # Where no id is named, the segments are counted from an index alone.
+        self._segments = segments.exclude(pk__in=later_segments) if later_segments.exists() else segments
+        self._project, self._scope = ranking.project, ranking.scope
+
+    def _groups_of(self, ids: np.ndarray, documents: np.ndarray) -> np.ndarray:
+        """Two segments of one group make no pair."""
+        if self._scope == Scope.CROSS_SIDE:
+            return looked_up(documents, *_numbered_sides(self._project))
+        return documents if self._scope == Scope.CROSS_DOCUMENT else ids
+
+    @cached_property
+    def _groups_by_id(self) -> tuple[np.ndarray, np.ndarray]:
+        ids, documents = columns(self._segments, "pk", "document")
+        return ids, self._groups_of(ids, documents)
 
     def count_all(self) -> int:
-        paired = self._groups != MISSING
-        topics, groups = self._topics[paired], self._groups[paired]
-        return _pairs_within(topics) - _pairs_within(pair_keys(topics, groups))
+        sizes = dict(self._segments.values_list("document").annotate(Count("content_words")))
+        documents = np.repeat(np.fromiter(sizes, np.int64), np.fromiter(sizes.values(), np.int64))
+        topics = looked_up(documents, *columns(self._project.documents.all(), "pk", "topic"))
+        groups = self._groups_of(np.arange(len(documents)), documents)
+        paired = groups != MISSING
+        return _pairs_within(topics[paired]) - _pairs_within(pair_keys(topics[paired], groups[paired]))
 
     def count(self, pairs: PairQuerySet) -> int:
         return len(self.ids(pairs))
@@ -48,7 +61,9 @@ class Reach:
         return ids[self.holds(a, b)]
 
     def holds(self, a_ids: np.ndarray, b_ids: np.ndarray) -> np.ndarray:
-        a, b = (looked_up(ids, self._ids, self._groups) for ids in (a_ids, b_ids))
+        if not len(a_ids):
+            return np.zeros(0, bool)
+        a, b = (looked_up(ids, *self._groups_by_id) for ids in (a_ids, b_ids))
         return (a != MISSING) & (b != MISSING) & (a != b)
 
 
