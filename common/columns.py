@@ -39,8 +39,15 @@ def looked_up(
     """The value of each wanted key, or `MISSING`: a join, at a fraction of the database's cost."""
     if not len(keys):
         return np.full_like(wanted, MISSING)
-    order = np.argsort(keys, kind="stable")
-    found = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
+    lowest, highest = keys.min(), keys.max()
+    # Ids mostly follow each other, and then a table of places is several times as fast as a search.
+    if int(highest) - int(lowest) < 2 * len(keys):
+        places = np.full(int(highest - lowest) + 1, len(keys) - 1)
+        np.minimum.at(places, keys - lowest, np.arange(len(keys)))
+        found = places[wanted.clip(lowest, highest) - lowest]
+    else:
+        order = np.argsort(keys, kind="stable")
+        found = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
     return np.where(keys[found] == wanted, values[found], MISSING)
 
 

@@ -31,3 +31,9 @@ def test_no_rows_give_empty_columns(db):
 def test_looking_up_is_as_in_a_dictionary(table, wanted):
     arrays = (np.fromiter(each, np.int64) for each in (wanted, table, table.values()))
     assert looked_up(*arrays).tolist() == [table.get(key, MISSING) for key in wanted]
+
+
+def test_looking_up_close_ids_gives_the_first_of_equal_keys():
+    keys, values = np.array([7, 5, 7, 8]), np.array([1, 2, 3, 4])
+    found = looked_up(np.array([[4, 5, 6], [7, 8, 9]]), keys, values)
+    assert found.tolist() == [[MISSING, 2, MISSING], [1, 4, MISSING]]

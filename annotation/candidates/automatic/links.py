@@ -9,8 +9,7 @@ import numpy as np
 from annotation.core.submitted import submitted_documents
 from annotation.models import LEAST_PROBABILITY, PREDICTION, AutomaticRun, AutomaticVersion, PairQuerySet
 from common.columns import MISSING, as_subquery, columns, looked_up, pair_keys
-from corpora.indexing import current_segments
-from corpora.models import Segment
+from corpora.segment_documents import SegmentDocuments
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +22,10 @@ class Predicted:
     topics: np.ndarray
     rows: np.ndarray
     documents: np.ndarray
+
+    @property
+    def ends(self) -> np.ndarray:
+        return np.stack([self.rows["a"], self.rows["b"]])
 
     def where(self, kept: np.ndarray) -> "Predicted":
         arrays = (each.compress(kept, axis=-1) for each in (self.topics, self.rows, self.documents))
@@ -47,29 +50,36 @@ def predictions(
     at_least: float = LEAST_PROBABILITY,
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Each topic's id and its array of `PREDICTION`, both in the order of ids, less what `results` decide."""
-    found = all_predictions(version, results, topic_ids).at_least(at_least)
+    found = all_predictions(version, results, topic_ids, at_least=at_least)
     arrays = np.split(found.rows, np.searchsorted(found.topics, found.covered[1:]))
     return zip(found.covered, arrays, strict=False)
 
 
 def all_predictions(
-    version: AutomaticVersion, results: PairQuerySet, topic_ids: Collection[int] | None = None
+    version: AutomaticVersion,
+    results: PairQuerySet,
+    topic_ids: Collection[int] | None = None,
+    *,
+    at_least: float = LEAST_PROBABILITY,
+    touching: np.ndarray | None = None,
+    documents: SegmentDocuments | None = None,
 ) -> Predicted:
-    """As `predictions`, in one array."""
-    stored = version.run.topics.order_by("topic_id")
-    if topic_ids is None:
-        decided, (current, documents) = results, current_segments(version.project)
-    else:
+    """As `predictions`, in one array. `touching` keeps those that have one of these segments.
+
+    `documents` are for a caller that has read them already.
+    """
+    stored, decided = version.run.topics.order_by("topic_id"), results
+    if topic_ids is not None:
         chosen = as_subquery(list(topic_ids))
         stored, decided = stored.filter(topic__in=chosen), results.filter(topic__in=chosen)
-        segments = Segment.objects.current().filter(document__topic__in=chosen)
-        current, documents = columns(segments, "pk", "document")
     data = dict(stored.values_list("topic", "data"))
     rows = np.frombuffer(b"".join(data.values()), PREDICTION)
-    topics = np.repeat(
-        np.array(list(data), np.int64), [len(each) // PREDICTION.itemsize for each in data.values()]
-    )
-    of_ends = np.stack([looked_up(rows[end], current, documents) for end in "ab"])
+    sizes = np.array([len(each) // PREDICTION.itemsize for each in data.values()], np.int64)
+    wanted = is_at_least(rows, at_least)
+    if touching is not None:
+        wanted &= np.isin(rows["a"], touching) | np.isin(rows["b"], touching)
+    rows, topics = rows.compress(wanted), np.repeat(np.array(list(data), np.int64), sizes).compress(wanted)
+    of_ends = (documents or SegmentDocuments(version.project, topic_ids)).of(np.stack([rows["a"], rows["b"]]))
     kept = (of_ends != MISSING).all(axis=0) & ~_are_among(rows, *columns(decided, "a", "b"))
     if submitted := submitted_documents(version.project, results):
         # `b` is the newer segment, and those that were cut after the submissions were not judged.

@@ -7,9 +7,9 @@ from typing import Annotated
 import numpy as np
 
 from aligner.linking import DEFAULT_THRESHOLD
-from annotation.candidates.automatic.links import all_predictions, is_at_least
+from annotation.candidates.automatic.links import is_at_least
 from annotation.models import AutomaticVersion, PairQuerySet
-from annotation.reports.automatic.sources import SourceCount, count_by_source
+from annotation.reports.automatic.sources import SourceCount, predictions_and_counts
 
 _THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _BANDS = (0.5, 0.7, 0.9, 0.97)
@@ -45,8 +45,7 @@ class AlignmentFigures:
 
 
 def figures_of(version: AutomaticVersion, results: PairQuerySet) -> AlignmentFigures:
-    every = all_predictions(version, results)
-    predicted, sources = every.rows, count_by_source(version, results, every)
+    predicted, sources = predictions_and_counts(version, results)
     links = predicted[is_at_least(predicted, version.threshold)]
     settled = sum(each.links for each in sources) - len(links)
     effects = {

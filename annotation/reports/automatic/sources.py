@@ -6,9 +6,10 @@ from typing import Annotated
 import numpy as np
 
 from aligner.groups import GROUP_TYPES
-from annotation.candidates.automatic.links import Predicted, all_predictions
+from annotation.candidates.automatic.links import all_predictions
 from annotation.models import AutomaticVersion, PairQuerySet
 from annotation.reports.groups.census import SOURCES, census_of, settled_links
+from corpora.segment_documents import SegmentDocuments
 
 
 @dataclass(frozen=True)
@@ -22,20 +23,23 @@ class SourceCount:
         return sum(self.groups.values())
 
 
-def count_by_source(
-    version: AutomaticVersion, results: PairQuerySet, predicted: Predicted | None = None
-) -> list[SourceCount]:
-    """`predicted` are all the version's predictions, for a caller that has read them already."""
-    automatic = (predicted or all_predictions(version, results)).at_least(version.threshold)
-    settled = settled_links(results)
-    census, links = (
-        census_of(version.project, settled, automatic),
-        np.bincount(settled.source, minlength=len(SOURCES)),
-    )
+def count_by_source(version: AutomaticVersion, results: PairQuerySet) -> list[SourceCount]:
+    return predictions_and_counts(version, results)[1]
+
+
+def predictions_and_counts(
+    version: AutomaticVersion, results: PairQuerySet
+) -> tuple[np.ndarray, list[SourceCount]]:
+    """With all that the version predicts, also below its threshold, as one array of `PREDICTION`."""
+    documents = SegmentDocuments(version.project)
+    predicted = all_predictions(version, results, documents=documents)
+    settled, automatic = settled_links(results, documents), predicted.at_least(version.threshold)
+    census = census_of(version.project, settled, automatic)
+    links = np.bincount(settled.source, minlength=len(SOURCES))
     links[SOURCES.index("automatic")] = len(automatic.rows)
     groups = np.zeros((len(SOURCES), len(GROUP_TYPES)), np.int64)
     np.add.at(groups, (census.source, census.type), 1)
-    return [
+    return predicted.rows, [
         SourceCount(name, count, dict(zip(GROUP_TYPES, by_type, strict=True)))
         for name, count, by_type in zip(SOURCES, links.tolist(), groups.tolist(), strict=True)
     ]

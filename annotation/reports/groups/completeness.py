@@ -7,7 +7,7 @@ those in dispute.
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +32,7 @@ from annotation.reports.groups.gathering import (
 from common.columns import columns
 from common.transactions import batches
 from corpora.models import Project, Segment
+from corpora.segment_documents import SegmentDocuments
 
 # A prediction from here on is likely, also where the lead's threshold is higher.
 LIKELY_PREDICTION = 0.25
@@ -50,6 +51,14 @@ class Assessed(NamedTuple):
     @property
     def complete(self) -> bool:
         return not (self.missing or self.disputed)
+
+
+class Counted(NamedTuple):
+    groups: Census
+    # The same without the automatic links.
+    settled: Census
+    # The ids of the other topics, whose groups have to be gathered and assessed.
+    left: list[int]
 
 
 class Assessor:
@@ -76,26 +85,23 @@ class Assessor:
                         missing[number] = [link[:2] for link in group.links if link.settled_by == AUTOMATIC]
                     yield Assessed(group, tuple(missing[number]), tuple(disputed[number]))
 
-    def without_doubt(
-        self, topic_ids: Collection[int] | None, *, automatic: bool
-    ) -> tuple[Census, list[int]]:
-        """The groups of the topics that need no assessing, and the ids of the other topics.
-
-        People have aligned and disputed nothing in such a topic, and no likely pair touches a copy. So its
-        groups are of identical texts and complete, or else automatic.
-        """
-        settled = settled_links(self.results, topic_ids)
-        (disputed,) = columns(self.results.disputed(), "topic")
-        doubts, links = [settled.topic[settled.source != SOURCES.index(IDENTICAL)], disputed], None
-        if self.version:
-            likely = all_predictions(self.version, self.results, topic_ids).at_least(
-                _least_likely(self.version)
-            )
-            doubts += [likely.topics[np.isin(likely.rows[end], settled.segments)] for end in "ab"]
-            links = likely.at_least(self.version.threshold) if automatic else None
-        census, doubtful = census_of(self.project, settled, links), np.concatenate(doubts)
-        is_sure = ~np.isin(census.topic, doubtful)
-        return Census(*(each[is_sure] for each in census)), np.unique(census.topic[~is_sure]).tolist()
+    def count(self, topic_ids: Collection[int] | None, *, automatic: bool) -> Counted:
+        """Where people have aligned and disputed nothing, only predictions bear on a group's completeness."""
+        project, results, documents = self.project, self.results, SegmentDocuments(self.project, topic_ids)
+        settled, links, likely = settled_links(results, documents, topic_ids), None, None
+        if version := self.version:
+            read = partial(all_predictions, version, results, topic_ids, documents=documents)
+            likely = read(at_least=_least_likely(version), touching=settled.segments)
+            links = read(at_least=version.threshold) if automatic else None
+        of_settled = census_of(project, settled, likely=likely)
+        shown = census_of(project, settled, links, likely) if links else of_settled
+        (disputed,) = columns(results.disputed(), "topic")
+        left = np.intersect1d(
+            shown.topic, np.append(settled.topic[settled.source != SOURCES.index(IDENTICAL)], disputed)
+        )
+        return Counted(
+            *(each.where(~np.isin(each.topic, left)) for each in (shown, of_settled)), left.tolist()
+        )
 
     def _add_predicted(self, gathering: Gathering, likely: _Likely) -> None:
         if self.version is None:

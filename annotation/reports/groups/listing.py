@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,8 @@ from annotation.core.predictions import note_predictions_seen, open_predictions
 from annotation.core.results import open_results
 from annotation.models import COMPLETING, Annotator
 from annotation.reports.groups.census import SOURCES, Census
-from annotation.reports.groups.completeness import Assessed, Assessor
-from annotation.reports.groups.gathering import AUTOMATIC, IDENTICAL, MAKERS, Ends, Group
+from annotation.reports.groups.completeness import Assessed, Assessor, Counted
+from annotation.reports.groups.gathering import AUTOMATIC, MAKERS, Ends, Group
 from annotation.reports.groups.splits import SPLITS, TRAIN, Split, split_of, topics_by_split
 from common.columns import as_subquery, columns
 from common.transactions import batches, let_others_write
@@ -52,15 +53,22 @@ class Filters:
 
     def admit(self, assessed: Assessed) -> bool:
         group = assessed.group
-        is_of_the_documents = {self.document, self.other_document} <= {None, *group.documents}
-        return is_of_the_documents and self.admit_kind(group.type, group.made_by, complete=assessed.complete)
-
-    def admit_kind(self, group_type: str, made_by: str, *, complete: bool) -> bool:
         return (
-            self.type in ("", group_type)
-            and self.made_by in ("", made_by)
-            and self.complete in (None, complete)
+            {self.document, self.other_document} <= {None, *group.documents}
+            and self.type in ("", group.type)
+            and self.made_by in ("", group.made_by)
+            and self.complete in (None, assessed.complete)
         )
+
+    def admitted_of(self, census: Census) -> Census:
+        """A filter by document leaves one topic, whose groups are never just counted."""
+        kept = np.ones(len(census.topic), bool)
+        for wanted, names, places in (
+            (self.type, GROUP_TYPES, census.type),
+            (self.made_by, SOURCES, census.source),
+        ):
+            kept &= np.array([wanted in ("", name) for name in names])[places]
+        return census.where(kept if self.complete is None else kept & (census.complete == self.complete))
 
 
 class Groups:
@@ -126,33 +134,24 @@ class Listing:
 
     @cached_property
     def groups(self) -> Groups:
-        gather = partial(self._admitted, automatic=self.with_automatic)
-        return Groups(
-            self._gathered, np.concatenate([np.empty(0, np.int64), *self._counted.values()]), gather
-        )
+        counted = self._counted.groups.topic if self._counted else np.empty(0, np.int64)
+        return Groups(self._gathered, counted, partial(self._admitted, automatic=self.with_automatic))
 
     @cached_property
-    def _census(self) -> tuple[Census | None, Collection[int] | None]:
-        """The groups that are only counted, and the topics whose groups are gathered."""
+    def _counted(self) -> Counted | None:
         topics = self._member.project.topics.count() if self._topic_ids is None else len(self._topic_ids)
         if topics <= _MOST_TOPICS_GATHERED:
-            return None, self._topic_ids
-        return self._assessor.without_doubt(self._topic_ids, automatic=self.with_automatic)
+            return None
+        groups, settled, left = self._assessor.count(self._topic_ids, automatic=self.with_automatic)
+        return Counted(self._filters.admitted_of(groups), self._filters.admitted_of(settled), left)
 
-    @cached_property
-    def _counted(self) -> dict[tuple[str, str], np.ndarray]:
-        """By type and maker, the topic of each admitted group that was not gathered."""
-        census = self._census[0]
-        return {
-            (name, maker): census.topic[(census.type == place) & (census.source == SOURCES.index(maker))]
-            for place, name in enumerate(GROUP_TYPES)
-            for maker in (IDENTICAL, AUTOMATIC)
-            if census and self._filters.admit_kind(name, maker, complete=maker == IDENTICAL)
-        }
+    @property
+    def _to_gather(self) -> Collection[int] | None:
+        return self._counted.left if self._counted else self._topic_ids
 
     @cached_property
     def _gathered(self) -> list[Assessed]:
-        return self._admitted(self._census[1], automatic=self.with_automatic)
+        return self._admitted(self._to_gather, automatic=self.with_automatic)
 
     def _admitted(self, topic_ids: Collection[int] | None, *, automatic: bool) -> list[Assessed]:
         return list(filter(self._filters.admit, self._assessor.groups(topic_ids, automatic=automatic)))
@@ -161,10 +160,11 @@ class Listing:
         makers = Counter[str](each.group.made_by for each in self._gathered)
         types = Counter(each.group.type for each in self._gathered)
         complete = sum(each.complete for each in self._gathered)
-        for (name, maker), topics in self._counted.items():
-            types[name] += len(topics)
-            makers[maker] += len(topics)
-            complete += len(topics) if maker == IDENTICAL else 0
+        if self._counted:
+            census = self._counted.groups
+            types.update(dict(zip(GROUP_TYPES, np.bincount(census.type).tolist(), strict=False)))
+            makers.update(dict(zip(SOURCES, np.bincount(census.source).tolist(), strict=False)))
+            complete += int(census.complete.sum())
         return {
             "groups": types.total(),
             "complete": complete,
@@ -178,8 +178,9 @@ class Listing:
     @cached_property
     def _missing(self) -> set[Ends]:
         """In the order in which a pair is stored. Of the settled groups, whatever is shown."""
-        settled = self._admitted(self._census[1], automatic=False) if self.with_automatic else self._gathered
-        return {(min(ends), max(ends)) for each in settled for ends in each.missing}
+        settled = self._admitted(self._to_gather, automatic=False) if self.with_automatic else self._gathered
+        counted = self._counted.settled.missing[1:].T.tolist() if self._counted else []
+        return {(min(ends), max(ends)) for ends in chain(counted, *(each.missing for each in settled))}
 
     @cached_property
     def to_queue(self) -> set[Ends]:

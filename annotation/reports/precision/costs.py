@@ -39,7 +39,7 @@ class Offer:
 
 def offer_for(version: AutomaticVersion, results: PairQuerySet, sizes: list[int]) -> Offer:
     project, not_blind = version.project, topics_not_blind(version.project)
-    found = all_predictions(version, results).at_least(version.threshold)
+    found = all_predictions(version, results, at_least=version.threshold)
     chances = found.rows["probability"][~np.isin(found.topics, list(not_blind))]
     links, left_out, expected_right = (
         len(chances),

@@ -67,7 +67,7 @@ def test_a_list_of_many_topics_is_the_same_though_most_are_only_counted(lead, ve
         {"limit": 5, "offset": 7},
         {"automatic": "true", "limit": 9, "offset": 11},
         {"automatic": "true", "complete": "false", "type": "1:1"},
-        {"made_by": "identical", "split": "train"},
+        {"made_by": "identical", "split": "train", "complete": "false"},
     ]
 
     def replies():
@@ -76,8 +76,8 @@ def test_a_list_of_many_topics_is_the_same_though_most_are_only_counted(lead, ve
 
     gathered = replies()
     assert all(reply["results"] for reply in gathered[::2])
-    monkeypatch.setattr(listing, "_MOST_TOPICS_GATHERED", 0)
+    monkeypatch.setattr(listing, "_MOST_TOPICS_GATHERED", 1)
     assert replies() == gathered
-    counted, others = listing.Listing(lead.member, listing.Filters())._census
-    assert len(counted.topic)
-    assert others
+    counted = listing.Listing(lead.member, listing.Filters())._counted
+    assert set(counted.groups.complete) == {True, False}
+    assert counted.left
