@@ -10,7 +10,10 @@ export { clearNote, note };
 const documentsUrl = document.querySelector("main").dataset.documents;
 
 /** A file's folder, and the date that is shown beside it anyway, would crowd out the rest of its name. */
-export const titleOf = ({ name, title, date }) => title || name.split("/").at(-1).replace(new RegExp(`^${date}[ _-]+(?=.)`), "");
+export function titleOf({ name, title, date }) {
+  const file = name.split("/").at(-1);
+  return title || (date ? file.replace(new RegExp(`^${date}[ _-]+(?=.)`), "") : file);
+}
 
 export function showSource(article, passage) {
   const { id, side, source, date } = passage.document;

@@ -106,6 +106,17 @@ def test_right_to_left_text_keeps_its_order_and_markup_stays_text(project, lead,
     assert plant < general < motors
 
 
+def test_a_source_is_named_without_its_date_and_otherwise_in_full(project, lead, ann, new_page):
+    first, second = "The trial found no effect.\n\nIt rained.", "No effect was found in the trial."
+    lead.upload({"null-result.txt": first, "2009-03-05 trial.txt": second})
+    lead.rank()
+    lead.select(count=1)
+    page = new_page(ann)
+    page.goto(ann.url("judge"))
+    shown_pair(page)
+    assert sorted(page.locator("#pair .source").all_text_contents()) == ["null-result", "trial"]
+
+
 def test_annotators_decide_together_skip_and_undo(queued, ann, ben, new_page):
     first, second = ann.judge(["similar", "similar"])
     ben.judge(["not", "not"])
