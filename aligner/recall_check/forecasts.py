@@ -42,14 +42,13 @@ def forecast(plan: Plan, size: int, missed: float) -> Forecast:
     leaves the automatic links out.
     """
     size = min(size, plan.passages)
-    links = int((plan.frame.status == Status.AUTOMATIC).sum())
-    held, reach = plan.known + links, plan.reaches(size)[1]
+    held, reach = plan.known + plan.automatic_links, plan.reaches(size)[1]
 
     def bound(missed: float) -> float:
         # Rounding must not leave a sliver unseen where every pair is shown.
         hits = missed * round(reach.shown, 6)
         most = hits + most_unseen(missed - hits, missed * reach.stands_for, reach.stands_for)
-        return share(held + (0 if links else hits), held + most)
+        return share(held + (0 if plan.automatic_links else hits), held + most)
 
     return Forecast(size, _candidates(plan, size), bound(0), bound(missed))
 
@@ -60,7 +59,7 @@ def offer_sizes(plan: Plan, missed: float, sizes: Sequence[int] = SIZES) -> Offe
     forecasts = [
         each for size in possible if (each := forecast(plan, size, missed)).best_bound >= LEAST_BOUND
     ]
-    held = plan.known + int((plan.frame.status == Status.AUTOMATIC).sum())
+    held = plan.known + plan.automatic_links
     if not forecasts or not held:
         return Offer([], None)
     wanted = share(held, held + missed) - _NEAR_ENOUGH

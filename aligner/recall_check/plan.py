@@ -58,6 +58,10 @@ class Plan:
     def known(self) -> int:
         return int((self.frame.status == Status.ALIGNED).sum())
 
+    @cached_property
+    def automatic_links(self) -> int:
+        return int((self.frame.status == Status.AUTOMATIC).sum())
+
     def listing(self, passages: np.ndarray | slice | int, appeal: np.ndarray | float) -> np.ndarray:
         return np.minimum(self.factors[passages] * appeal, 1)
 

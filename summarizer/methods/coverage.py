@@ -49,7 +49,7 @@ def candidates_of(
     # A flawed sentence is better than a story that goes untold.
     lacks_any = np.bincount(story, able)[story] == 0
     allowed = usable & original & (sound & (alone | needs_previous) | lacks_any)
-    quality = readable * _standing(budget, whole, positions) * budget.fitting(allowed)
+    quality = readable * _self_sufficiency(budget, whole, positions) * budget.fitting(allowed)
     concepts, counted = find_concepts(collection), np.flatnonzero(original)
     weights = concept_weights(concepts, counted, collection.document_of, positions)
     problem = Problem(concepts.incidence, collection.sentence_counts, weights, quality, budget)
@@ -94,7 +94,7 @@ def _adds_to_previous(collection: Collection) -> np.ndarray:
     return (np.diff(collection.document_of, prepend=-1) == 0) & ~is_repeat
 
 
-def _standing(budget: Budget, whole: np.ndarray, positions: np.ndarray) -> np.ndarray:
+def _self_sufficiency(budget: Budget, whole: np.ndarray, positions: np.ndarray) -> np.ndarray:
     """A sentence that is short for these documents, or comes late in one, tends to lean on its context."""
     fullness = np.minimum(1, budget.lengths / (FULL_LENGTH_SHARE * np.median(budget.lengths)))
     earliness = 1 - LATE_DISCOUNT * positions / (positions + LATE_POSITION)

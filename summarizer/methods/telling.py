@@ -78,13 +78,13 @@ def _in_order(shortlist: Shortlist, chosen: list[int], replaced: Mapping[int, in
 
     A swapped wording stands where the one that it replaces would.
     """
-    standing = {place: shortlist.sentences[replaced.get(place, place)] for place in chosen}
-    in_order = sorted(chosen, key=lambda place: (standing[place].document_index, standing[place].start))
-    openings = {standing[place].document_index: standing[place].opening for place in reversed(in_order)}
+    slots = {place: shortlist.sentences[replaced.get(place, place)] for place in chosen}
+    in_order = sorted(chosen, key=lambda place: (slots[place].document_index, slots[place].start))
+    openings = {slots[place].document_index: slots[place].opening for place in reversed(in_order)}
     first = max(sorted(openings), key=openings.__getitem__)
 
     def rank(place: int) -> tuple[bool, datetime.date, float]:
-        index = standing[place].document_index
+        index = slots[place].document_index
         return index != first, shortlist.dates[index] or datetime.date.max, -openings[index]
 
     return sorted(in_order, key=rank)

@@ -25,6 +25,7 @@ def test_two_people_link_an_original_and_its_rewrite_by_keyboard(project, lead, 
     press(page, "Enter")
     at_passage(page, 1)
     expect(page.locator("#partners li").first).to_contain_text("Passage 1 · Suggested")
+    expect(page.locator("#partners li").first.locator("mark").first).to_have_text("storm")
     press(page, "Enter")
     at_passage(page, 2)
     press(page, "f")

@@ -1,23 +1,15 @@
 // The current passage's partners: those suggested, each with its digit, and any others that are linked.
 
+import { markedAs, withMarks } from "../marks.js";
 import { text } from "../texts.js";
 import { passages } from "./columns.js";
 
 const list = document.getElementById("partners");
 const template = document.getElementById("partner-template").content.firstElementChild;
+const asShared = markedAs("mark", "shared");
 let shown;
 
-function marked(passage, spans = []) {
-  // The server counts code points.
-  const characters = Array.from(passage);
-  const cuts = [0, ...spans.flat(), characters.length];
-  return cuts.slice(1).map((end, index) => {
-    const part = characters.slice(cuts[index], end).join("");
-    return index % 2 ? Object.assign(document.createElement("mark"), { textContent: part }) : part;
-  });
-}
-
-function row({ partner, digit, shared, label, suggested, vote }, isOpen) {
+function row({ partner, digit, shared = [], label, suggested, vote }, isOpen) {
   const item = template.cloneNode(true);
   const [pick, partial] = item.querySelectorAll("button");
   const { number, text: passage } = passages.get(partner);
@@ -31,7 +23,7 @@ function row({ partner, digit, shared, label, suggested, vote }, isOpen) {
   if (isOpen) pick.ariaPressed = Boolean(label);
   pick.querySelector("kbd").textContent = digit ?? "";
   pick.querySelector(".note").textContent = notes.filter(Boolean).join(" · ");
-  pick.querySelector(".text").append(...marked(passage, shared));
+  pick.querySelector(".text").append(withMarks(passage, [[shared, asShared]]));
   if (digit) Object.assign(pick.dataset, { keys: digit, keyHelp: text("pick", { digit }) });
   if (partial) Object.assign(partial, { hidden: !(isOpen && label), ariaPressed: label === "partial" });
   return item;
