@@ -51,7 +51,7 @@ def addresses(project: Project) -> Iterator[tuple[str, str]]:
         if needs_alignment and not project.automatic_versions.exists():
             continue
         if is_of_the_project and reader != "admin" and name not in _DOWNLOADS:
-            yield name, address + "confirm=true" * needs_alignment
+            yield name, address + "confirm=true" * (name == "api-automatic-links")
 
 
 def _arguments(project: Project) -> dict[str, object]:

@@ -22,6 +22,8 @@ from corpora.models import Document, Project, Segment
 
 # Learning reads a topic more than once, so topics stay in memory up to this many pairs.
 _PAIRS_KEPT = 2_000_000
+# What the aligner works out for a kept segment takes the memory of at least so many pairs.
+_PAIRS_FOR_A_SEGMENT = 60
 # Two documents that were submitted side by side settle far more negatives than there is any doubt about.
 _NEGATIVES_PER_SEGMENT = 5
 
@@ -31,9 +33,13 @@ class Materials:
 
     def __init__(self, project: Project, numbering: Numbering, pool_of: Callable[[int, Topic], Pool]) -> None:
         self.project, self.numbering, self._pool_of = project, numbering, pool_of
-        self.corpus = Corpus(len(numbering.topic_ids), self.load)
         self._kept: dict[int, Material] = {}
         self._room, self.has_screened = _PAIRS_KEPT, has_screened(project)
+
+    @property
+    def corpus(self) -> Corpus:
+        """Not stored: the circle of references would keep the topics in memory long after a job."""
+        return Corpus(len(self.numbering.topic_ids), self.load)
 
     def load(self, number: int) -> Material:
         if number in self._kept:
@@ -45,7 +51,8 @@ class Materials:
         scores = aligner_scores(topic_id, ids) | self._screening_scores(topic_id, ids)
         material = Material(topic, self._pool_of(number, topic), scores)
         if len(material.pool) <= self._room:
-            self._kept[number], self._room = material, self._room - len(material.pool)
+            self._kept[number] = material
+            self._room -= len(material.pool) + _PAIRS_FOR_A_SEGMENT * len(topic)
         return material
 
     def _screening_scores(self, topic_id: int, segment_ids: np.ndarray) -> dict[str, Scores]:
@@ -93,7 +100,9 @@ def numbering_of(project: Project, topic_ids: list[int] | None = None) -> Number
     """Of today's segments, in these topics or in all."""
     segments = Segment.objects.of(project).current()
     if topic_ids is not None:
-        segments = segments.filter(document__topic__in=as_subquery(topic_ids))
+        # As a list, or PostgreSQL reads the whole table of segments for every part.
+        chosen = Document.objects.filter(topic__in=as_subquery(topic_ids)).values_list("pk", flat=True)
+        segments = segments.filter(document__in=list(chosen))
     ids, starts, documents, topics = columns(segments, "pk", "start", "document", "document__topic")
     in_reading_order = ids[np.lexsort((ids, starts, documents, topics))]
     found, sizes = np.unique(topics, return_counts=True)
