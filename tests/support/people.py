@@ -11,6 +11,8 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
+from annotation.core.voting import cast_vote
+from annotation.models import Annotator
 from corpora.models import Member
 from jobs.running import run_ready_jobs
 
@@ -99,6 +101,13 @@ class Person:
         response = self.send_vote(pair, label, **fields)
         assert response.status_code == 201, response.text
         return response.json()
+
+    def vote_on_many(self, labels):
+        """Labels by pair. It skips the requests, which take as long as the votes themselves."""
+        annotator = Annotator.objects.of(self.member)
+        for pair, label in labels.items():
+            fields = {"pair_id": pair, "label": label, "uuid": uuid.uuid4(), "sequence": next(_sequence)}
+            cast_vote(project=annotator.project, annotator=annotator, **fields)
 
     def judge(self, labels):
         """Gives these labels to the next pairs, and returns the pairs' ids."""

@@ -22,8 +22,9 @@ def in_gold(passage, candidate):
 def judge_all(*people):
     for person in people:
         while pairs := person.reserve()["pairs"]:
-            for pair in pairs:
-                person.vote(pair["id"], "similar" if in_gold(pair["a"], pair["b"]) else "not")
+            person.vote_on_many(
+                {pair["id"]: "similar" if in_gold(pair["a"], pair["b"]) else "not" for pair in pairs}
+            )
 
 
 def screening_of(project, **options):

@@ -39,9 +39,12 @@ def work(person, count, label_of=lambda names: "similar" if names in GOLD else "
     while len(judged) < count and (pairs := person.reserve(20)["pairs"]):
         if refit:
             run_ready_jobs()
-        for pair in pairs[: min(8, count - len(judged))]:
-            judged.append((pair["a"]["name"], pair["b"]["name"]))
-            person.vote(pair["id"], label_of(judged[-1]))
+        names = {
+            pair["id"]: (pair["a"]["name"], pair["b"]["name"])
+            for pair in pairs[: min(8, count - len(judged))]
+        }
+        person.vote_on_many({pair: label_of(each) for pair, each in names.items()})
+        judged += names.values()
     return judged
 
 

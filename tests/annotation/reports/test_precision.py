@@ -54,8 +54,7 @@ def report(lead, check):
 
 
 def judge(person, other_labels=None):
-    for pair in person.batch():
-        person.vote(pair, (other_labels or {}).get(pair, "similar"))
+    person.vote_on_many({pair: (other_labels or {}).get(pair, "similar") for pair in person.batch()})
 
 
 def ids(check):
