@@ -58,6 +58,8 @@ axe-core: .venv/axe-core/axe-core-$(AXE_VERSION).tgz
 $(BIN)/pip:
 	$(if $(PYTHON),,$(error Monalign needs Python 3.11 or later; name yours with PYTHON=/path/to/python))
 	$(PYTHON) -m venv .venv
+	@# Python 3.11 puts it into every environment, and nothing here needs it.
+	@$(BIN)/pip uninstall --quiet --quiet --yes setuptools
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing Monalign into .venv; the first time takes a minute or two."

@@ -1,8 +1,6 @@
 """Rewrites the parts of the manual that come from the code: `python -m docs.generate`."""
 
 import argparse
-import importlib
-import keyword
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,7 +8,7 @@ from pathlib import Path
 
 import django
 
-from monalign.cli import COMMANDS
+from monalign.cli import COMMANDS, module_of
 
 REFERENCE = Path(__file__).parent / "reference"
 _MARK = "<!-- The rest of this page is written by `python -m docs.generate`. -->\n"
@@ -19,8 +17,7 @@ _READING = "reading"
 
 def parser_of(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"monalign {command}", add_help=False)
-    module = f"{command}_" if keyword.iskeyword(command) else command.replace("-", "_")
-    importlib.import_module(f"monalign.cli.{module}").add_arguments(parser)
+    module_of(command).add_arguments(parser)
     return parser
 
 

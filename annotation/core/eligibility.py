@@ -21,9 +21,7 @@ from corpora.models import Member, Project, Topic
 
 def judging_annotator(member: Member) -> Annotator:
     if not member.annotates:
-        raise PermissionDenied(
-            _("You don't judge pairs in this project. A lead can change that under Team.")
-        )
+        raise PermissionDenied(_("You don't judge pairs in this project. A lead can change that under Team."))
     return Annotator.objects.of(member)
 
 

@@ -7,6 +7,7 @@ import keyword
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NoReturn
 
 from common.errors import InputError
@@ -34,6 +35,11 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
+def module_of(command: str) -> ModuleType:
+    stem = f"{command}_" if keyword.iskeyword(command) else command.replace("-", "_")
+    return importlib.import_module(f"{__name__}.{stem}")
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="monalign", description="Build a corpus of aligned passages that people verified.")
     parser.add_argument("--version", action="version", version=f"monalign {__version__}")
@@ -44,8 +50,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         )
         # Only the chosen command is imported: numpy and Django each take longer than `--help` should.
         if argv and argv[0] == name:
-            stem = f"{name}_" if keyword.iskeyword(name) else name.replace("-", "_")
-            module = importlib.import_module(f"{__name__}.{stem}")
+            module = module_of(name)
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
             if hasattr(module, "spelled_out"):

@@ -18,7 +18,12 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add("--language", default="en", metavar="CODE", help="an ISO 639-1 code (default: en)")
     add("--unit", choices=UNITS, default="paragraph", help="what a segment is (default: paragraph)")
     add("--encoding", metavar="NAME", help="the files' encoding (default: detected)")
-    add("--folders", choices=FOLDERS, help="what folders stand for (default: topics, unless named for sides)")
+    add(
+        "--folders",
+        choices=FOLDERS,
+        help="whether folders are topics, sides, or one source and the rest "
+        "(default: topics, unless named for sides)",
+    )
     add(
         "--first-side",
         metavar="NAME",

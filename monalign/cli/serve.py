@@ -10,9 +10,11 @@ def _port(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--demo", action="store_true", help="open the sample project, apart from real work")
+    parser.add_argument("--demo", action="store_true", help="open the sample projects, apart from real work")
     parser.add_argument("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 shares it with the network")
-    parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    parser.add_argument(
+        "--port", type=_port, default=8000, metavar="N", help="the port to listen on (default: 8000)"
+    )
     add_data_dir_argument(parser)
     parser.add_argument("--no-browser", action="store_true", help="don't open a browser")
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from django.db.models import Q
 
 from annotation.candidates.ranking.changes import segments_differ
-from annotation.models import AutomaticVersion, CheckedPair, PairQuerySet, SettledBy, Verdict
+from annotation.models import AutomaticVersion, CheckedPair, KeptPair, PairQuerySet, SettledBy, Verdict
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,12 @@ def changes_since(version: AutomaticVersion, pairs: PairQuerySet) -> ChangesSinc
     decided = Verdict.objects.filter(author__project=version.project, created_at__gt=since).values("pair")
     # A check's own pairs are no reason to align again, which would leave its result behind.
     checked = CheckedPair.objects.filter(precision_check__version__run=run).values("pair")
+    kept = KeptPair.objects.filter(task__recall_check__version__run=run).values("pair")
     later = (
         pairs.complete()
         .filter(Q(completed_at__gt=since) | Q(pk__in=decided))
         .exclude(settled_by=SettledBy.IDENTICAL)
         .exclude(pk__in=checked)
+        .exclude(pk__in=kept)
     )
     return ChangesSince(segments_differ(version.project, run.segments, since), later.count())
