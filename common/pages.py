@@ -7,7 +7,9 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.serializers import Serializer
 
 from common.errors import InputError
@@ -26,6 +28,13 @@ def page_of(request: HttpRequest, items: Any, size: int = 100) -> Page:
 def number_in(request: HttpRequest, name: str) -> int | None:
     value = request.GET.get(name, "")
     return int(value) if is_id(value) else None
+
+
+def back_or(request: HttpRequest, otherwise: str) -> HttpResponse:
+    """To the page that the form names in `next`, if that is one of ours."""
+    page = request.POST.get("next", "")
+    is_ours = page.startswith("/") and url_has_allowed_host_and_scheme(page, allowed_hosts=None)
+    return redirect(page if is_ours else otherwise)
 
 
 def text_in(request: HttpRequest, name: str) -> str:

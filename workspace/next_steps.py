@@ -57,11 +57,8 @@ def next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[St
     if any(job.kind == "upload" for job in facts["jobs"]) and not facts["pairs"]:
         return [Step(_("The documents are being stored."))]
     steps = _setting_up(member, facts) if member.is_lead else []
-    staffing = (
-        _staffing(member, facts["rule"], facts["workload"])
-        if member.is_lead and facts["counts"]["documents"]
-        else []
-    )
+    has_work = member.is_lead and facts["counts"]["documents"]
+    staffing = _staffing(member, facts["rule"], facts["workload"]) if has_work else []
     # Once a link is out, the lead can only wait for it to be used.
     if staffing and staffing[0].deed:
         steps, staffing = steps + staffing, []
@@ -79,7 +76,7 @@ def next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[St
     if disputed := facts["outcomes"]["disputed"]:
         text = ngettext("%s pair is disputed.", "%s pairs are disputed.", disputed) % f"{disputed:,}"
         steps.append(Step(text, _("Settle disputes"), "disputes"))
-    steps = (steps + _reviewing(member, own, facts) + staffing) or _going_on(member, facts)
+    steps = (steps + _reviewing(member, own, facts) + staffing) or _when_nothing_waits(member, facts)
     if member.is_lead and _goes_on_unranked(facts):
         steps += _ranking(member, facts)
     return steps
@@ -91,11 +88,8 @@ def _reviewing(member: Member, own: Annotator, facts: dict[str, Any]) -> list[St
         return []
     review = catch_up(member.project)
     if review is None:
-        return [
-            Step(
-                _("The review has its questions, and has not been started."), _("Start the review"), "review"
-            )
-        ] * member.is_lead
+        text = _("The review has its questions, and has not been started.")
+        return [Step(text, _("Start the review"), "review")] if member.is_lead else []
     steps = []
     may_have_more = facts["unseen"] and not review.stopped_at and review.sample is None
     if member.annotates and (may_have_more or groups_for(own, unopened_too=True).exists()):
@@ -204,10 +198,10 @@ def _staffing(member: Member, rule: Rule, workload: Workload | None) -> list[Ste
     return []
 
 
-def _going_on(member: Member, facts: dict[str, Any]) -> list[Step]:
+def _when_nothing_waits(member: Member, facts: dict[str, Any]) -> list[Step]:
     progress = facts["side_by_side"]
     if not progress or not progress.left:
-        return [_waiting_or_ending(member, facts)]
+        return [_after_the_queue(member, facts)]
     text = (
         ngettext(
             "%s document pair has yet to be finished side by side.",
@@ -220,7 +214,7 @@ def _going_on(member: Member, facts: dict[str, Any]) -> list[Step]:
         comparing = Step(text, _("Compare documents"), "next-comparison")
     else:
         comparing = Step(text, _("See who has submitted"), "comparisons")
-    return [comparing, _waiting_or_ending(member, facts)] if facts["has_queue"] else [comparing]
+    return [comparing, _after_the_queue(member, facts)] if facts["has_queue"] else [comparing]
 
 
 def _has_unseen_submissions(member: Member) -> bool:
@@ -258,7 +252,7 @@ def _after_the_precision(project: Project) -> Step:
     )
 
 
-def _waiting_or_ending(member: Member, facts: dict[str, Any]) -> Step:
+def _after_the_queue(member: Member, facts: dict[str, Any]) -> Step:
     if facts["screening"] and facts["screening"].pairs_left:
         return Step(_("Pairs are being screened."), _("See the screening"), "screening")
     if (

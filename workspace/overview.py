@@ -17,13 +17,13 @@ from annotation.core.rule import Rule
 from annotation.judging.progress import progress_of
 from annotation.models import LINKED, Annotator, Comparison, Pair
 from annotation.reports.recall.check.findings import standing_checks
+from annotation.reports.recall.running.display import LEAST_FOUND, shown_estimate
 from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
-from annotation.reports.recall.running.showing import LEAST_FOUND, shown_estimate
 from annotation.reports.statistics.contradictions import contradictions_in
 from annotation.reports.statistics.forecast import WHY_NO_DATE
 from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.workload import workload_of
-from annotation.screening.standing import screening_under_way
+from annotation.screening.under_way import screening_under_way
 from annotation.side_by_side.progress import side_by_side_progress
 from common.transactions import snapshot
 from corpora.counts import corpus_counts

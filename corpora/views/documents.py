@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from common.any_case import any_case
-from common.pages import number_in, page_of
+from common.pages import number_in, page_of, text_in
 from corpora.access import member_view
 from corpora.counts import corpus_counts, with_segment_counts
 from corpora.models import Document, Member
@@ -19,7 +19,7 @@ def documents(request: HttpRequest, member: Member) -> HttpResponse:
     listed = (
         Document.objects.of(project).select_related("topic").defer("text", "extra").order_by("topic", "pk")
     )
-    if query := request.GET.get("q", "").replace("\0", "").strip():
+    if query := text_in(request, "q"):
         in_topic = Q(topic__name=query) | Q(topic__name__regex=f"^{any_case(query)}$")
         listed = listed.filter(Q(name__icontains=query) | Q(title__icontains=query) | in_topic)
     page = page_of(request, listed)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common.any_case import any_case
-from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid
+from common.pages import errors_as_messages, errors_on, number_in, page_of, posted, require_valid, text_in
 from corpora.access import lead_view
 from corpora.models import Member, Upload, UploadKind
 from corpora.readers import DATE_ORDERS, RULES, Limits
@@ -69,7 +69,7 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
             others = found.options if number_in(request, "answer") else {"by_file": by_file}
             lifecycle.read_again(upload=found, options=others | form.options())
             return redirect(found)
-    query = request.GET.get("q", "").strip()
+    query = text_in(request, "q")
     wanted = re.compile(any_case(query))
     listed = [file for file in skipped + files if wanted.search(file["path"])]
     page = page_of(request, listed, _FILES_ON_A_PAGE)

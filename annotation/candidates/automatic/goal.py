@@ -16,9 +16,8 @@ from annotation.models import Annotator, Origin, PairQuerySet, Ranking
 from common.errors import InputError
 from corpora.goals import MOST_HOURS, check_goal
 from corpora.models import Goal, Member, Project
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 from jobs.models import Job
 
 PAIRS_FOR_THE_CHECK = 250
@@ -69,10 +68,7 @@ def set_goal(*, member: Member, goal: str, hours: float | None = None) -> Job:
     if ranking is None or not _serves(ranking, goal):
         budget = budget_of(project) if goal == Goal.LARGE else None
         rank_again(member=member, to_teach_with=budget.for_the_queue if budget else None)
-    subject = project.job_subject
-    return enqueue(
-        "goal", title=_("Plan the queue"), subject=subject, serial_key=subject, project_id=project.pk
-    )
+    return enqueue_in_turn(project, "goal", _("Plan the queue"), project_id=project.pk)
 
 
 def _serves(ranking: Ranking, goal: str) -> bool:

@@ -14,8 +14,8 @@ from annotation.reports.recall.audits import start_audit
 from annotation.reports.recall.check.views import checks_context, offers_context
 from annotation.reports.recall.estimates import latest_audit
 from annotation.reports.recall.method_comparisons import evaluations_of, start_comparison
+from annotation.reports.recall.running.display import LEAST_FOUND, shown_estimate
 from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
-from annotation.reports.recall.running.showing import LEAST_FOUND, shown_estimate
 from annotation.reports.recall.yields import yield_of
 from annotation.reports.screening.figures import screening_figures
 from common.pages import as_the_api_takes, errors_as_messages

@@ -14,7 +14,7 @@ from annotation.reports.screening.notes import answers_with_notes
 from annotation.screening import phases
 from annotation.screening.listing import JOB_KIND
 from annotation.screening.pace import screening_pace
-from annotation.screening.standing import screening_under_way
+from annotation.screening.under_way import screening_under_way
 from common.pages import as_the_api_takes, errors_as_messages, errors_on, page_of, posted, require_valid
 from corpora.access import lead_view
 from corpora.counts import corpus_counts

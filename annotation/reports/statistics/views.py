@@ -8,9 +8,7 @@ from typing import Any
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.defaultfilters import date, floatformat
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
 
@@ -26,7 +24,7 @@ from annotation.reports.statistics.pair_table import PairTable
 from annotation.reports.statistics.quick_votes import LEAST_MS, MOST_MS, quick_votes
 from annotation.reports.statistics.trends import LEAST_BLOCK, Block, trends_of
 from common.errors import InputError
-from common.pages import number_in, page_of, require_valid
+from common.pages import back_or, number_in, page_of, require_valid
 from corpora.access import lead_view, member_view, while_archived
 from corpora.models import Document, Member, Project, Segment
 
@@ -39,9 +37,7 @@ PAIRS_ON_A_PAGE = 50
 @require_POST
 def catch_up(request: HttpRequest, member: Member) -> HttpResponse:
     open_results(member)
-    back = request.POST.get("next", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if is_ours else member.project)
+    return back_or(request, member.project.get_absolute_url())
 
 
 @lead_view

@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from annotation.core.results import known_results
 from annotation.reports.recall.check.offers import RecallCost, costs_in
+from annotation.reports.recall.running.display import ModelsEstimate, shown_estimate
 from annotation.reports.recall.running.refreshing import estimate_for, estimate_jobs
-from annotation.reports.recall.running.showing import ModelsEstimate, shown_estimate
 from common.api.describing import described
 from corpora.access import LeadAPIView
 
