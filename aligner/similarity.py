@@ -1,5 +1,7 @@
 """How alike the two texts of each listed pair are, by several measures."""
 
+import re
+
 import numpy as np
 import regex
 from scipy import sparse
@@ -10,6 +12,8 @@ from aligner.topics import Topic, sequence_matrix
 from corpora.text.terms import fold
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+# The same words in ASCII text, found several times as fast.
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _GRAM_SIZES = (3, 4, 5)
 _HASH_BITS = 22
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
@@ -99,7 +103,11 @@ def _svsm(counts: sparse.csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def word_sequences(texts: list[str]) -> tuple[sparse.csr_array, list[str]]:
     """A row for each text with an entry for each word, stop words too, in reading order."""
-    return sequence_matrix(_WORD.findall(fold(text)) for text in texts)
+    return sequence_matrix(map(_words_of, texts))
+
+
+def _words_of(text: str) -> list[str]:
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
 def _word_pairs(words: sparse.csr_array) -> sparse.csr_array:

@@ -14,6 +14,7 @@ from aligner.candidates import Criteria, blend, rank_topic, select
 from aligner.pool import Pool, build_pool
 from aligner.pools import Pairs, Pools
 from aligner.scope import SCOPES, count_pairs
+from aligner.similarity import word_sequences
 from tests.aligner.corpus import make_topic, random_topic, retold_topic, triples
 
 
@@ -164,3 +165,8 @@ def test_pairs_outside_the_pools_are_sampled_evenly_and_never_twice():
     assert sorted(triples(pools.sample_outside(len(outside) - 5, asked, random))) == outside[5:]
     draws = Counter(pair for _ in range(150) for pair in triples(pools.sample_outside(20, asked, random)))
     assert chisquare([draws[pair] for pair in outside[5:]]).pvalue > 0.01
+
+
+def test_ascii_text_has_the_words_that_it_has_beside_other_letters():
+    text = "".join(f"A{chr(code)}b9 " for code in range(128))
+    assert word_sequences([text])[1] == word_sequences([f"{text} é"])[1][:-1]
