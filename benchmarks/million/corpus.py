@@ -24,9 +24,10 @@ _COMMON, _RARE = 150, 12_000
 _CHANGED_IN_AN_ORIGINAL = 0.4
 # What a rewrite does with a sentence, and how often.
 _FATES = {"copied": 5, "reworded": 65, "split": 10, "joined": 5, "dropped": 15}
-_ADDED = 0.1
+# For each sentence, the chances that a new one follows it, and that it moves elsewhere.
+_ADDED, _MOVED = 0.1, 0.15
 # The share of its words that a rewording replaces or leaves out is drawn between these.
-_REWORDING = (0.1, 0.8)
+_REWORDING = (0.2, 1.0)
 
 
 @dataclass
@@ -88,8 +89,9 @@ class _Writer:
         original, spare = sentences[:size], sentences[size:]
         rewrite, links = [], []
         for sources, words in self._rewritten(original, spare):
-            rewrite.append(_text(words))
-            links += [(_text(source), rewrite[-1]) for source in sources]
+            place = self._chance.randint(0, len(rewrite)) if self._chance.random() < _MOVED else len(rewrite)
+            rewrite.insert(place, _text(words))
+            links += [(_text(source), rewrite[place]) for source in sources]
         return list(map(_text, original)), rewrite, links
 
     def _new_sentences(self, count: int) -> list[Words]:
