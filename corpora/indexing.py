@@ -5,7 +5,7 @@ that have gone, and itself indexes those that no block holds, such as the few th
 """
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from importlib.metadata import version
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from common.columns import as_subquery, columns, looked_up
 from common.transactions import batches, snapshot
 from corpora.models import Document, IndexBlock, Project, Segment
+from corpora.segment_documents import SegmentDocuments, runs_of
 from corpora.text.word_index import Indexer, WordIndex
 
 # Raise it with any change to a block's form, or to the stems of any text.
@@ -35,7 +36,9 @@ class ProjectIndex:
         with snapshot():
             blocks = list(_blocks(project, kind).filter(analysis=_analysis(project)))
             places = _places(blocks)
-            wanted = _current(project, places)[0] if rows is None else columns(rows, "pk")[0]
+            wanted = (
+                _all_segments(project, [runs_of(*places[:2])]).ids if rows is None else columns(rows, "pk")[0]
+            )
             if len(missing := _not_in(places, wanted)):
                 blocks += _new_blocks(project, kind, missing, Indexer(project.language))
                 places = _places(blocks)
@@ -57,25 +60,28 @@ class ProjectIndex:
         return np.concatenate([np.zeros(0, bool), *masks])[self._order]
 
 
-def current_segments(project: Project) -> NDArray:
-    """Two rows: the ids of all current segments, ascending, and their documents' ids."""
-    return _current(project, _places(_blocks(project, Segment).only("places")))
+def segment_documents(project: Project, topic_ids: Collection[int] | None = None) -> SegmentDocuments:
+    """Of these topics, or of all."""
+    if topic_ids is None:
+        blocks = _blocks(project, Segment).only("places")
+        return _all_segments(project, [runs_of(*_places([block])[:2]) for block in blocks])
+    segments = Segment.objects.current().filter(document__topic__in=as_subquery(list(topic_ids)))
+    return SegmentDocuments(runs_of(*columns(segments, "pk", "document")), np.empty(0, np.int64))
 
 
-def _current(project: Project, places: NDArray) -> NDArray:
-    """Mostly from the blocks' places, as the ids of a million segments take long to leave their table."""
-    segments = Segment.objects.of(project).current()
-    later = columns(segments.filter(pk__gt=places[0].max(initial=0)), "pk", "document")
-    (published,) = columns(Document.objects.of(project), "pk")
-    (retired,) = columns(project.segments.filter(retired=True), "pk")
-    is_current = np.isin(places[1], published) & ~np.isin(places[0], retired)
-    found = np.hstack([places[:2].compress(is_current, axis=1), later])
-    found = found.take(np.argsort(found[0], kind="stable"), axis=1)
-    if np.diff(found[0]).all() and found.shape[1] == segments.count():
-        return found
-    # Blocks are missing, or two updates at once have stored the same.
-    found = columns(segments, "pk", "document")
-    return found.take(np.argsort(found[0]), axis=1)
+def _all_segments(project: Project, indexed: list[NDArray]) -> SegmentDocuments:
+    """Mostly from the runs that the blocks hold, as a million ids take long to leave their table."""
+    segments, newest = (
+        Segment.objects.of(project),
+        max((each[1].max(initial=0) for each in indexed), default=0),
+    )
+    runs = np.hstack([*indexed, runs_of(*columns(segments.filter(pk__gt=newest), "pk", "document"))])
+    runs = runs[:, np.isin(runs[2], columns(Document.objects.of(project), "pk"))]
+    firsts, lasts, _documents = runs = runs[:, np.argsort(runs[0])]
+    # A block may be missing, or two updates at once may have stored the same segments.
+    if (firsts[1:] <= lasts[:-1]).any() or (lasts - firsts + 1).sum() != segments.count():
+        runs = runs_of(*columns(segments, "pk", "document"))
+    return SegmentDocuments(runs, columns(project.segments.filter(retired=True), "pk")[0])
 
 
 def update_index(project: Project, writing: Callable[[], AbstractContextManager] = nullcontext) -> None:

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from annotation.team.resegmenting.changes import join_segments, split_segment
+from common.columns import MISSING
 from corpora import indexing
 from corpora.indexing import update_index
 from corpora.models import Document, IndexBlock, Segment, Upload
@@ -139,7 +141,9 @@ def test_a_project_that_is_brought_in_has_its_index(stored, lead, read):
 def test_the_current_segments_are_the_same_from_the_blocks_as_from_their_table(stored, lead):
     def check():
         rows = Segment.objects.of(stored).current().order_by("pk").values_list("pk", "document")
-        assert indexing.current_segments(stored).T.tolist() == list(map(list, rows))
+        found, asked = indexing.segment_documents(stored), np.arange(rows.last()[0] + 9)
+        assert found.ids.tolist() == list(dict(rows))
+        assert found.of(asked).tolist() == [dict(rows).get(pk, MISSING) for pk in asked]
 
     check()
     stored.segments.filter(pk=stored.segments.earliest("pk").pk).update(retired=True)

@@ -9,6 +9,7 @@ import numpy as np
 from annotation.core.submitted import submitted_documents
 from annotation.models import LEAST_PROBABILITY, PREDICTION, AutomaticRun, AutomaticVersion, PairQuerySet
 from common.columns import MISSING, as_subquery, columns, looked_up, pair_keys
+from corpora.indexing import segment_documents
 from corpora.segment_documents import SegmentDocuments
 
 
@@ -79,7 +80,9 @@ def all_predictions(
     if touching is not None:
         wanted &= np.isin(rows["a"], touching) | np.isin(rows["b"], touching)
     rows, topics = rows.compress(wanted), np.repeat(np.array(list(data), np.int64), sizes).compress(wanted)
-    of_ends = (documents or SegmentDocuments(version.project, topic_ids)).of(np.stack([rows["a"], rows["b"]]))
+    of_ends = (documents or segment_documents(version.project, topic_ids)).of(
+        np.stack([rows["a"], rows["b"]])
+    )
     kept = (of_ends != MISSING).all(axis=0) & ~_are_among(rows, *columns(decided, "a", "b"))
     if submitted := submitted_documents(version.project, results):
         # `b` is the newer segment, and those that were cut after the submissions were not judged.

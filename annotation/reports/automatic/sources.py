@@ -9,7 +9,7 @@ from aligner.groups import GROUP_TYPES
 from annotation.candidates.automatic.links import all_predictions
 from annotation.models import AutomaticVersion, PairQuerySet
 from annotation.reports.groups.census import SOURCES, census_of, settled_links
-from corpora.segment_documents import SegmentDocuments
+from corpora.indexing import segment_documents
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def predictions_and_counts(
     version: AutomaticVersion, results: PairQuerySet
 ) -> tuple[np.ndarray, list[SourceCount]]:
     """With all that the version predicts, also below its threshold, as one array of `PREDICTION`."""
-    documents = SegmentDocuments(version.project)
+    documents = segment_documents(version.project)
     predicted = all_predictions(version, results, documents=documents)
     settled, automatic = settled_links(results, documents), predicted.at_least(version.threshold)
     census = census_of(version.project, settled, automatic)

@@ -31,8 +31,8 @@ from annotation.reports.groups.gathering import (
 )
 from common.columns import columns
 from common.transactions import batches
+from corpora.indexing import segment_documents
 from corpora.models import Project, Segment
-from corpora.segment_documents import SegmentDocuments
 
 # A prediction from here on is likely, also where the lead's threshold is higher.
 LIKELY_PREDICTION = 0.25
@@ -87,7 +87,7 @@ class Assessor:
 
     def count(self, topic_ids: Collection[int] | None, *, automatic: bool) -> Counted:
         """Where people have aligned and disputed nothing, only predictions bear on a group's completeness."""
-        project, results, documents = self.project, self.results, SegmentDocuments(self.project, topic_ids)
+        project, results, documents = self.project, self.results, segment_documents(self.project, topic_ids)
         settled, links, likely = settled_links(results, documents, topic_ids), None, None
         if version := self.version:
             read = partial(all_predictions, version, results, topic_ids, documents=documents)

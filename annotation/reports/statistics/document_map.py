@@ -7,8 +7,9 @@ import numpy as np
 
 from annotation.models import PairQuerySet
 from annotation.models.pairs import IS_ALIGNED
-from common.columns import columns, looked_up
+from common.columns import columns
 from common.transactions import snapshot
+from corpora.indexing import segment_documents
 from corpora.models import Project
 
 
@@ -30,11 +31,8 @@ class Ties:
 
     def __init__(self, project: Project, results: PairQuerySet) -> None:
         with snapshot():
-            rows, documents = (
-                columns(results, "a", "b", IS_ALIGNED),
-                columns(project.segments.all(), "pk", "document"),
-            )
-        ends = looked_up(rows[:2], *documents)
+            rows = columns(results, "a", "b", IS_ALIGNED)
+            ends = segment_documents(project).of(rows[:2])
         one, other = ends.min(axis=0), ends.max(axis=0)
         keys = one * (other.max(initial=0) + 1) + other
         _keys, first, tie, judged = np.unique(
