@@ -99,9 +99,8 @@ class Assessor:
         left = np.intersect1d(
             shown.topic, np.append(settled.topic[settled.source != SOURCES.index(IDENTICAL)], disputed)
         )
-        return Counted(
-            *(each.where(~np.isin(each.topic, left)) for each in (shown, of_settled)), left.tolist()
-        )
+        shown, of_settled = (each.where(~np.isin(each.topic, left)) for each in (shown, of_settled))
+        return Counted(shown, of_settled, left.tolist())
 
     def _add_predicted(self, gathering: Gathering, likely: _Likely) -> None:
         if self.version is None:
