@@ -9,30 +9,14 @@ import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 from benchmarks.application.figures import Figure, print_table
-from benchmarks.application.installation import Installation
 from benchmarks.gold_sets import data_parser
-from benchmarks.million.corpus import make_corpus
+from benchmarks.million.trial import measure
 from benchmarks.processes import compile_packages
 
 # Fewer have too few pairs to vote on.
 _LEAST_DOCUMENT_PAIRS = 10
-
-
-def measure(data: Path, document_pairs: int) -> list[Figure]:
-    corpus = make_corpus(data, document_pairs)
-    with Installation() as installation:
-        installation.open_database("postgresql")
-        installation.start_servers(workers=2)
-        # It imports models, which Django allows only once it is set up.
-        from benchmarks.million.course import Course
-
-        figures = list(Course(installation, corpus).run())
-        for process in installation.processes():
-            assert "Traceback" not in process.output, process.output
-        return figures
 
 
 def beside(figures: list[Figure], smaller: list[Figure]) -> list[Figure]:
