@@ -98,7 +98,7 @@ def test_bad_input_names_its_cause_and_loses_nothing(project, lead, files, optio
 
 def test_an_interrupted_import_shows_nothing_and_can_be_run_again(project, lead, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(storing.Segment.objects, "bulk_create", lambda *_: 1 / 0)
+        broken.setattr(storing, "insert_rows", lambda *_: 1 / 0)
         assert "Failed:" in lead.upload({"a.txt": PROSE})
     assert (Document.objects.count(), names(project)) == (1, [])
     assert lead.get("document", Document.objects.get().pk).status_code == 404
