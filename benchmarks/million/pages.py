@@ -16,7 +16,7 @@ MUST, AIM = 1000, 300
 _LISTED = 10
 _OF_THE_ALIGNMENT = ("automatic-documents", "api-automatic-links", "api-precision-check-costs")
 # They give files.
-_DOWNLOADS = ("api-pairs-to-score",)
+_DOWNLOADS = ("pairs-to-score", "api-pairs-to-score")
 
 
 def time_pages(lead: Caller, moment: str) -> list[Figure]:
