@@ -1,6 +1,7 @@
 """Between the database and the arrays that `aligner` works on."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
@@ -13,13 +14,14 @@ from aligner.topics import NO_SIDE, Topic
 from annotation.models import CandidateChunk, Pair, PairQuerySet, PoolChunk, Ranking, TopicCandidates
 from annotation.models.rankings import CANDIDATE
 from common.chunks import joined, pieces
-from common.columns import pair_keys
+from common.columns import columns, pair_keys
 from common.transactions import batches
 from corpora.models import Project, Segment
 from corpora.models.documents import SegmentQuerySet
 
 # The first release stored candidates as they are, and no id of a segment begins like this.
 _PACKED = b"\xff" * 8
+_TOPICS_AT_ONCE = 20
 _UNITS = 10.0**DECIMALS
 
 Writing = Callable[[], AbstractContextManager]
@@ -94,18 +96,19 @@ def candidates_by_topic(
     """Each topic's id, its candidates best first, and which are pairs already (or `among` these)."""
     pairs = Pair.objects.all() if among is None else among
     retired = retired_ids(ranking.project)
-    for stored in ranking.topics.order_by("topic_id"):
-        candidates = load_candidates(stored)
-        if len(retired):
-            candidates = candidates[~(np.isin(candidates["a"], retired) | np.isin(candidates["b"], retired))]
-        # As a list: given the queryset, numpy would turn a database outage into a TypeError.
-        ends = list(pairs.filter(topic=stored.topic_id).values_list("a", "b"))
-        paired = np.array(ends, np.int64).reshape(-1, 2)
-        yield (
-            stored.topic_id,
-            candidates,
-            np.isin(pair_keys(candidates["a"], candidates["b"]), pair_keys(*paired.T)),
-        )
+    for batch in batches(
+        list(ranking.topics.order_by("topic_id").values_list("topic", "pk")), _TOPICS_AT_ONCE
+    ):
+        topic_ids, stored_ids = zip(*batch, strict=True)
+        paired, content = pair_keys(*columns(pairs.filter(topic__in=topic_ids), "a", "b")), defaultdict(list)
+        chunks = CandidateChunk.objects.filter(candidates__in=stored_ids).order_by("pk")
+        for stored_id, data in chunks.values_list("candidates", "data"):
+            content[stored_id].append(data)
+        for topic_id, stored_id in batch:
+            found = _unpacked(b"".join(content[stored_id]))
+            if len(retired):
+                found = found[~(np.isin(found["a"], retired) | np.isin(found["b"], retired))]
+            yield topic_id, found, np.isin(pair_keys(found["a"], found["b"]), paired)
 
 
 def retired_ids(project: Project) -> np.ndarray:
