@@ -7,7 +7,7 @@ usually the next one, has the words that are left over.
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from aligner import scoring
+from aligner.cores import in_threads_if_many
 from aligner.groups import connected_parts
 from aligner.keys import pair_keys, pairs_of
 from aligner.similarity import character_grams
@@ -50,15 +51,19 @@ def shipped_weights() -> dict[str, float]:
 
 def likely_links(cases: Iterable[Judged], weights: Mapping[str, float] | None = None) -> Iterator[list[Link]]:
     """For each two documents, in reading order. Each link joins a group with a segment outside it."""
-    weights = weights or shipped_weights()
-    for batch in _batches(cases):
-        found: list[set[Link]] = [set() for _ in batch]
-        links, features = candidates(batch)
-        if len(links):
-            chances = expit(sum(weights[name] * column for name, column in features.items()))
-            for case, a, b in links[chances >= LIKELY].tolist():
-                found[case].add((a, b))
-        yield from map(sorted, found)
+    cases, weigh = list(cases), partial(_likely_in, weights or shipped_weights())
+    pairs = sum(len(case.texts_a) * len(case.texts_b) for case in cases)
+    return chain.from_iterable(in_threads_if_many(pairs, weigh, _batches(cases)))
+
+
+def _likely_in(weights: Mapping[str, float], batch: list[Judged]) -> list[list[Link]]:
+    found: list[set[Link]] = [set() for _ in batch]
+    links, features = candidates(batch)
+    if len(links):
+        chances = expit(sum(weights[name] * column for name, column in features.items()))
+        for case, a, b in links[chances >= LIKELY].tolist():
+            found[case].add((a, b))
+    return list(map(sorted, found))
 
 
 def _batches(cases: Iterable[Judged]) -> Iterator[list[Judged]]:

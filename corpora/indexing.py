@@ -7,7 +7,7 @@ that have gone, and itself indexes those that no block holds, such as the few th
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 
 import numpy as np
@@ -63,10 +63,15 @@ class ProjectIndex:
 def segment_documents(project: Project, topic_ids: Collection[int] | None = None) -> SegmentDocuments:
     """Of these topics, or of all."""
     if topic_ids is None:
-        blocks = _blocks(project, Segment).only("places")
-        return _all_segments(project, [runs_of(*_places([block])[:2]) for block in blocks])
+        blocks = _blocks(project, Segment).values_list("places", flat=True)
+        return _all_segments(project, [_runs_in(bytes(places)) for places in blocks])
     segments = Segment.objects.current().filter(document__topic__in=as_subquery(list(topic_ids)))
     return SegmentDocuments(runs_of(*columns(segments, "pk", "document")), np.empty(0, np.int64))
+
+
+@lru_cache(maxsize=1024)
+def _runs_in(places: bytes) -> NDArray:
+    return runs_of(*_unpacked(places)[:2])
 
 
 def _all_segments(project: Project, indexed: list[NDArray]) -> SegmentDocuments:
@@ -125,8 +130,11 @@ def _stemmer_versions() -> str:
 
 def _places(blocks: Iterable[IndexBlock]) -> NDArray:
     """Three rows: the texts' ids, their documents' ids and their starts."""
-    steps = (np.frombuffer(zlib.decompress(block.places), _NUMBER).reshape(3, -1) for block in blocks)
-    return np.hstack([np.zeros((3, 0), np.int64), *(each.cumsum(axis=1) for each in steps)])
+    return np.hstack([np.zeros((3, 0), np.int64), *(_unpacked(block.places) for block in blocks)])
+
+
+def _unpacked(places: bytes | memoryview) -> NDArray:
+    return np.frombuffer(zlib.decompress(places), _NUMBER).reshape(3, -1).cumsum(axis=1)
 
 
 def _packed(places: Sequence[tuple]) -> bytes:
