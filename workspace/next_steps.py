@@ -67,9 +67,9 @@ def next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[St
         steps.append(Step(text, _("Judge pairs"), "judge"))
     if member.annotates and facts["has_tasks"] and (passages := askable_tasks(own).count()):
         text = ngettext(
-            "%s passage is waiting for you to screen.", "%s passages are waiting for you to screen.", passages
+            "%s passage is waiting for you to read.", "%s passages are waiting for you to read.", passages
         )
-        steps.append(Step(text % f"{passages:,}", _("Screen passages"), "screen"))
+        steps.append(Step(text % f"{passages:,}", _("Read passages"), "screen"))
     if member.annotates and (awaiting := count_awaiting(own)):
         text = _("Documents begun side by side are waiting for you: %s to compare.") % f"{awaiting:,}"
         steps.append(Step(text, _("Compare documents"), "next-comparison"))
@@ -135,8 +135,11 @@ def _goes_on_unranked(facts: dict[str, Any]) -> bool:
 
 def _ranking(member: Member, facts: dict[str, Any]) -> list[Step]:
     project, ranking = member.project, facts["ranking"]
-    if not facts["pairs"] and any(job.kind in _PREPARING for job in facts["jobs"]):
+    is_preparing = any(job.kind in _PREPARING for job in facts["jobs"])
+    if is_preparing and not facts["pairs"]:
         return [Step(_("Monalign is looking for the pairs that are worth judging."))]
+    if is_preparing and project.goal:
+        return []
     if facts["side_by_side"] and not project.pairs.filter(origin=Origin.RANKED).exists():
         return []
     if awaits_ranking(ranking):
@@ -154,6 +157,11 @@ def _ranking(member: Member, facts: dict[str, Any]) -> list[Step]:
     if ranking is None or ranking.segments != facts["counts"]["segments"]:
         if project.goal and not facts["pairs"] and not facts["has_tasks"]:
             return [_starting(member)]
+        if project.goal_hours and ranking:
+            text = _(
+                "Documents have been added. Set the goal again, with more hours, to judge their pairs too."
+            )
+            return [Step(text, _("Add hours"), "candidates")]
         return [Step(_("There are documents that have not been ranked."), _("Rank the pairs"), "candidates")]
     if not facts["pairs"] and not ranking.candidates:
         return [Step(f"{_('No pairs were found.')} {ranking.why_empty}", _("See the documents"), "documents")]
@@ -181,7 +189,7 @@ def _inviting(project: Project, rule: Rule, text: str) -> Step:
 
 def _staffing(member: Member, rule: Rule, workload: Workload | None) -> list[Step]:
     if member.project.members.judging().count() < rule.people:
-        text = _("The project asks for %s, and too few members judge pairs.") % rule
+        text = _("The project asks for %s, so it needs more people who judge.") % rule
         return [_inviting(member.project, rule, text)]
     if workload and (count := workload.short_handed_topics):
         text = ngettext(
@@ -201,7 +209,8 @@ def _staffing(member: Member, rule: Rule, workload: Workload | None) -> list[Ste
 def _when_nothing_waits(member: Member, facts: dict[str, Any]) -> list[Step]:
     progress = facts["side_by_side"]
     if not progress or not progress.left:
-        return [_after_the_queue(member, facts)]
+        step = _after_the_queue(member, facts)
+        return [step, *_completing_groups(member.project)] if step.page == "export" else [step]
     text = (
         ngettext(
             "%s document pair has yet to be finished side by side.",
@@ -215,6 +224,14 @@ def _when_nothing_waits(member: Member, facts: dict[str, Any]) -> list[Step]:
     else:
         comparing = Step(text, _("See who has submitted"), "comparisons")
     return [comparing, _after_the_queue(member, facts)] if facts["has_queue"] else [comparing]
+
+
+def _completing_groups(project: Project) -> list[Step]:
+    """Without a count, as finding the likely links takes too long for the overview."""
+    if project.goal != Goal.VERIFIED or len(project.sides) < 2:
+        return []
+    text = _("A passage that was split or merged may still lack some of its partners.")
+    return [Step(text, _("Complete the groups"), "groups")]
 
 
 def _has_unseen_submissions(member: Member) -> bool:
@@ -269,7 +286,12 @@ def _after_the_queue(member: Member, facts: dict[str, Any]) -> Step:
         return Step(_("The next step shows here when the job is done."))
     if (facts["pairs"] or facts["side_by_side"]) and facts["complete"] == facts["pairs"]:
         if not member.is_lead:
-            return Step(_("Every pair so far has its votes."), _("See the agreement"), "agreement")
+            disputes = Aside(_("Or settle the pairs on which you differ."), "disputes")
+            text = _("Every pair so far has its votes.")
+            return Step(text, _("See the agreement"), "agreement", otherwise=disputes)
+        if facts["unseen"] and facts["rule"].people == 1:
+            text = _("Every pair so far has its vote. Any that were marked as unsure now need a decision.")
+            return Step(text, _("Settle disputes"), "disputes")
         if facts["unseen"] or _has_unseen_submissions(member):
             text = _("Every pair so far has its votes. Any on which people differ now need a decision.")
             return Step(
@@ -278,7 +300,7 @@ def _after_the_queue(member: Member, facts: dict[str, Any]) -> Step:
                 "disputes",
                 otherwise=Aside(_("Or see the agreement first."), "agreement"),
             )
-        more = Aside(_("Or add more pairs."), "candidates")
+        more = Aside(_("Or judge more pairs, to find more alignments."), "candidates")
         return Step(_("Every pair so far is settled."), _("Export"), "export", otherwise=more)
     if member.annotates:
         return Step(why_empty(Annotator.objects.of(member))["message"])

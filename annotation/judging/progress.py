@@ -70,8 +70,8 @@ def why_empty(annotator: Annotator) -> dict[str, str]:
             "finished", _("Every pair has its vote. A lead exports the corpus or adds more pairs.")
         )
     message = _(
-        "You have judged every pair there is for you. When the others have too, disagreements are settled, "
-        "and a lead exports the corpus or adds more pairs."
+        "You have judged every pair there is for you. When the others have too, the overview shows "
+        "the next step."
     )
     return _reason("finished", message)
 

@@ -67,6 +67,9 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         with errors_on(form):
             # The preview's own question sets one option, and leaves the others as they are.
             others = found.options if number_in(request, "answer") else {"by_file": by_file}
+            if "join" in request.POST and (topic := _topic_to_join(found)):
+                joined = {file["path"]: by_file.get(file["path"], {}) | {"topic": topic} for file in files}
+                others = others | {"by_file": by_file | joined}
             lifecycle.read_again(upload=found, options=others | form.options())
             return redirect(found)
     query = text_in(request, "q")
@@ -80,6 +83,7 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         "page": page,
         "rows": [_described(file) | {"has_own": bool(by_file.get(file["path"]))} for file in page],
         "left_out": [copy for copy in found.report.get("copies", []) if not copy["kept"]],
+        "topic_to_join": _topic_to_join(found),
         "is_doubtful": _is_doubtful(found),
         "choices": [file for file in skipped if file["choice"]][:5],
     }
@@ -148,6 +152,16 @@ def preview_context(found: Upload) -> dict[str, Any]:
         "kept_days": settings.PREVIEW_LIFETIME.days,
         "date_orders": DATE_ORDERS,
     }
+
+
+def _topic_to_join(found: Upload) -> str | None:
+    """The project's only topic, if this upload is one more folder that may have been meant for it."""
+    report, project = found.report, found.project
+    if found.state != "previewed" or report["topics"] != 1 or report["sides"] or project.sides:
+        return None
+    stored, first = list(project.topics.published().values_list("name", flat=True)[:2]), report["samples"][0]
+    is_new_folder = first["topic"] not in stored and f"{first['topic']}/" in first["path"]
+    return stored[0] if len(stored) == 1 and is_new_folder else None
 
 
 def _is_doubtful(found: Upload) -> bool:

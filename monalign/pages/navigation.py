@@ -132,6 +132,8 @@ def project_tabs(request: HttpRequest) -> list[Link]:
             if page.is_for(member, here):
                 link = Link(page.label, reverse(page.route, args=[member.project_id]), page.covers(here))
                 (more if page.is_folded(member) and not link.is_current else usual).append(link)
+        if len(more) == 1:
+            usual.append(more.pop())
         if usual:
             tabs.append(
                 Link(label, usual[0].url, any(link.is_current for link in usual), (*usual,), (*more,))

@@ -8,7 +8,7 @@ from corpora.models import Project
 from corpora.uploads.lifecycle import confirm_upload
 from jobs.running import run_ready_jobs
 from tests.support.people import Person
-from tests.support.rewrites import upload_rewrites
+from tests.support.rewrites import TEXTS, upload_rewrites
 from tests.support.sample import reports
 
 # Four pairs, at two votes of 10.5 seconds.
@@ -157,3 +157,51 @@ def test_a_lone_document_can_be_made_the_source_with_one_click(project, lead):
     lead.submit("goal", goal="verified", hours=1)
     sides = set(project.pairs.values_list("a__document__side", "b__document__side"))
     assert {frozenset(each) for each in sides} == {frozenset(("source", "others"))}
+
+
+def test_a_later_folder_can_join_the_only_topic(project, lead):
+    one, two, three = reports(3).values()
+    assert "Compare them" not in lead.preview({"flood/a.txt": one})
+    confirm_upload(upload=project.uploads.get())
+    run_ready_jobs()
+    assert "<bdi>more</bdi> makes a topic of its own" in lead.preview(
+        {"more/b.txt": two, "more/c.txt": three}
+    )
+    upload = project.uploads.latest("pk")
+    lead.client.post(f"{lead.url('preview', upload.pk)}?answer=1", {"join": "1"})
+    run_ready_jobs()
+    assert "Compare them" not in lead.page("preview", upload.pk)
+    confirm_upload(upload=upload)
+    run_ready_jobs()
+    assert list(project.documents.values_list("topic__name", flat=True)) == ["flood"] * 3
+
+
+def test_later_documents_are_included_by_giving_more_hours(liv):
+    first, second, third = reports(3).items()
+    new_project(liv, goal="verified", hours=HOURS)
+    liv.upload(dict([first, second]))
+    liv.submit("start")
+    liv.upload(dict([third]))
+    assert actions(liv)[0] == "Add hours"
+    liv.submit("goal", goal="verified", hours=2 * HOURS)
+    assert "Add hours" not in actions(liv)
+    assert liv.project.pairs.count() == 8
+
+
+def test_rewrites_spend_no_votes_on_copies_and_end_with_their_groups(project, lead, ann, ben):
+    kept = "The harbour office opens at nine."
+    upload_rewrites(lead, {"storm": ([kept, *TEXTS["storm"][0]], [kept, *TEXTS["storm"][1]])})
+    lead.submit("goal", goal="verified", hours=HOURS)
+    assert [(pair.a.text, pair.settled_by) for pair in project.pairs.complete()] == [(kept, "identical")]
+    for person in (ann, ben):
+        person.judge(["not"] * len(person.batch()))
+    assert actions(lead) == ["Export", "Complete the groups"]
+
+
+def test_the_suggested_check_fits_the_hours_that_were_kept_back(project, lead, ann, ben):
+    upload_rewrites(lead)
+    lead.submit("goal", goal="large", hours=6 * 21 / 3600)
+    lead.submit("automatic")
+    lead.submit("automatic-threshold", threshold=0.02)
+    # Three pairs were kept back, and a fifth of a check's pairs are not links.
+    assert 'Suggested</span> <button class="small primary" name="size" value="2">' in lead.page("precision")

@@ -73,7 +73,7 @@ def test_whoever_stops_judging_holds_nothing_and_is_not_waited_for(queued, lead,
     (alone,) = lead.get("api-status").json()["people"]
     assert (alone["waits_on"], alone["waits_on_someone_new"]) == ({}, 30)
     page = lead.page("project")
-    assert "someone new, 30 pairs" in page and "too few members" in page and ">nobody<" not in page
+    assert "someone new, 30 pairs" in page and "needs more people" in page and ">nobody<" not in page
 
 
 def test_a_deactivated_account_is_marked_and_is_no_remaining_lead(project, lead):

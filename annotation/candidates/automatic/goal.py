@@ -82,13 +82,16 @@ def rank_again(*, member: Member, to_teach_with: int | None = None) -> None:
     """As the last time, as far as the goal allows. The queue stays as it is."""
     project, is_large = member.project, member.project.goal == Goal.LARGE
     last = project.rankings.defer("curve").current() or Ranking()
+    # A rewrite keeps many sentences as they are, and those would be the first that people are asked.
+    saves_hours = len(project.sides) > 1 and bool(project.goal_hours)
+    accepts_identical = is_large or (last.accepts_identical if last.pk else saves_hours)
     start_ranking(
         project=project,
         method=last.method if last.method in METHODS and not is_large else Ranking.LEARNING_METHOD,
         scope=project.scope,
         min_words=project.min_words,
         semantic=bool(last.semantic_model),
-        accept_identical_as=Annotator.objects.of(member) if is_large or last.accepts_identical else None,
+        accept_identical_as=Annotator.objects.of(member) if accepts_identical else None,
         to_teach_with=to_teach_with,
     )
 

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.candidates.automatic.goal import PAIRS_FOR_THE_CHECK, budget_of
 from annotation.candidates.automatic.versions import current_version
 from annotation.core.blind_checks import count_stranded
 from annotation.core.results import open_results
@@ -13,7 +14,7 @@ from annotation.reports.precision.costs import MAX_SIZE, SIZES, USUAL_SIZE, offe
 from annotation.reports.precision.findings import report_on, sampled_links, standing_checks
 from common.pages import as_the_api_takes, errors_as_messages, number_in
 from corpora.access import lead_view
-from corpora.models import Member
+from corpora.models import Member, Project
 
 
 @lead_view
@@ -29,9 +30,9 @@ def precision(request: HttpRequest, member: Member) -> HttpResponse:
     finished = [report for report in reports if report.precision]
     result = next((report for report in finished if report.is_current), None)
     job = project.jobs.to_watch(JOB_KIND)
-    offer = None
+    offer, usual_size = None, _size_for_the_hours(project)
     if version and not under_way and not (job and job.is_active):
-        own_size = min(max(number_in(request, "size") or USUAL_SIZE, 1), MAX_SIZE)
+        own_size = min(max(number_in(request, "size") or usual_size, 1), MAX_SIZE)
         offer = offer_for(version, results, [*SIZES, own_size])
     context = {
         "job": job,
@@ -43,10 +44,18 @@ def precision(request: HttpRequest, member: Member) -> HttpResponse:
         "abandoned": project.precision_checks.exclude(abandoned_at=None).count(),
         "offer": offer,
         "why_no_links": offer and why_no_links(left_out=offer.left_out),
-        "usual_size": USUAL_SIZE,
+        "usual_size": usual_size,
         "max_size": MAX_SIZE,
     }
     return render(request, "reports/precision/templates/precision.html", context)
+
+
+def _size_for_the_hours(project: Project) -> int:
+    """Fewer links than usual where the goal's hours kept fewer pairs back."""
+    budget = budget_of(project)
+    if budget is None or not budget.for_the_check:
+        return USUAL_SIZE
+    return max(1, USUAL_SIZE * budget.for_the_check // PAIRS_FOR_THE_CHECK)
 
 
 @lead_view

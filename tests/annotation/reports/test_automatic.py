@@ -59,7 +59,7 @@ def test_the_figures_are_those_of_a_count_by_hand(storm, lead, ann, ben):
 
 def test_a_lead_who_judges_sees_aggregates_until_they_heed_the_warning(storm, project):
     liv = Person("liv", project, "lead")
-    assert "finish the check first" in liv.page("automatic")
+    assert "finish the checks of precision and recall first" in liv.page("automatic")
     listed = [liv.page("automatic-list", q=name) for name in ("", "LIBRARY-re")]
     assert [(page.count(">storm-original<"), page.count(">library-original<")) for page in listed] == [
         (1, 1),

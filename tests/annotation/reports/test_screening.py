@@ -36,7 +36,7 @@ def test_a_lead_sees_the_cost_starts_without_a_ranking_and_follows_it_to_the_end
     assert "0 of its 21 pairs are screened" in page
     assert "&lt;b&gt;Any&lt;/b&gt; word?" in page
     assert "Pairs are being screened." in lead.page("project")
-    assert "6 passages are waiting for you to screen." in ann.page("project")
+    assert "6 passages are waiting for you to read." in ann.page("project")
     assert lead.call("api-screenings").json()["error"]["code"] == "screening_under_way"
     screen_all(ann, has("harbour"), duration_ms=2000)
     found = figures(lead)

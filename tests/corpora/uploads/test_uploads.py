@@ -14,7 +14,7 @@ def names(project):
 
 def test_documents_and_segments_are_shown(project, lead, ann):
     page = lead.upload({"2009-05-01 a.txt": PROSE})
-    assert "1 document · 1 topic · 2 segments" in page
+    assert "1 document · 2 paragraphs" in page
     document = Document.objects.get()
     assert str(document.date) == "2009-05-01"
     assert "The café closed." in ann.page("document", document.pk)

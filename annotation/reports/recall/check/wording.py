@@ -29,6 +29,7 @@ def _with_links(found: WithLinks) -> list[str]:
     ]
     if found.f1:
         said.append(f"Their F1 is {in_words(found.f1)}.")
+        said.append("F1 takes the precision of all these links, with the verified ones counted as right.")
     if found.left_out:
         further = counted(found.left_out, "further link")
         said.append(f"That leaves out topics with {further}, where too few people could check blind.")

@@ -144,7 +144,7 @@ def test_no_page_makes_a_vote_final(queued, judging_lead, ann):
     for name in [*PAGES, "api-status", "api-pairs", *FIGURES]:
         judging_lead.page(name)
     judging_lead.page("set-aside", annotator_of(ann).pk)
-    assert "leaves out the labels of 1 pair" in judging_lead.page("trends")
+    assert "The labels of 1 newly completed pair" in judging_lead.page("trends")
     assert judging_lead.send_vote(in_order(queued)[2], "not").status_code == 201
     judging_lead.submit("catch-up", next="//elsewhere.example")
     assert judging_lead.send_vote(in_order(queued)[2], "similar").status_code == 409
