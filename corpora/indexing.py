@@ -34,10 +34,13 @@ class ProjectIndex:
     def __init__(self, project: Project, rows: QuerySet[Document] | QuerySet[Segment] | None = None) -> None:
         kind = Segment if rows is None else rows.model
         with snapshot():
-            blocks = list(_blocks(project, kind).filter(analysis=_analysis(project)))
+            # A few at a time, or each of the server's threads keeps the memory of one huge reply.
+            blocks = list(_blocks(project, kind).filter(analysis=_analysis(project)).iterator(4))
             places = _places(blocks)
             wanted = (
-                _all_segments(project, [runs_of(*places[:2])]).ids if rows is None else columns(rows, "pk")[0]
+                _all_segments(project, [_runs_in(bytes(block.places)) for block in blocks]).ids
+                if rows is None
+                else columns(rows, "pk")[0]
             )
             if len(missing := _not_in(places, wanted)):
                 blocks += _new_blocks(project, kind, missing, Indexer(project.language))
