@@ -123,6 +123,7 @@ class Course:
                 yield Figure(f"export as {name}", seconds, "s")
                 yield Figure(f"  its size, {name}", file.tell() / 1e6, "MB")
                 yield Figure(f"  most memory of a web process, {name}", memory.megabytes, "MB")
+                yield Figure(f"  the most before it began, {name}", memory.megabytes_before, "MB")
                 if name == "tsv":
                     yield from self._quality(file)
 

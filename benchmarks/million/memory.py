@@ -15,11 +15,13 @@ class PeakMemory:
     """Of these processes and their children, resident. It includes what they kept from earlier steps."""
 
     def __init__(self, processes: list[Process]) -> None:
-        self.megabytes = 0.0
+        self.megabytes = self.megabytes_before = 0.0
         self._processes, self._done = processes, threading.Event()
         self._watcher = threading.Thread(target=self._watch)
 
     def __enter__(self) -> Self:
+        self._look()
+        self.megabytes_before = self.megabytes
         self._watcher.start()
         return self
 
