@@ -147,7 +147,7 @@ def test_an_empty_queue_says_why(project, lead, ann):
     assert ann.reserve()["empty"]["code"] == "preparing"
     lead.select(count=1)
     ann.judge(["not"])
-    assert "disagreements are settled" in ann.reserve()["empty"]["message"]
+    assert "the overview shows the next step" in ann.reserve()["empty"]["message"]
 
 
 @pytest.mark.parametrize(

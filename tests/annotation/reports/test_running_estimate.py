@@ -2,7 +2,7 @@ import pytest
 
 from annotation.models import Annotator, RecallEstimate
 from annotation.reports.recall.check.drawing import start_check
-from annotation.reports.recall.running import showing
+from annotation.reports.recall.running import display
 from annotation.reports.recall.running.refreshing import estimate_jobs
 from jobs.running import run_ready_jobs
 from tests.support.replay import replayed
@@ -19,7 +19,7 @@ def halfway(project, lead, ann, ben):
     lead.rank("adaptive")
     lead.select(count=60)
     judge_all(ann, ben)
-    assert project.pairs.aligned().count() >= showing.LEAST_FOUND
+    assert project.pairs.aligned().count() >= display.LEAST_FOUND
     return project
 
 
