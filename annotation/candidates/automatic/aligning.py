@@ -25,9 +25,8 @@ from annotation.models import Annotator, AutomaticRun, Pair, TopicPredictions
 from common.errors import InputError, Refused
 from common.transactions import snapshot
 from corpora.models import Document, Member
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 
 SEGMENTS_IN_A_PART = 4000
 _TOPICS_IN_A_WRITE = 20
@@ -45,11 +44,10 @@ def start_aligning(*, member: Member) -> AutomaticRun:
         raise Refused(_("The rest is being aligned already."), "busy")
     ranking = project.rankings.defer("curve").current()
     run = project.automatic_runs.create(scope=project.scope, min_words=project.min_words)
-    run.job = enqueue(
+    run.job = enqueue_in_turn(
+        project,
         "align",
-        title=_("Align the rest"),
-        subject=project.job_subject,
-        serial_key=project.job_subject,
+        _("Align the rest"),
         run_id=run.pk,
         author_id=Annotator.objects.of(member).pk,
         semantic_model=ranking.semantic_model if ranking else "",

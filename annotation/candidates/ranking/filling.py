@@ -20,9 +20,8 @@ from annotation.models import TEACHING, Pair, Ranking, Selection
 from common.errors import InputError, Refused
 from common.transactions import BATCH_ROWS, batches, let_others_write, snapshot
 from corpora.models import Project
-from corpora.projects import lock_project
+from corpora.projects import enqueue_in_turn, lock_project
 from jobs.claims import Claim
-from jobs.control import enqueue
 
 _CHOSEN = np.dtype([*CANDIDATE.descr, ("topic", "<i8")])
 
@@ -44,12 +43,10 @@ def select_candidates(
     if count is not None:
         count = min(count, unqueued)
         check_room(project, count)
-    subject, title = project.job_subject, _("Add pairs to the queue")
+    title = _("Add pairs to the queue")
     with transaction.atomic():
         selection = ranking.selections.create(threshold=threshold, count=count, hours=hours)
-        selection.job = enqueue(
-            "fill", title=title, subject=subject, serial_key=subject, selection_id=selection.pk
-        )
+        selection.job = enqueue_in_turn(project, "fill", title, selection_id=selection.pk)
         selection.save(update_fields=["job"])
     return selection
 

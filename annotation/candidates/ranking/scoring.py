@@ -32,9 +32,9 @@ from common.columns import columns
 from common.errors import InputError
 from common.transactions import batches
 from corpora.models import Document, Project, Segment
+from corpora.projects import enqueue_in_turn
 from corpora.storing import recount_content_words
 from jobs.claims import Claim
-from jobs.control import enqueue
 
 _TOPICS_IN_A_PART = 25
 # Raise it with any change to the terms or to how candidates are stored, so that ranking again replaces them.
@@ -69,11 +69,10 @@ def start_ranking(
     if method == "semantic" or (semantic and ranking.learns):
         ranking.semantic_model = Embedder().model
     ranking.save()
-    ranking.job = enqueue(
+    ranking.job = enqueue_in_turn(
+        project,
         "rank",
-        title=_("Rank pairs: %s") % label,
-        subject=project.job_subject,
-        serial_key=project.job_subject,
+        _("Rank pairs: %s") % label,
         ranking_id=ranking.pk,
         then_queue_above=then_queue_above,
         author_id=accept_identical_as and accept_identical_as.pk,

@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from annotation.candidates.ranking.changes import _added, has_changed
+from annotation.candidates.ranking.changes import added_since, has_changed
 from annotation.candidates.ranking.sampling import require_every_topic
 from annotation.models import PairQuerySet, Ranking
 from common.columns import MISSING, columns, looked_up, pair_keys
@@ -27,7 +27,7 @@ class Reach:
     """The pairs that a ranking could have proposed at some moment: recall is about no others."""
 
     def __init__(self, ranking: Ranking, as_of: datetime) -> None:
-        later_documents, later_segments = _added(ranking.project, as_of)
+        later_documents, later_segments = added_since(ranking.project, as_of)
         segments = ranking.project.segments.filter(content_words__gte=ranking.min_words)
         segments = segments.exclude(document__in=later_documents)
         # Where no id is named, the segments are counted from an index alone.

@@ -50,6 +50,7 @@ def test_what_needs_every_topic_asks_for_a_whole_ranking(sampled, lead):
 
 def test_the_page_of_recall_ranks_every_topic_with_one_click(sampled, lead):
     queued = set(sampled.pairs.open().values_list("pk", flat=True))
+    assert f"The other {TOPICS - 2} are aligned" in lead.page("candidates")
     assert lead.url("rank-for-check") in lead.page("recall")
     assert lead.url("rank-for-check") not in lead.submit("rank-for-check")
     assert len(ranked_topics(sampled)) == TOPICS
