@@ -55,4 +55,6 @@ def addresses(large: LargeProject) -> Iterator[tuple[str, str, Person]]:
         "api-upload-loss upload_id": one.upload_id,
     }
     people = {"admin": large.admin, "owner": large.crowd[0]}
-    return ((name, address, people.get(reader, large.lead)) for name, address, reader in readings(known))
+    for name, address, reader in readings(known):
+        # A lead who judges is warned before these links.
+        yield name, address + "confirm=true" * (name == "api-automatic-links"), people.get(reader, large.lead)
