@@ -13,6 +13,8 @@ from tests.support.routes import readings
 
 BASELINE = "a bare view writes a row"
 _LISTED = 12
+# They show single predictions, of which a lead who judges is warned first.
+_AFTER_A_WARNING = ("api-automatic-links", "api-own-model-disagreements")
 
 
 def time_pages(installation: Installation, large: LargeProject) -> list[Figure]:
@@ -56,5 +58,4 @@ def addresses(large: LargeProject) -> Iterator[tuple[str, str, Person]]:
     }
     people = {"admin": large.admin, "owner": large.crowd[0]}
     for name, address, reader in readings(known):
-        # A lead who judges is warned before these links.
-        yield name, address + "confirm=true" * (name == "api-automatic-links"), people.get(reader, large.lead)
+        yield name, address + "confirm=true" * (name in _AFTER_A_WARNING), people.get(reader, large.lead)
