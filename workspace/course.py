@@ -76,13 +76,10 @@ def _progress(member: Member, facts: dict[str, Any]) -> tuple[dict[str, bool], s
     version = current_version(project)
     if project.goal == Goal.LARGE or (version and project.goal != Goal.VERIFIED):
         is_checked = bool(version) and precision.standing_checks(project).filter(version=version).exists()
-        done |= {"automatic": version is not None, "precision": is_checked and current == "export"}
+        is_past, is_checking = current in ("review", "export"), is_checked or recall.check_under_way(project)
+        done |= {"automatic": version is not None, "precision": is_checked and is_past and is_judged}
         # A check's pairs are judged and settled like any others, but that is no step back.
-        if (is_checked or recall.check_under_way(project)) and current not in (
-            "automatic",
-            "review",
-            "export",
-        ):
+        if is_checking and not is_past and current != "automatic":
             return done | {"candidates": True, "disputes": True}, "precision"
         if any(job.kind == "align" for job in facts["jobs"]):
             current = "automatic"

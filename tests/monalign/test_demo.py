@@ -92,7 +92,8 @@ def test_the_first_start_leaves_one_project_to_judge_and_one_with_all_its_result
     assert f"judged blind, {right} were right" in get("precision").text
     assert "Their F1 is estimated at" in get("recall").text
     assert "has not learnt" not in get("automatic").text
-    assert [step.text for step in get("project").context["steps"]][-1] == "Reviewers differ on some groups."
+    course = get("project").context["course"]
+    assert [stage.page for stage in course if not stage.is_done] == ["review", "export"]
 
     found = get("api-review-figures").json()
     operations, *ratings = found["questions"]
