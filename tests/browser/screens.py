@@ -8,7 +8,7 @@ from tests.support.people import PASSWORD
 
 
 def open_tab(page, tab, section):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=tab).click()
+    page.get_by_role("navigation", name="Project", exact=True).get_by_role("link", name=tab).click()
     sections = page.get_by_role("navigation", name=tab)
     link = sections.get_by_role("link", name=section, include_hidden=True)
     link.wait_for(state="attached")

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import finish_jobs
 from tests.browser.inspection import findings
+from tests.browser.screens import open_tab
 from tests.summarizer.asking import latest
 from tests.summarizer.methods.stories import FLOOD
 from tests.support.people import Person
@@ -11,7 +12,7 @@ from tests.support.programs import require
 def test_an_admin_starts_a_summary_and_follows_a_sentence_to_its_source(queued, ann, new_page):
     page = new_page(Person("root", queued, admin=True))
     page.goto(queued.get_absolute_url())
-    page.get_by_role("link", name="Summaries").click()
+    open_tab(page, "Documents", "Summaries")
     page.get_by_role("link", name="New summary").click()
     page.get_by_label("Chosen documents").check()
     for word in ("breached", "rescued"):

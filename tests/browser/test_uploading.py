@@ -38,7 +38,7 @@ def test_from_a_table_with_no_text_column_to_settled_earlier_votes(project, lead
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Import the votes").click()
     expect(page.locator(".report").first).to_contain_text("Labels: 2 new")
-    page.get_by_role("link", name="Disputes").click()
+    open_tab(page, "Judge", "Disputes")
     expect(page.locator("#votes li")).to_contain_text(["Ann (imported)", "Eve (imported)"])
 
 
@@ -55,7 +55,7 @@ def test_a_second_folder_adds_to_the_first_and_a_copy_is_asked_about(project, le
     expect(page.locator("#chosen")).to_have_text("Files chosen: 2 (1 kB), from original, simple")
     page.get_by_role("button", name="Upload").click()
     page.get_by_role("button", name="Add 2 documents").click()
-    expect(page.locator("#counts")).to_contain_text("2 documents · 1 topic")
+    expect(page.locator("#counts")).to_contain_text("2 documents · 2 paragraphs")
 
     lead.upload({"a.txt": "Rain."}, topic="weather")
     page.get_by_text("Add more documents").click()

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models import Pair, Vote
-from tests.browser.screens import expect_saved, press, shown_pair, write_note
+from tests.browser.screens import expect_saved, open_tab, press, shown_pair, write_note
 
 FIRST_LOAD_BYTES = 150_000
 
@@ -45,7 +45,7 @@ def test_guidelines_change_in_mid_work_and_a_round_comes_first(queued, lead, ann
     leading.get_by_label("What changed").fill("On dates")
     leading.get_by_role("button", name="Save as a new version").click()
     expect(leading.locator(".notice.success")).to_contain_text("saved as version 2")
-    leading.get_by_role("link", name="Calibration").click()
+    open_tab(leading, "Judge", "Calibration")
     leading.get_by_label("Pairs").fill("3")
     leading.get_by_role("button", name="Start a round").click()
     expect(leading.locator("#rounds")).to_contain_text("Under way")
