@@ -20,7 +20,8 @@ QUESTION = "Any name in common? 100% sure & no {doubt} | ask ann"
 
 
 def worth_a_look(passage, other):
-    return in_gold(passage, other) or other["segment"] % 25 == 0
+    """By name, as PostgreSQL's ids depend on the tests that ran before."""
+    return in_gold(passage, other) or other["name"].endswith("corvane-ferry-passengers-rescued:4")
 
 
 @pytest.fixture
