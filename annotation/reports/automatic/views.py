@@ -22,7 +22,7 @@ from annotation.reports.automatic.figures import figures_of
 from annotation.reports.automatic.listing import documents_to_draw, with_counterparts
 from annotation.reports.precision.findings import check_under_way, precision_of
 from annotation.side_by_side.document_pairs import DocumentPair, counterparts, document_pair_in, documents_of
-from common.pages import as_the_api_takes, errors_as_messages, page_of
+from common.pages import as_the_api_takes, errors_as_messages, page_of, text_in
 from corpora.access import lead_view, while_archived
 from corpora.models import Member
 
@@ -99,7 +99,7 @@ def return_to(request: HttpRequest, member: Member, number: int) -> HttpResponse
 @lead_view
 def listing(request: HttpRequest, member: Member) -> HttpResponse:
     """With no counts, as those of two short documents would be single predictions."""
-    query = request.GET.get("q", "").replace("\0", "").strip()
+    query = text_in(request, "q")
     page = page_of(request, documents_to_draw(member.project, query), 25)
     context = {"page": page, "rows": with_counterparts(member.project, page), "query": query}
     return render(request, "reports/automatic/templates/automatic_list.html", context)

@@ -11,6 +11,7 @@ import numpy as np
 
 from aligner.groups import GROUP_TYPES
 from annotation.candidates.automatic.sending import send_to_people
+from annotation.core.pair_ids import ends_of
 from annotation.core.pairs import check_room
 from annotation.core.predictions import note_predictions_seen, open_predictions
 from annotation.core.results import open_results
@@ -180,7 +181,7 @@ class Listing:
         """In the order in which a pair is stored. Of the settled groups, whatever is shown."""
         settled = self._admitted(self._to_gather, automatic=False) if self.with_automatic else self._gathered
         counted = self._counted.settled.missing[1:].T.tolist() if self._counted else []
-        return {(min(ends), max(ends)) for ends in chain(counted, *(each.missing for each in settled))}
+        return {ends_of(*ends) for ends in chain(counted, *(each.missing for each in settled))}
 
     @cached_property
     def to_queue(self) -> set[Ends]:

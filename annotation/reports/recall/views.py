@@ -25,8 +25,8 @@ from corpora.models import Member
 
 @lead_view
 def recall(request: HttpRequest, member: Member) -> HttpResponse:
-    project, job = member.project, member.project.jobs.to_watch("audit")
-    job = job or project.jobs.to_watch("rank")
+    project = member.project
+    job = project.jobs.to_watch("audit") or project.jobs.to_watch("rank")
     results, ranking = open_results(member), project.rankings.current()
     found = yield_of(project, results, ranking.pairs_in_scope if ranking else 0)
     stored = estimate_for(member, results)
