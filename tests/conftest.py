@@ -7,9 +7,11 @@ from aligner import embeddings
 from common.errors import InputError
 from corpora.guidelines import starting_guidelines
 from corpora.models import Project
+from jobs import running
+from jobs.models import Job
 from tests.support.migrated import keep_the_database, start_from_the_kept_database
 from tests.support.people import Person
-from tests.support.processes import Process, Server, pointing_at_the_database
+from tests.support.processes import Process, Server, pointing_at_the_database, wait_until
 from tests.support.programs import leave_out
 from tests.support.replay import replayed
 from tests.support.sample import reports
@@ -158,8 +160,20 @@ def database_environment(transactional_db):
 
 
 @pytest.fixture
-def server(database_environment):
+def waiting_for_the_runners(monkeypatch):
+    """A server's runners take jobs too, so `run_ready_jobs` waits for theirs, whichever helper calls it."""
+    run_next_job = running.run_next_job
+
+    def run_one_or_wait(spare_for=None):
+        wait_until(lambda: run_next_job(spare_for) or not Job.objects.active().exists())
+        return Job.objects.active().exists()
+
+    monkeypatch.setattr(running, "run_next_job", run_one_or_wait)
+
+
+@pytest.fixture
+def server(database_environment, waiting_for_the_runners):
     """`monalign serve`, with its embedded runner, on the test's database."""
-    with Server(environment=database_environment) as running:
-        yield running
-        assert "Traceback" not in running.output, running.output
+    with Server(environment=database_environment) as started:
+        yield started
+        assert "Traceback" not in started.output, started.output

@@ -2,10 +2,8 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
-from jobs.models import Job
 from jobs.running import run_ready_jobs
-from tests.support import people
-from tests.support.processes import Server, pointing_at_the_database, wait_until
+from tests.support.processes import Server, pointing_at_the_database
 from tests.support.programs import require
 
 expect.set_options(timeout=20_000)
@@ -24,14 +22,9 @@ def module_server(django_db_setup):
         yield running
 
 
-def finish_jobs():
-    """The server's runners may have taken some."""
-    wait_until(lambda: run_ready_jobs() or not Job.objects.active().exists())
-
-
 @pytest.fixture(autouse=True)
-def people_wait_for_the_runners(monkeypatch):
-    monkeypatch.setattr(people, "run_ready_jobs", finish_jobs)
+def every_test_waits_for_the_runners(waiting_for_the_runners):
+    """The module's server may be running before a test has asked for it."""
 
 
 @pytest.fixture
@@ -41,7 +34,7 @@ def server(module_server, transactional_db):
         module_server.start()
     earlier = len(module_server.output)
     yield module_server
-    finish_jobs()
+    run_ready_jobs()
     assert "Traceback" not in module_server.output[earlier:], module_server.output[earlier:]
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from annotation.candidates.ranking.refits import start_refit
 from corpora.archiving import set_archived
 from jobs.models import Job
-from tests.browser.conftest import finish_jobs
+from jobs.running import run_ready_jobs
 from tests.support.people import unzipped
 from tests.support.processes import wait_until
 from tests.support.rewrites import Two, upload_rewrites
@@ -81,7 +81,7 @@ def test_a_threshold_queues_the_number_shown_though_a_refit_came_between(queued,
     promised = int(page.get_by_label("Pairs to add").input_value())
     ann.judge(["not"] * 20)
     start_refit(queued, queued.rankings.current())
-    finish_jobs()
+    run_ready_jobs()
     page.get_by_role("button", name="Add to the queue").click()
     expect(page.locator("#queue")).to_contain_text(f"{40 + promised} pairs")
 

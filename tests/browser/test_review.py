@@ -4,17 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Answer
-from tests.browser.conftest import finish_jobs
 from tests.browser.inspection import OVERFLOW, PHONE, findings
 from tests.browser.screens import expect_saved, write_note
 from tests.support import reviewing
 from tests.support.programs import require
 from tests.support.reviewing import QUESTIONS, answer, edit, group_of, results
-
-
-@pytest.fixture(autouse=True)
-def the_review_waits_for_the_runners(monkeypatch):
-    monkeypatch.setattr(reviewing, "run_ready_jobs", finish_jobs)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from annotation.models import Answer, Task
 from annotation.screening.phases import start_screening, stop_screening
 from corpora.archiving import set_archived
-from tests.browser.conftest import finish_jobs
+from jobs.running import run_ready_jobs
 from tests.browser.inspection import OVERFLOW, PHONE, findings
 from tests.browser.screens import drop_the_rest, expect_saved, press, read_to_the_end, shown_task, write_note
 from tests.support.programs import require
@@ -15,7 +15,7 @@ from tests.support.sample import reports
 def screening(project, lead, server):
     lead.upload(reports(4))
     started = start_screening(project=project)
-    finish_jobs()
+    run_ready_jobs()
     return started
 
 

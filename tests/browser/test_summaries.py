@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.conftest import finish_jobs
+from jobs.running import run_ready_jobs
 from tests.browser.inspection import findings
 from tests.browser.screens import open_tab
 from tests.summarizer.asking import latest
@@ -50,7 +50,7 @@ def test_a_lead_swaps_strikes_and_pins(project, lead, server, new_page):
     require("axe-core")
     lead.upload({f"report-{number}.txt": text for number, text in enumerate(FLOOD)})
     lead.call("api-summary-jobs", source="topic", settings={"length": 40})
-    finish_jobs()
+    run_ready_jobs()
     page = new_page(lead)
     page.goto(latest().get_absolute_url())
     told = page.locator(".quotes > li > .text")
