@@ -55,7 +55,7 @@ class Ranking(Pairs):
 
 class Pools:
     def __init__(self, pools: Sequence[Pool]) -> None:
-        self.each = list(pools)
+        self.each = pools = list(pools)
         sizes = [len(pool.documents) for pool in pools]
         self._segment_starts = np.cumsum([0, *sizes]).astype(np.int32)
         self.pair_starts = np.cumsum([0, *map(len, pools)])

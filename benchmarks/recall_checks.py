@@ -1,16 +1,20 @@
 """How often a check's bound on recall holds, and what it proves, beside an audit of random pairs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from aligner.adaptive import rank_unasked
 from aligner.audit import audit_result, draw_audit, plan_audit
 from aligner.linking import DEFAULT_THRESHOLD
-from aligner.pools import Pairs
+from aligner.narrowing import LEAST_KEPT_PER_SEGMENT, narrowed
+from aligner.pools import Pairs, Pools
 from aligner.recall_check.automatic import Findings, corpus_recall
 from aligner.recall_check.drawing import Check, draw_check
 from aligner.recall_check.estimates import Measure, estimate_missed
 from aligner.recall_check.plan import Plan, plan_check
+from aligner.weights import Weights
 from benchmarks.fit_weights import left_out_weights
 from benchmarks.gold_sets import GoldSet, data_parser, gold_sets
 from benchmarks.moments import Moment, moments_of
@@ -41,15 +45,22 @@ class Simulation:
     """Pairs whose gold is unsure count as decided, and not aligned."""
 
     def __init__(self, gold_set: GoldSet, moment: Moment, checks: int) -> None:
-        self.gold_set, self.moment, self.checks = gold_set, moment, checks
+        self.pools, self.moment, self.checks = gold_set.pools, moment, checks
+        self.unsure = Pairs.of(gold_set.gold.unsure)
         self.gold, self.known = _keys(Pairs.of(gold_set.gold.aligned)), len(moment.aligned)
         self.open = self.gold - _keys(moment.labels)
         # What the judges rejected is no miss: recall is relative to them.
         self.total = self.known + len(self.open)
 
+    def narrow(self, weights: Weights) -> None:
+        """From now on, the check knows as few pairs as in the largest of projects."""
+        pools = [narrowed(pool, LEAST_KEPT_PER_SEGMENT, weights) for pool in self.pools.each]
+        chances = rank_unasked(pools, self.moment.labels, self.unsure, weights=weights)
+        self.pools, self.moment = Pools(pools), replace(self.moment, chances=chances)
+
     def _plan(self, links: Pairs | None = None) -> Plan:
-        moment, unsure = self.moment, Pairs.of(self.gold_set.gold.unsure)
-        return plan_check(self.gold_set.pools, moment.chances, moment.labels + unsure, moment.aligned, links)
+        moment = self.moment
+        return plan_check(self.pools, moment.chances, moment.labels + self.unsure, moment.aligned, links)
 
     def verified(self, miss: float = 0) -> tuple[str, bool]:
         """With `miss`, the checker passes over that share of the alignments in the lists."""
@@ -109,6 +120,9 @@ def main() -> None:
             cases = {"verified": simulation.verified()}
             if moment.level == LEVELS[0]:
                 cases["with links"] = simulation.with_links()
+            if moment.level == LEVELS[1]:
+                simulation.narrow(weights[gold_set.name])
+                cases["narrowed"] = simulation.verified()
             for name, (line, holds) in cases.items():
                 print(f"  {name:11} {line}", flush=True)
                 held.append(holds)

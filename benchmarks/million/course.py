@@ -1,11 +1,12 @@
-"""One project from its upload to its export, and what people wait for on the way."""
+"""One project from its upload to its check of recall, and what people wait for on the way."""
 
 import csv
 import io
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import IO
 
 from django.db import connection
@@ -28,6 +29,8 @@ VOTES = 1000
 _ROUNDS = 2
 # More than are judged, as only a queue with pairs left is refitted.
 _PAIRS_IN_THE_QUEUE = 750
+_PASSAGES_CHECKED = 100
+_MOST_MEGABYTES = 2000
 _EXPORTS = {"seq2seq": "", "archive": "automatic=all", "tsv": "automatic=all"}
 
 
@@ -43,7 +46,7 @@ class Course:
         yield Figure("segments", corpus.segments, "")
         yield Figure("  distinct texts", corpus.distinct_texts, "")
         yield Figure("  their text", corpus.text_bytes / 1e6, "MB")
-        for step in (self.reach_the_first_pair, self.vote, self.align, self.export):
+        for step in (self.reach_the_first_pair, self.vote, self.align, self.export, self.check_recall):
             for figure in step():
                 if not figure.is_detail:
                     print(f"  {figure.name}: {figure.value:,.2f} {figure.unit}", file=sys.stderr, flush=True)
@@ -97,13 +100,9 @@ class Course:
         wait_for_jobs(self.project)
 
     def align(self) -> Iterator[Figure]:
-        with self._memory() as memory:
-            start = time.perf_counter()
-            self.lead.post("api-automatic")
-            wait_for_jobs(self.project)
-            seconds = time.perf_counter() - start
+        seconds, megabytes = self._jobs_of(partial(self.lead.post, "api-automatic"))
         yield Figure("the whole automatic alignment", seconds, "s", target=1800, aim=600)
-        yield Figure("  most memory of a process while aligning", memory.megabytes, "MB", target=2000)
+        yield Figure("  most memory of a process while aligning", megabytes, "MB", target=_MOST_MEGABYTES)
         vacuum()
         yield from time_pages(self.lead, "once aligned")
         size = database_bytes()
@@ -126,6 +125,32 @@ class Course:
                 yield Figure(f"  the most before it began, {name}", memory.megabytes_before, "MB")
                 if name == "tsv":
                     yield from self._quality(file)
+
+    def check_recall(self) -> Iterator[Figure]:
+        """Up to the draw. It is the one step that needs every topic ranked."""
+        lead, project = self.lead, self.project
+        steps: dict[str, Callable[[], object]] = {
+            "ranking every topic": partial(lead.post, "api-rankings", method="adaptive"),
+            "refitting with every topic ranked": lambda: start_refit(project, project.rankings.current()),
+            "estimating recall and pricing a check": partial(lead.request, "GET", lead.person.url("recall")),
+            "drawing a check of recall": partial(lead.post, "api-recall-checks", size=_PASSAGES_CHECKED),
+        }
+        for name, step in steps.items():
+            seconds, megabytes = self._jobs_of(step)
+            yield Figure(name, seconds, "s")
+            yield Figure(f"  most memory of a process, {name}", megabytes, "MB", target=_MOST_MEGABYTES)
+        assert lead.get("api-recall")["checks"] and project.recall_checks.get().drawn_at
+        vacuum()
+        yield from time_pages(lead, "with every topic ranked")
+        yield Figure("database with every topic ranked", database_bytes() / 1e6, "MB")
+
+    def _jobs_of(self, step: Callable[[], object]) -> tuple[float, float]:
+        """The seconds until the jobs that it starts have ended, and the most megabytes of a process."""
+        with self._memory() as memory:
+            start = time.perf_counter()
+            step()
+            wait_for_jobs(self.project)
+            return time.perf_counter() - start, memory.megabytes
 
     def _quality(self, table: IO[bytes]) -> Iterator[Figure]:
         """Recall is of the true links that neither people nor the rule for identical texts settled."""

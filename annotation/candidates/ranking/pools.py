@@ -1,10 +1,13 @@
 """A ranking's pools, and the way between their indexes and the database's ids."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from django.db.models import Avg, Case, Min, When
 
+from aligner.narrowing import narrowed, pairs_per_segment
 from aligner.pool import Pool, build_pool
 from aligner.pools import Labels, Pairs
 from aligner.scope import oriented, pairing_groups
@@ -16,6 +19,8 @@ from annotation.labels import NOT, POSITIVE
 from annotation.models import Assignment, PairQuerySet, Ranking, TopicCandidates
 from common.chunks import joined
 
+Loaded = TypeVar("Loaded")
+
 _ID = np.dtype("<i8")
 _DECISIVE = (*POSITIVE, NOT)
 
@@ -24,11 +29,24 @@ def pool_bytes(pool: Pool, segment_ids: np.ndarray) -> bytes:
     return np.append(len(segment_ids), segment_ids).astype(_ID).tobytes() + pool.to_bytes()
 
 
-def _stored_pool(stored: TopicCandidates) -> tuple[Pool, np.ndarray]:
+def _packed_pool(stored: TopicCandidates) -> tuple[bytes, np.ndarray]:
     content = joined(stored.pool_chunks)
     count = int(np.frombuffer(content, _ID, 1)[0])
     segment_ids = np.frombuffer(content, _ID, count, _ID.itemsize).copy()
-    return Pool.from_bytes(content[(count + 1) * _ID.itemsize :]), segment_ids
+    return content[(count + 1) * _ID.itemsize :], segment_ids
+
+
+class _PackedPools(Sequence[Pool]):
+    """Each is unpacked when it is asked for, as a round of teaching reads few of a large project's."""
+
+    def __init__(self, packed: list[bytes]) -> None:
+        self._packed = packed
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __getitem__(self, number: Any) -> Any:
+        return Pool.from_bytes(self._packed[number])
 
 
 def indexed_candidates(stored: TopicCandidates, topic: Topic, segment_ids: np.ndarray) -> Candidates:
@@ -83,7 +101,7 @@ class Numbering:
         found, known = self.indexed(pairs["a"], pairs["b"])
         return Labels(found.topic, found.a, found.b, pairs["kept"][known].astype(np.int8))
 
-    def touching(self, pools: list[Pool], segment_ids: np.ndarray) -> Pairs:
+    def touching(self, pools: Sequence[Pool], segment_ids: np.ndarray) -> Pairs:
         """The pools' pairs that have one of these segments."""
         marked, found = np.isin(self._ids, segment_ids), Pairs.none()
         for topic in np.unique(self._topics[marked]):
@@ -114,26 +132,33 @@ class Numbering:
         return Labels(found.topic, found.a, found.b, rows[known, 3])
 
 
-def load_pools(ranking: Ranking) -> tuple[list[Pool], Numbering]:
-    topics = list(ranking.topics.order_by("topic_id"))
-    loaded = [_stored_pool(each) if ranking.learns else _pool_of_candidates(ranking, each) for each in topics]
-    return _numbered(topics, loaded)
-
-
-def learning_pools(ranking: Ranking) -> tuple[list[Pool], Numbering]:
-    """With features, under any method. If the ranking has none they are computed now, so call it in a job."""
+def load_pools(ranking: Ranking) -> tuple[Sequence[Pool], Numbering]:
     if ranking.learns:
-        return load_pools(ranking)
-    topics, segments, loaded = list(ranking.topics.order_by("topic_id")), ranked_segments(ranking), []
-    for each in topics:
-        topic, segment_ids = load_topic(ranking.project, each.topic_id, segments)
-        loaded.append((build_pool(topic, ranking.scope, ranking.min_words), segment_ids))
-    return _numbered(topics, loaded)
+        packed, numbering = _load(ranking, _packed_pool)
+        return _PackedPools(packed), numbering
+    return _load(ranking, partial(_pool_of_candidates, ranking))
 
 
-def _numbered(
-    topics: list[TopicCandidates], loaded: list[tuple[Pool, np.ndarray]]
-) -> tuple[list[Pool], Numbering]:
-    return [pool for pool, _ in loaded], Numbering(
-        [each.topic_id for each in topics], [ids for _, ids in loaded]
-    )
+def pools_for_recall(ranking: Ranking) -> tuple[list[Pool], Numbering]:
+    """With features under any method, so call it in a job. A very large project's keep their best pairs."""
+    segments, per_segment = ranked_segments(ranking), pairs_per_segment(ranking.segments)
+
+    def narrow_pool(stored: TopicCandidates) -> tuple[Pool, np.ndarray]:
+        if ranking.learns:
+            packed, segment_ids = _packed_pool(stored)
+            pool = Pool.from_bytes(packed)
+        else:
+            topic, segment_ids = load_topic(ranking.project, stored.topic_id, segments)
+            pool = build_pool(topic, ranking.scope, ranking.min_words)
+        return narrowed(pool, per_segment), segment_ids
+
+    return _load(ranking, narrow_pool)
+
+
+def _load(
+    ranking: Ranking, read: Callable[[TopicCandidates], tuple[Loaded, np.ndarray]]
+) -> tuple[list[Loaded], Numbering]:
+    topics = list(ranking.topics.order_by("topic_id"))
+    loaded = list(map(read, topics))
+    numbering = Numbering([each.topic_id for each in topics], [ids for _, ids in loaded])
+    return [pool for pool, _ in loaded], numbering

@@ -3,7 +3,9 @@ from itertools import product
 
 import pytest
 
+from aligner import narrowing
 from aligner.recall_check.estimates import estimate_missed
+from annotation.candidates.ranking.pools import pools_for_recall
 from annotation.core.predictions import open_predictions
 from annotation.models import CheckedPassage, Origin
 from annotation.reports.recall.check.drawing import start_check
@@ -88,6 +90,25 @@ def test_a_check_of_every_passage_shows_each_pair_once_and_finds_all_the_gold(be
     assert (result["hits"], result["verified"], result["known_kept"]) == (new, known + new, known)
     assert result["recall"] == {"value": 1, "low": 1, "high": 1, "bound_only": False, "exact": True}
     assert "Every undecided pair was read" in lead.page("recall")
+
+
+@pytest.mark.parametrize("method", ["adaptive", "svsm"])
+def test_a_very_large_project_lists_few_pairs_and_its_check_still_shows_them_all(
+    begun, lead, ann, ben, monkeypatch, method
+):
+    lead.rank(method=method)
+    ranking = begun.rankings.current()
+    monkeypatch.setattr(narrowing, "MOST_PAIRS_IN_ALL", ranking.segments // 3)
+    monkeypatch.setattr(narrowing, "LEAST_KEPT_PER_SEGMENT", 0)
+    (pool,), _ = pools_for_recall(ranking)
+    assert len(pool) == ranking.segments // 3 < len(all_gold(begun))
+
+    check = start(begun, 2000)
+    shown = pairs_in(screen_all(ann, in_gold))
+    assert len(shown) == len(set(shown)) == ranking.pairs_in_scope
+    judge_all(ann, ben)
+    result = report(lead, check)["result"]
+    assert (result["verified"], result["recall"]["exact"]) == (len(all_gold(begun)), True)
 
 
 def test_a_check_without_a_hit_gives_a_bound_and_no_estimate(begun, lead, ann, ben):

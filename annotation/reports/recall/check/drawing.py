@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from aligner.recall_check.drawing import Passage, draw_check
 from annotation.candidates.automatic.versions import current_version, freeze
-from annotation.candidates.ranking.pools import Numbering, learning_pools
+from annotation.candidates.ranking.pools import Numbering, pools_for_recall
 from annotation.core.answers import pairs_of, settle_tasks
 from annotation.core.blind_checks import lift_bars
 from annotation.core.pair_ids import Ends, ends_of
@@ -58,7 +58,7 @@ def draw(claim: Claim, check_id: int) -> None:
     claim.report(0, _("Drawing the passages"))
     with snapshot():
         check.drawn_at, results = timezone.now(), project.pairs.complete()
-        pools, numbering = learning_pools(check.ranking)
+        pools, numbering = pools_for_recall(check.ranking)
         links = links_to_check(check.version, results)
         plan = plan_for(pools, numbering, results, links)
         known = set(results.aligned().values_list("a", "b"))

@@ -11,7 +11,7 @@ from aligner.pool import Pool
 from aligner.pools import Pairs, Pools
 from aligner.running_estimate import RunningEstimate, estimate_left
 from annotation.candidates.ranking.arrays import retired_ids
-from annotation.candidates.ranking.pools import Numbering, learning_pools
+from annotation.candidates.ranking.pools import Numbering, pools_for_recall
 from annotation.candidates.screened import screened_pairs
 from annotation.core.submitted import submitted_documents
 from annotation.models import PairQuerySet, Ranking
@@ -35,7 +35,7 @@ def estimate_recall(claim: Claim, project_id: int, as_of: str) -> None:
             return
         project = ranking.project
         results = project.pairs.filter(completed_at__lte=until)
-        basis, (pools, numbering) = Basis.of(ranking, results), learning_pools(ranking)
+        basis, (pools, numbering) = Basis.of(ranking, results), pools_for_recall(ranking)
         estimate = _estimate(ranking, pools, numbering, results)
         claim.report(0.7, _("Working out what a check would take"))
         offers = offers_for(project, pools, numbering, results, estimate.left if estimate else None)
