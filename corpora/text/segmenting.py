@@ -12,6 +12,8 @@ from corpora.text.quotations import past_closing_marks, without_stray_quotes
 _LINE_ENDS_AS_SPACES = str.maketrans("\r\n", "  ")
 # sentencex knows neither Khmer's stop, which also stands on both sides of "etc.", nor Tibetan's.
 _OTHER_STOPS = regex.compile(r"។ ?ល ?។(*SKIP)(*FAIL)|[។៕]+|[།༎][ །༎]*+(?<=[ །༎]{2})")
+# sentencex takes these for abbreviations, as it does "Jan." and the Swedish for major.
+_MONTH_OF_MAY = regex.compile(r"(?:\bMay|(?<=(?:\d|\bi) )maj)(?=\.)")
 
 
 def sentence_spans(text: str, language: str, rule: str = "auto") -> list[tuple[int, int]]:
@@ -37,7 +39,8 @@ def _sentences(paragraph: str, language: str) -> list[tuple[int, int]]:
 
 
 def _proposed_cuts(paragraph: str, language: str) -> list[int]:
-    boundaries = sentencex.get_sentence_boundaries(language, without_stray_quotes(paragraph))
+    plain = _MONTH_OF_MAY.sub("day", without_stray_quotes(paragraph))
+    boundaries = sentencex.get_sentence_boundaries(language, plain)
     ends = [boundary["end_index"] for boundary in boundaries]
     if not paragraph.isascii():
         ends += [match.end() for match in _OTHER_STOPS.finditer(paragraph)]

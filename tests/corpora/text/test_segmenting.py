@@ -35,6 +35,20 @@ def test_an_abbreviation_ends_no_sentence():
     assert sentences("M. Dupont est parti. Il dort.", "fr") == ["M. Dupont est parti.", "Il dort."]
 
 
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", ["The vote is on 7 May.", "Councillors meet today."]),
+        ("en", ["It opened in May.", "40 people came."]),
+        ("en", ['"We vote on 7th May. Police will come," she said.']),
+        ("sv", ["Mötet är den 7 maj.", "Kommunen betalar."]),
+        ("sv", ["Han talade med maj. Svensson."]),
+    ],
+)
+def test_the_month_of_may_is_no_abbreviation(language, expected):
+    assert sentences(" ".join(expected), language) == expected
+
+
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize("body", [BODY, textwrap.fill(BODY, 72), f"{BODY}\n\n{BODY}", "The river rose."])
 def test_a_headline_is_not_glued_to_the_first_sentence(gap, body):
