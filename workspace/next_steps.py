@@ -1,8 +1,10 @@
 """What a member should do next. The first step is the one that the overview puts forward."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -30,6 +32,8 @@ from corpora.models import Goal, Member, Project, Role
 
 # The jobs that lead from an upload to a queue.
 _PREPARING = ("upload", "rank", "rank-by-predictions", "goal", "fill")
+# How long the overview points to a calibration round that has closed.
+_TIME_TO_TALK = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,18 @@ def next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[St
     steps = (steps + _reviewing(member, own, facts) + staffing) or _when_nothing_waits(member, facts)
     if member.is_lead and _goes_on_unranked(facts):
         steps += _ranking(member, facts)
-    return steps
+    return steps + _calibrating(member.project)
+
+
+def _calibrating(project: Project) -> list[Step]:
+    latest = project.calibration_rounds.order_by("number").last()
+    if latest is None or (latest.closed_at and latest.closed_at < timezone.now() - _TIME_TO_TALK):
+        return []
+    if latest.closed_at:
+        text = _("The calibration round is over. Talk about the pairs on which people differed.")
+    else:
+        text = _("A calibration round is under way, in which everyone judges the same pairs first.")
+    return [Step(text, _("See the round"), "calibration")]
 
 
 def _reviewing(member: Member, own: Annotator, facts: dict[str, Any]) -> list[Step]:

@@ -1,6 +1,8 @@
 import json
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from annotation.candidates.ranking.filling import withdraw_unbegun
 from annotation.models import Pair
@@ -46,6 +48,15 @@ def test_everyone_gets_the_same_pairs_first_and_the_report_stands_apart(started,
     assert (sheet["agreement"]["items"], sheet["calibration"][0]["agreement"]["items"]) == (2, 4)
     assert sum(row["status"] == "calibration" for row in rows_of(archive["votes.tsv"])) == 12
     assert len(rows_of(archive["alignments.tsv"])) == 2
+
+
+def test_the_overview_points_to_a_round_until_a_day_after_it_has_closed(started, queued, lead, ann):
+    for person in (lead, ann):
+        assert "Also: A calibration round is under way" in person.page("project")
+    lead.call("api-close-round", started)
+    assert "Also: The calibration round is over." in ann.page("project")
+    queued.calibration_rounds.update(closed_at=timezone.now() - timedelta(hours=25))
+    assert "calibration round" not in ann.page("project")
 
 
 def test_neither_a_newcomer_nor_someone_who_left_holds_it_up(started, queued, lead, ann, ben, cat):
