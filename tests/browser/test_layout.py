@@ -54,6 +54,21 @@ def test_a_small_screen_starts_with_the_work(project, lead, ann, new_page, devic
     assert page.evaluate(OVERFLOW) == 0
 
 
+def test_on_a_phone_the_buttons_come_after_the_second_passage(project, lead, ann, new_page):
+    text = "The river rose over the old sea wall, and the harbour was closed for the night. " * 8
+    lead.upload({"one.txt": text, "other.txt": f"{text}Nobody was hurt."})
+    lead.rank(method="overlap")
+    lead.select(count=1)
+    page = new_page(ann, **PHONE)
+    page.goto(ann.url("judge"))
+    shown_pair(page)
+    button = page.get_by_role("button", name="Not similar")
+    expect(button).not_to_be_in_viewport()
+    button.scroll_into_view_if_needed()
+    second = page.locator("#passage-b").bounding_box()
+    assert 0 < second["y"] + second["height"] <= button.bounding_box()["y"]
+
+
 def test_the_documents_come_before_the_form_once_there_are_some(project, lead, new_page):
     page = new_page(lead, viewport=WIDE)
     page.goto(lead.url("documents"))
