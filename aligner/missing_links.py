@@ -83,9 +83,10 @@ def candidates(cases: Sequence[Judged]) -> tuple[np.ndarray, dict[str, np.ndarra
     if not any(case.aligned for case in cases):
         return np.empty((0, 3), np.int64), {}
     layout = _Layout(cases)
-    member, outsider = layout.unjudged(*np.concatenate([layout.beside(), layout.alike], axis=1))
+    member, outsider = layout.unjudged(*np.concatenate([layout.beside(), layout.compare_members()], axis=1))
     if not len(member):
         return np.empty((0, 3), np.int64), {}
+    layout.compare_outsiders(outsider)
     a, b = (end - layout.starts[layout.document[end]] for end in np.sort([member, outsider], axis=0))
     return np.array([layout.document[member] // 2, a, b]).T, _features(layout, member, outsider)
 
@@ -111,7 +112,10 @@ class _Layout:
         a, b = np.array(self._numbered(case.rejected for case in cases), np.int64).reshape(-1, 2).T
         self.rejected = _marks(np.append(a, b), np.append(b, a), (self.size, self.size))
         self.grams, self.weighted, self.vectors = _vectors(texts, self.document // 2)
-        self.best, self.alike = self._most_alike()
+        ends = (np.flatnonzero(self.document % 2 == end) for end in (0, 1))
+        self._transposed = [(segments, self.vectors[segments].T.tocsr()) for segments in ends]
+        # A segment's best cosine in the other document. It is worked out only for those in or near a group.
+        self.best = np.full(self.size, np.nan)
 
     def _numbered(self, by_case: Iterable[Collection[Link]]) -> list[Link]:
         starts = self.starts[:-1].reshape(-1, 2).tolist()
@@ -121,19 +125,25 @@ class _Layout:
             for a, b in links
         ]
 
-    def _most_alike(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each segment's best cosine in the other document, and each member with those most like it."""
-        best, found = np.zeros(self.size), []
-        ends = [np.flatnonzero(self.document % 2 == end) for end in (0, 1)]
-        for own, other in (ends, ends[::-1]):
-            across = self.vectors[other].T.tocsr()
-            for rows in scoring.row_blocks(own, np.diff(self.starts).max()):
-                cosines = self.vectors[rows] @ across
-                best[rows] = cosines.max(axis=1).toarray().ravel()
-                grouped = self.group[rows] != _NO_GROUP
-                row, column = _largest(cosines[grouped])
-                found.append([rows[grouped][row], other[column]])
-        return best, np.concatenate(found, axis=1)
+    def compare_members(self) -> np.ndarray:
+        """Notes their best cosines, and gives each member with the segments that are most like it."""
+        found = []
+        for rows, columns, cosines in self._cosines(self.members):
+            self.best[rows] = cosines.max(axis=1).toarray().ravel()
+            row, column = _largest(cosines)
+            found.append([rows[row], columns[column]])
+        return np.concatenate(found, axis=1)
+
+    def compare_outsiders(self, outsiders: np.ndarray) -> None:
+        for rows, _columns, cosines in self._cosines(np.setdiff1d(outsiders, self.members)):
+            self.best[rows] = cosines.max(axis=1).toarray().ravel()
+
+    def _cosines(self, segments: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, sparse.csr_array]]:
+        """In blocks: the rows' segments, the columns' segments, and their cosines."""
+        for end, (columns, across) in enumerate(self._transposed):
+            facing = segments[self.document[segments] % 2 != end]
+            for rows in scoring.row_blocks(facing, np.diff(self.starts).max()):
+                yield rows, columns, self.vectors[rows] @ across
 
     def beside(self) -> np.ndarray:
         """Each member with the neighbours of its group's other half."""
@@ -160,13 +170,16 @@ def _vectors(texts: list[str], cases: np.ndarray) -> tuple[sparse.csr_array, ...
 
     Every case has columns of its own, and so its own idf.
     """
-    counts = character_grams(texts)
-    counts.sort_indices()
-    keys = pair_keys(np.repeat(cases, np.diff(counts.indptr)), counts.indices)
-    distinct, columns, frequencies = np.unique(keys, return_inverse=True, return_counts=True)
-    idf = (np.log(np.bincount(cases)[pairs_of(distinct)[0]] / frequencies) + 0.5)[columns]
+    by_gram = character_grams(texts).tocsc()
+    # A column's rows are in order, so cutting it where the case changes takes no sorting.
+    case, is_cut = cases[by_gram.indices], np.zeros(by_gram.nnz + 1, bool)
+    is_cut[1:-1] = case[1:] != case[:-1]
+    is_cut[by_gram.indptr] = True
+    cuts = np.flatnonzero(is_cut)
+    counts = sparse.csc_array((by_gram.data, by_gram.indices, cuts), (len(texts), len(cuts) - 1)).tocsr()
+    idf = (np.log(np.bincount(cases)[case[cuts[:-1]]] / np.diff(cuts)) + 0.5)[counts.indices]
     grams, weighted, vectors = (
-        sparse.csr_array((values, columns, counts.indptr), shape=(len(texts), max(len(distinct), 1)))
+        sparse.csr_array((values, counts.indices, counts.indptr), (len(texts), max(counts.shape[1], 1)))
         for values in (np.ones(len(idf)), idf, idf * (1 + np.log(counts.data)))
     )
     return grams, weighted, scoring.unit_rows(vectors)
