@@ -3,8 +3,11 @@
 from statistics import fmean
 from typing import Any
 
+from django.db.models import Exists, OuterRef
+
 from annotation.core.rule import Rule
-from annotation.models import SetAside, Vote
+from annotation.core.too_quick import too_quick
+from annotation.models import Assignment, SetAside, Vote
 from corpora.models import Project
 
 # The SVSM paper's annotators took about 21 seconds a pair between the two of them.
@@ -20,8 +23,11 @@ def pace_of(project: Project) -> dict[str, Any]:
     # As a join, this would make PostgreSQL read every vote.
     aside = SetAside.votes.through.objects.filter(setaside__annotator__project=project).values("vote")
     counted = timed.exclude(label="").exclude(pk__in=aside)
-    recent = list(counted.order_by("-pk").values_list("duration_ms", flat=True)[:1000])
+    # Someone who clicks through a trial would otherwise make an hour hold thousands of pairs.
+    hurried = Exists(too_quick(Assignment.objects.filter(vote=OuterRef("pk"))))
+    latest = counted.order_by("-pk").values_list("duration_ms", hurried)[:1000]
+    recent = [ms for ms, was_hurried in latest if not was_hurried]
     measured = len(recent) >= _VOTES_FOR_A_PACE
-    per_vote = max(fmean(ms or 0 for ms in recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
+    per_vote = max(fmean(recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
     per_pair = per_vote * Rule.of(project).mean
     return {"seconds_per_vote": per_vote, "seconds_per_pair": per_pair, "measured": measured}

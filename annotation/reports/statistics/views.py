@@ -13,6 +13,7 @@ from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
 
 from annotation.core.results import known_results, open_results
+from annotation.core.too_quick import LEAST_MS, MOST_MS
 from annotation.models import SetAside, Vote
 from annotation.reports.statistics.charts import BlockPlot, Grid, bar
 from annotation.reports.statistics.contradictions import contradictions_in
@@ -21,7 +22,7 @@ from annotation.reports.statistics.forms import PairFilters
 from annotation.reports.statistics.habits import habits_of
 from annotation.reports.statistics.pages import results_page, topic_choice, vote_rows
 from annotation.reports.statistics.pair_table import PairTable
-from annotation.reports.statistics.quick_votes import LEAST_MS, MOST_MS, quick_votes
+from annotation.reports.statistics.quick_votes import quick_votes
 from annotation.reports.statistics.trends import LEAST_BLOCK, Block, trends_of
 from common.errors import InputError
 from common.pages import back_or, number_in, page_of, require_valid

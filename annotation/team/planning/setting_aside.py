@@ -14,10 +14,10 @@ from annotation.core.restoring import count_again
 from annotation.core.rounds import keep_up
 from annotation.core.settling import settle
 from annotation.core.submissions import keep_links_seen, store_links
+from annotation.core.too_quick import too_quick
 from annotation.core.verdict_history import verdicts_in_force
 from annotation.core.verdicts import give_again, take_back
 from annotation.models import Annotator, Assignment, Finish, Pair, SetAside, Verdict, VerdictKind
-from annotation.reports.statistics.quick_votes import too_quick
 from common.columns import as_subquery
 from common.errors import Refused
 from common.transactions import batches

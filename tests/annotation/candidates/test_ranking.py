@@ -1,6 +1,7 @@
 import pytest
 from django.db import OperationalError, connection
 
+from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking import topics
 from annotation.candidates.ranking.arrays import candidates_by_topic
 from annotation.models import Pair, TopicCandidates, Vote
@@ -61,6 +62,15 @@ def test_hours_become_pairs_at_the_papers_pace_and_then_at_the_teams(sample, lea
         ann.vote(pair, "not", duration_ms=3000)
     lead.select(hours=0.5)
     assert sample.pairs.count() == 1800 // 21 + 1800 // 6
+
+
+def test_votes_too_quick_to_have_been_read_set_no_pace(sample, lead, ann):
+    lead.rank()
+    lead.select(count=62)
+    for duration, pace in ((300, 10.5), (3000, 3)):
+        for pair in ann.batch(30):
+            ann.vote(pair, "not", duration_ms=duration)
+        assert pace_of(sample)["seconds_per_vote"] == pace
 
 
 def test_the_preset_is_the_papers_protocol(sample, lead, tmp_path):
