@@ -28,10 +28,10 @@ def source_and_others(stems: Sequence[str], named: str | None, has_source: bool)
 
 
 def _likeliest_source(folders: list[str]) -> str:
-    """The folder of a file that stands alone, or else one that is named like a source, or the smallest."""
-    ordered = sorted((size > 1, rank(folder), size, folder) for folder, size in Counter(folders).items())
-    if len(ordered) < 2 or ordered[0][:3] == ordered[1][:3]:
+    """The folder of a file that stands alone, or else one that is named like a source."""
+    ordered = sorted((size > 1, rank(folder), folder) for folder, size in Counter(folders).items())
+    if len(ordered) < 2 or ordered[0][:2] == ordered[1][:2]:
         raise InputError(
             "It is not clear which is the source. Name its folder or file as the first side (--first-side)."
         )
-    return ordered[0][3]
+    return ordered[0][2]

@@ -127,6 +127,7 @@ def test_one_source_is_set_against_all_the_others(source, others, options):
     [
         (["a.txt", "b.txt"], {}, "not clear which is the source"),
         (["x/a.txt", "y/b.txt"], {}, "not clear which is the source"),
+        (["x/a.txt", "x/b.txt", "y/c.txt", "y/d.txt", "y/e.txt"], {}, "not clear which is the source"),
         (["x/a.txt", "y/b.txt"], {"first_side": "z"}, "No folder or file is named 'z'"),
     ],
 )
