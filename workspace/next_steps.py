@@ -245,8 +245,8 @@ def _completing_groups(project: Project) -> list[Step]:
     """Without a count, as finding the likely links takes too long for the overview."""
     if project.goal != Goal.VERIFIED or len(project.sides) < 2:
         return []
-    text = _("A passage that was split or merged may still lack some of its partners.")
-    return [Step(text, _("Complete the groups"), "groups")]
+    text = _("The groups show whether a passage that was split or merged lacks a partner.")
+    return [Step(text, _("See the groups"), "groups")]
 
 
 def _has_unseen_submissions(member: Member) -> bool:

@@ -1,4 +1,4 @@
-"""Takes a million segments from upload to a check of recall, beside the same course at a hundredth of the size.
+"""Takes a million segments from upload to a check of recall, beside the same at a hundredth of the size.
 
     python -m benchmarks.million DATA_FOLDER [--document-pairs N] [--details]
 

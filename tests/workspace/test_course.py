@@ -195,7 +195,7 @@ def test_rewrites_spend_no_votes_on_copies_and_end_with_their_groups(project, le
     assert [(pair.a.text, pair.settled_by) for pair in project.pairs.complete()] == [(kept, "identical")]
     for person in (ann, ben):
         person.judge(["not"] * len(person.batch()))
-    assert actions(lead) == ["Export", "Complete the groups"]
+    assert actions(lead) == ["Export", "See the groups"]
 
 
 def test_the_suggested_check_fits_the_hours_that_were_kept_back(project, lead, ann, ben):

@@ -1,6 +1,7 @@
 """Starting an audit: its cost is stated first, and its sample is mixed unmarked into the queue."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -109,7 +110,7 @@ def _require_none_under_way(project: Project, jobs: JobQuerySet) -> None:
 
 
 def _ranked(
-    ranking: Ranking, pools: list[Pool], numbering: Numbering, complete: PairQuerySet, known: Pairs
+    ranking: Ranking, pools: Sequence[Pool], numbering: Numbering, complete: PairQuerySet, known: Pairs
 ) -> Pairs:
     """The candidates that are not complete, best first. The strata are stretches of this order."""
     if ranking.learns:
