@@ -7,6 +7,7 @@ from statistics import median
 
 from django.urls import reverse
 
+from annotation.models import Selection
 from benchmarks.application.figures import Figure
 from benchmarks.million.team import Caller
 from corpora.models import Project
@@ -64,7 +65,7 @@ def _arguments(project: Project) -> dict[str, object]:
         "other_id": other.pk,
         "segment_id": one.segments.earliest("pk").pk,
         "ranking_id": ranking.pk,
-        "selection_id": ranking.selections.earliest("pk").pk,
+        "selection_id": Selection.objects.filter(ranking__project=project).earliest("pk").pk,
         "job_id": project.jobs.earliest("pk").pk,
         "pair_id": project.pairs.complete().filter(votes_needed__gt=0).earliest("pk").pk,
         "member_id": project.members.latest("pk").pk,

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from aligner.methods import METHODS
 from annotation.candidates.pace import pace_of
-from annotation.candidates.ranking.curves import Curve, curve_of
+from annotation.candidates.ranking.curves import Curve, curve_for_a_request
 from annotation.candidates.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.candidates.ranking.protocol import protocol_warnings, start_paper_protocol
 from annotation.candidates.ranking.scoring import start_ranking
@@ -131,7 +131,7 @@ class CandidatesView(LeadAPIView):
         """The current ranking with its curve, the queue's size and the pace: all that a choice needs."""
         project = self.member.project
         ranking = project.rankings.current()
-        unqueued = curve_of(ranking).unqueued if ranking else 0
+        unqueued = curve_for_a_request(ranking).unqueued if ranking else 0
         figures = {"unqueued": unqueued, "queue": queue_counts(project), "pace": pace_of(project)}
         figures["protocol_warnings"] = protocol_warnings(project)
         return Response({"ranking": RankingReply(ranking).data if ranking else None, **figures})
@@ -169,7 +169,7 @@ class RankingView(LeadAPIView):
         rankings = self.member.project.rankings
         ranking = get_object_or_404(rankings, pk=ranking_id)
         if ranking == rankings.current():
-            curve_of(ranking)
+            curve_for_a_request(ranking)
         return Response(RankingReply(ranking).data)
 
 

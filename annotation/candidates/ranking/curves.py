@@ -10,6 +10,8 @@ from annotation.models import Ranking
 from corpora.models import Project
 
 _STEPS_TO_ONE = 1000
+# Going through more takes longer than a page may.
+_MOST_CANDIDATES_FOR_A_REQUEST = 2_000_000
 
 
 @dataclass
@@ -46,6 +48,16 @@ def curve_of(ranking: Ranking) -> Curve:
     ranking.curve = asdict(curve) | {"queue": digest}
     Ranking.objects.filter(pk=ranking.pk).update(curve=ranking.curve)
     return curve
+
+
+def curve_for_a_request(ranking: Ranking) -> Curve:
+    """Of a very large ranking, the one last measured, unless the queue has become shorter since."""
+    stored = dict(ranking.curve)
+    if ranking.candidates > _MOST_CANDIDATES_FOR_A_REQUEST and (digest := stored.pop("queue", "")):
+        pairs_then = int(digest.split()[0])
+        if ranking.project.pairs.count() >= pairs_then:
+            return Curve(**stored)
+    return curve_of(ranking)
 
 
 def _queue_digest(project: Project) -> str:

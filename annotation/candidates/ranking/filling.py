@@ -12,7 +12,7 @@ from aligner.reading_order import reading_order
 from annotation.candidates.automatic.teaching import Teacher
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.arrays import CANDIDATE, candidates_by_topic, retired_ids
-from annotation.candidates.ranking.curves import curve_of
+from annotation.candidates.ranking.curves import curve_for_a_request, curve_of
 from annotation.candidates.ranking.pools import load_pools
 from annotation.candidates.ranking.refits import start_refit
 from annotation.core.pairs import add_pairs, check_room, withdraw
@@ -35,7 +35,7 @@ def select_candidates(
     ranking = project.rankings.current()
     if ranking is None:
         raise Refused(_("Rank the pairs first."), "not_ranked")
-    unqueued = curve_of(ranking).unqueued
+    unqueued = curve_for_a_request(ranking).unqueued
     if not unqueued:
         raise Refused(ranking.why_empty or _("Every candidate is in the queue already."), "nothing_to_add")
     if hours is not None:

@@ -10,7 +10,7 @@ from aligner.methods import METHODS
 from annotation.candidates.automatic.goal import budget_of
 from annotation.candidates.pace import pace_of
 from annotation.candidates.ranking.changes import has_changed, was_dropped
-from annotation.candidates.ranking.curves import curve_of
+from annotation.candidates.ranking.curves import curve_for_a_request
 from annotation.candidates.ranking.filling import queue_counts, select_candidates, withdraw_unbegun
 from annotation.candidates.ranking.forms import RankingForm, SelectionForm
 from annotation.candidates.ranking.protocol import protocol_warnings, start_paper_protocol
@@ -38,7 +38,7 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
         project.jobs.filter(kind__in=("rank", "rank-by-predictions", "goal", "fill")).order_by("-pk")[:2]
     )
     ranking, working = project.rankings.current(), any(job.is_active for job in jobs)
-    curve = curve_of(ranking) if ranking and not working else None
+    curve = curve_for_a_request(ranking) if ranking and not working else None
     queue = queue_counts(project)
     context = {
         "form": form,

@@ -2,14 +2,15 @@ import pytest
 from django.db import OperationalError, connection
 
 from annotation.candidates.pace import pace_of
-from annotation.candidates.ranking import topics
-from annotation.candidates.ranking.arrays import candidates_by_topic
+from annotation.candidates.ranking import curves, topics
+from annotation.candidates.ranking.arrays import candidates_by_topic, stored_candidates
 from annotation.models import Pair, TopicCandidates, Vote
 from corpora.models import Segment
 from jobs.claims import Claim
 from jobs.models import Job
 from jobs.running import run_ready_jobs
 from monalign.cli import main
+from tests.support.judged import pair_of
 from tests.support.people import rows_of
 from tests.support.replay import replayed
 from tests.support.sample import REPORT_PATHS, gold, reports
@@ -71,6 +72,24 @@ def test_votes_too_quick_to_have_been_read_set_no_pace(sample, lead, ann):
         for pair in ann.batch(30):
             ann.vote(pair, "not", duration_ms=duration)
         assert pace_of(sample)["seconds_per_vote"] == pace
+
+
+def test_a_very_large_ranking_is_counted_again_when_its_queue_is_filled_or_cut(sample, lead, monkeypatch):
+    monkeypatch.setattr(curves, "_MOST_CANDIDATES_FOR_A_REQUEST", 0)
+
+    def queued():
+        return lead.get("api-candidates").json()["ranking"]["curve"]["queued"][0]
+
+    lead.rank()
+    lead.select(count=10)
+    sample.pairs.latest("position").delete()
+    assert queued() == 9
+    ranking = sample.rankings.current()
+    a, b, _score = next(stored_candidates(ranking))[20].tolist()
+    pair_of(*Segment.objects.filter(pk__in=[a, b]))
+    assert queued() == 9
+    lead.select(count=5)
+    assert queued() == sample.pairs.count() == 15
 
 
 def test_the_preset_is_the_papers_protocol(sample, lead, tmp_path):
