@@ -1,4 +1,7 @@
-"""Keeping a very large corpus's pools small enough for one process to hold them all."""
+"""Making a very large corpus's pools small enough for a check of recall, which holds them all at once.
+
+The queue keeps the whole pools, as it can't reach a pair outside them. A check can.
+"""
 
 from dataclasses import replace
 
