@@ -25,8 +25,8 @@ def pace_of(project: Project) -> dict[str, Any]:
     counted = timed.exclude(label="").exclude(pk__in=aside)
     # Someone who clicks through a trial would otherwise make an hour hold thousands of pairs.
     hurried = Exists(too_quick(Assignment.objects.filter(vote=OuterRef("pk"))))
-    latest = counted.order_by("-pk").values_list("duration_ms", hurried)[:1000]
-    recent = [ms for ms, was_hurried in latest if not was_hurried]
+    latest = Vote.objects.filter(pk__in=counted.order_by("-pk").values("pk")[:1000])
+    recent = [ms for ms, was_hurried in latest.values_list("duration_ms", hurried) if not was_hurried]
     measured = len(recent) >= _VOTES_FOR_A_PACE
     per_vote = max(fmean(recent) / 1000, 0.5) if measured else PAPER_SECONDS_PER_VOTE
     per_pair = per_vote * Rule.of(project).mean
