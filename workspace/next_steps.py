@@ -83,11 +83,12 @@ def next_steps(member: Member, own: Annotator, facts: dict[str, Any]) -> list[St
     steps = (steps + _reviewing(member, own, facts) + staffing) or _when_nothing_waits(member, facts)
     if member.is_lead and _goes_on_unranked(facts):
         steps += _ranking(member, facts)
-    return steps + _calibrating(member.project)
+    return steps
 
 
-def _calibrating(project: Project) -> list[Step]:
-    latest = project.calibration_rounds.order_by("number").last()
+def calibration_steps(project: Project) -> list[Step]:
+    """For the page alone. Programs rely on the steps that the API has always given."""
+    latest = None if project.archived_at else project.calibration_rounds.order_by("number").last()
     if latest is None or (latest.closed_at and latest.closed_at < timezone.now() - _TIME_TO_TALK):
         return []
     if latest.closed_at:

@@ -20,6 +20,7 @@ from corpora.models import Document, Member
 from corpora.projects import create_project
 from workspace import deletion
 from workspace.course import course_of
+from workspace.next_steps import calibration_steps
 from workspace.overview import estimate_in, overview_of, progress_by_project, side_by_side_by_project
 
 # With two votes each, to the nearest ten.
@@ -54,6 +55,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
 @member_view
 def project(request: HttpRequest, member: Member) -> HttpResponse:
     facts = overview_of(member)
+    facts["steps"] += calibration_steps(member.project)
     return render(
         request,
         "workspace/overview.html",
