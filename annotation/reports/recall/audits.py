@@ -1,7 +1,6 @@
 """Starting an audit: its cost is stated first, and its sample is mixed unmarked into the queue."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -90,8 +89,8 @@ def draw(claim: Claim, audit_id: int) -> None:
         complete = project.pairs.filter(completed_at__lte=audit.drawn_at)
         complete_then = set(complete.values_list("pk", flat=True))
         known = numbering.pairs(complete.values_list("a", "b"))
-        ranked = _ranked(audit.ranking, pools, numbering, complete, known)
-    every = Pools(pools)
+        every = Pools(pools)
+        ranked = _ranked(audit.ranking, every.each, numbering, complete, known)
     strata = plan_audit(len(ranked), every.count_outside(known), audit.size)
     samples = [numbering.ids(sample) for sample in draw_audit(strata, ranked, every, known, audit.seed)]
     audit.strata = [asdict(stratum) for stratum in strata]
@@ -110,7 +109,7 @@ def _require_none_under_way(project: Project, jobs: JobQuerySet) -> None:
 
 
 def _ranked(
-    ranking: Ranking, pools: Sequence[Pool], numbering: Numbering, complete: PairQuerySet, known: Pairs
+    ranking: Ranking, pools: list[Pool], numbering: Numbering, complete: PairQuerySet, known: Pairs
 ) -> Pairs:
     """The candidates that are not complete, best first. The strata are stretches of this order."""
     if ranking.learns:
