@@ -20,3 +20,5 @@ find.addEventListener("input", () => {
   timer = setTimeout(offer, 200);
 });
 find.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+// On a slow connection the lead may have typed before this script came.
+if (find.value) offer();

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from jobs.running import run_ready_jobs
 from tests.browser.inspection import findings
+from tests.browser.network import Held
 from tests.browser.screens import open_tab
 from tests.summarizer.asking import latest
 from tests.summarizer.methods.stories import FLOOD
@@ -44,6 +45,18 @@ def test_an_admin_starts_a_summary_and_follows_a_sentence_to_its_source(queued, 
     with judging.expect_popup() as opened:
         judging.get_by_role("link", name="Briefing").click()
     expect(opened.value.get_by_text("A summary of 4 documents")).to_be_visible()
+
+
+def test_a_name_typed_before_the_script_arrives_is_searched_for(queued, lead, new_page):
+    page = new_page(lead)
+    script = Held(page)
+    page.route("**/js/summary-form*.js", script.add)
+    page.goto(lead.url("summary-new"), wait_until="commit")
+    page.get_by_label("Chosen documents").check()
+    page.get_by_role("searchbox").fill("breached")
+    expect(page.locator("#offered input")).to_have_count(4)
+    script.wait().continue_()
+    expect(page.locator("#offered input")).to_have_count(1)
 
 
 def test_a_lead_swaps_strikes_and_pins(project, lead, server, new_page):
