@@ -39,6 +39,7 @@ function setUp(form) {
     status.textContent = tooLarge ? text("too-large") : summary;
     form.querySelector("button").disabled = tooLarge;
     clear.hidden = !files.length;
+    form.toggleAttribute("data-begun", files.length > 0);
   }
 
   function choose(files) {

@@ -1,11 +1,17 @@
 """What someone has typed is never lost."""
 
+from datetime import timedelta
+
+import pytest
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.models import Pair, Verdict, Vote
 from annotation.team.resegmenting.changes import exclude_segment
 from corpora.archiving import set_archived
+from jobs.models import Job
+from tests.browser.network import Held, intercept, set_offline
 from tests.browser.screens import expect_saved, press, shown_pair, sign_in, write_note
 
 
@@ -62,14 +68,15 @@ def test_a_note_is_finished_on_its_own_pair_when_that_is_withdrawn(queued, lead,
 def test_a_reason_typed_during_a_save_stays_with_its_pair(queued, lead, ann, ben, new_page):
     ann.judge(["similar", "similar"])
     ben.judge(["not", "not"])
-    page, held = new_page(lead), []
+    page = new_page(lead)
     page.goto(lead.url("disputes"))
     pair = shown_pair(page)
-    page.route("**/verdicts/", lambda route: held.append(route))
-    with page.expect_request("**/verdicts/"):
-        page.keyboard.press("s")
+    held = Held(page)
+    intercept(page, "**/verdicts/", held.add)
+    page.keyboard.press("s")
+    saving = held.wait()
     page.keyboard.type("cfirst half, ")
-    held[0].continue_()
+    saving.continue_()
     expect(page.locator("#last")).to_contain_text("Similar")
     page.keyboard.type("second half")
     assert press(page, "Enter") == pair
@@ -83,10 +90,10 @@ def test_guidelines_outlast_an_outage_an_expired_sign_in_and_archiving(project, 
     page.goto(lead.url("edit-guidelines"))
     page.get_by_role("textbox", name="Guidelines").fill("An hour's work.")
     save = page.get_by_role("button", name="Save as a new version")
-    page.context.set_offline(True)
+    set_offline(page, True)
     save.click()
     expect(page.get_by_role("alert")).to_contain_text("can't be reached")
-    page.context.set_offline(False)
+    set_offline(page, False)
     Session.objects.all().delete()
     save.click()
     expect(page.get_by_role("alert")).to_contain_text("no longer signed in")
@@ -101,14 +108,37 @@ def test_guidelines_outlast_an_outage_an_expired_sign_in_and_archiving(project, 
 
 
 def test_a_link_clicked_right_after_saving_does_not_lose_the_text(project, lead, new_page):
-    page, held = new_page(lead), []
+    page = new_page(lead)
     page.goto(lead.url("edit-guidelines"))
     page.get_by_role("textbox", name="Guidelines").fill("An hour's work.")
     link = page.get_by_role("link", name="Overview").bounding_box()
-    page.route("**/api/v1/me/", lambda route: held.append(route), times=1)
-    with page.expect_request("**/api/v1/me/"):
-        page.get_by_role("button", name="Save as a new version").click()
+    held = Held(page)
+    intercept(page, "**/api/v1/me/", held.add)
+    page.get_by_role("button", name="Save as a new version").click()
+    check = held.wait()
     page.evaluate("scrollTo(0, 0)")
     page.mouse.click(link["x"] + 5, link["y"] + 5)
-    held[0].continue_()
+    check.continue_()
     expect(page.locator(".markdown")).to_have_text("An hour's work.")
+
+
+@pytest.mark.parametrize("entry", ["text", "files", "nothing"])
+def test_a_job_that_ends_reloads_the_page_unless_something_was_entered(lead, new_page, tmp_path, entry):
+    lead.upload({"rain.txt": "It rained."})
+    Job.objects.update(state="running", heartbeat_at=timezone.now() + timedelta(hours=1))
+    page = new_page(lead)
+    page.goto(lead.url("documents"))
+    page.get_by_text("Add more documents").click()
+    if entry == "text":
+        page.get_by_text("Or paste a text").click()
+        page.get_by_label("Text", exact=True).fill("The wind rose.")
+    if entry == "files":
+        (tmp_path / "wind.txt").write_text("The wind rose.")
+        page.get_by_label("Choose files").set_input_files(tmp_path / "wind.txt")
+    Job.objects.update(state="done")
+    if entry == "nothing":
+        expect(page.locator(".dropzone")).to_be_hidden()
+        return
+    expect(page.get_by_role("link", name="reload the page")).to_be_visible()
+    page.get_by_role("button", name="Upload" if entry == "files" else "Preview the text").click()
+    expect(page.locator(".sample .text")).to_have_text(["The wind rose."])
