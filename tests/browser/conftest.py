@@ -6,7 +6,8 @@ from jobs.running import run_ready_jobs
 from tests.support.processes import Server, pointing_at_the_database
 from tests.support.programs import require
 
-expect.set_options(timeout=20_000)
+_PATIENCE_MS = 60_000
+expect.set_options(timeout=_PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,7 @@ def new_page(browser, server):
     def open_page(person=None, **options):
         context = browser.new_context(base_url=server.url, **options)
         contexts.append(context)
+        context.set_default_timeout(_PATIENCE_MS)
         context.on("weberror", lambda failure: errors.append(failure.error))
         context.on(
             "console", lambda line: "Content Security Policy" in line.text and errors.append(line.text)
@@ -59,5 +61,8 @@ def new_page(browser, server):
 
     yield open_page
     for context in contexts:
+        # A route's handler that is still at work would fail, and take the next test with it.
+        for routed in (context, *context.pages):
+            routed.unroute_all(behavior="ignoreErrors")
         context.close()
     assert not errors

@@ -1,5 +1,6 @@
 """Reading and working the keyboard screens."""
 
+import re
 import time
 
 from playwright.sync_api import expect
@@ -15,6 +16,12 @@ def open_tab(page, tab, section):
     if link.is_hidden():
         sections.get_by_role("button", name="More").click()
     link.click()
+
+
+def wait_for_rest(page):
+    """Until the page's scripts have run, and no job is left that would load it again."""
+    expect(page.locator("main")).not_to_have_attribute("data-refresh", re.compile(""))
+    page.wait_for_load_state()
 
 
 def shown_pair(page):

@@ -17,6 +17,7 @@ def test_one_click_after_the_upload_shows_the_first_pair(server, new_page):
     page.get_by_label("How many hours").fill("0.1")
     page.get_by_role("button", name="Create the project").click()
     page.get_by_label("Choose a folder").set_input_files(SAMPLE / "rewrites")
+    expect(page.locator("#chosen")).to_contain_text("Files chosen: 24")
     page.get_by_role("button", name="Upload").click()
     page.get_by_role("button", name="Add 24 documents").click()
     expect(page.locator("#course [aria-current]")).to_contain_text("Judging")

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models import Pair
+from tests.browser.network import set_offline
 from tests.browser.screens import open_tab
 from tests.support.judged import give, pair_of, topics_of_two_documents
 from tests.support.people import Person
@@ -81,7 +82,7 @@ def test_a_lead_divides_the_work_and_archives_while_a_vote_is_on_its_way(project
     judging.locator("button[data-label=similar]").click()
     expect(judging.locator("main")).to_contain_text("The birch flood")
     expect(judging.locator("#saved")).to_have_attribute("data-state", "saved")
-    judging.context.set_offline(True)
+    set_offline(judging, True)
     judging.locator("button[data-label=not]").click()
 
     page.goto(lead.url("project-settings"))
@@ -89,7 +90,7 @@ def test_a_lead_divides_the_work_and_archives_while_a_vote_is_on_its_way(project
     page.get_by_role("button", name="Save", exact=True).click()
     page.get_by_role("button", name="Archive").click()
     expect(page.locator("#archived")).to_be_visible()
-    judging.context.set_offline(False)
+    set_offline(judging, False)
     expect(judging.locator("#why")).to_contain_text("This project is archived")
     assert dict(project.pairs.values_list("topic__name", "outcome")) == {
         "cedar": "similar",

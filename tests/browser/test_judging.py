@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Assignment, Pair, Vote
+from tests.browser.network import intercept
 from tests.browser.screens import expect_saved, press, shown_pair, stop_clock, write_note
 
 
@@ -56,7 +57,7 @@ def test_a_long_queue_is_counted_at_every_fifth_refill_and_on_the_page_in_betwee
         route.fulfill(json=reply)
 
     lead.select(count=120)
-    page.route("**/queue/", with_more_left)
+    intercept(page, "**/queue/", with_more_left)
     page.reload()
     judged = 0
     while len(counted) < 7:

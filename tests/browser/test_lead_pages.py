@@ -6,8 +6,8 @@ from annotation.candidates.ranking.refits import start_refit
 from corpora.archiving import set_archived
 from jobs.models import Job
 from jobs.running import run_ready_jobs
+from tests.browser.network import Held
 from tests.support.people import unzipped
-from tests.support.processes import wait_until
 from tests.support.rewrites import Two, upload_rewrites
 
 
@@ -53,20 +53,21 @@ def test_dragging_on_the_plot_queues_the_number_shown(queued, lead, new_page):
 
 def test_a_job_that_ends_does_not_cancel_a_link_just_followed(queued, lead, new_page):
     job = Job.objects.create(kind="fill", title="Busy", subject=queued.job_subject, state="running")
-    page, refreshes, followed = new_page(lead), [], []
-    page.route("**/people/", lambda route: followed.append(route))
+    page = new_page(lead)
+    refreshes, followed = Held(page), Held(page)
+    page.route("**/people/", followed.add)
     page.route(
         "**/candidates/",
-        lambda route: route.continue_() if route.request.is_navigation_request() else refreshes.append(route),
+        lambda route: route.continue_() if route.request.is_navigation_request() else refreshes.add(route),
     )
     page.goto(lead.url("candidates"))
-    wait_until(lambda: page.wait_for_timeout(50) or refreshes)
+    refresh = refreshes.wait()
     Job.objects.filter(pk=job.pk).update(state="done")
     page.get_by_role("link", name="Invite annotators").click(no_wait_after=True)
-    wait_until(lambda: page.wait_for_timeout(50) or followed)
-    refreshes[0].continue_()
+    link = followed.wait()
+    refresh.continue_()
     page.wait_for_timeout(1500)
-    followed[0].continue_()
+    link.continue_()
     expect(page).to_have_url(re.compile("/people/$"))
 
 

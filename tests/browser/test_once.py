@@ -55,6 +55,7 @@ def test_the_second_click_does_nothing_on_the_page_that_the_first_led_to(lead, n
     for links in (1, 2):
         button.click()
         expect(page.locator(".invitation")).to_have_count(links)
+        page.wait_for_load_state()
         button.hover()
         page.mouse.down(click_count=2)
         page.mouse.up(click_count=2)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.models import Assignment, Vote
+from tests.browser.network import cut_off, intercept, set_offline
 from tests.browser.screens import expect_saved, press, shown_pair, sign_in, write_note
 from tests.support.people import Person
 from tests.support.processes import wait_until
@@ -62,12 +63,12 @@ def test_five_pairs_judged_while_the_server_is_down_are_saved_once(page, server,
 
 
 def test_a_dropped_connection_a_lost_reply_a_portal_and_a_reload(page):
-    page.context.set_offline(True)
+    set_offline(page, True)
     first = press(page, "s")
     press(page, "z")
     press(page, "n")
     expect_waiting(page, 3)
-    page.context.set_offline(False)
+    set_offline(page, False)
     expect_saved(page)
     expected = [("ann", first, label) for label in ("similar", "", "not")]
     assert stored() == expected
@@ -76,12 +77,12 @@ def test_a_dropped_connection_a_lost_reply_a_portal_and_a_reload(page):
         route.fetch()
         route.abort()
 
-    page.route(VOTES, lose_the_reply)
+    intercept(page, VOTES, lose_the_reply)
     expected.append(("ann", press(page, "u"), "unsure"))
     expect_waiting(page, 1)
     assert stored() == expected
 
-    page.route(VOTES, lambda route: route.fulfill(json={"portal": "Welcome"}))
+    intercept(page, VOTES, lambda route: route.fulfill(json={"portal": "Welcome"}))
     expected.append(("ann", press(page, "n"), "not"))
     page.reload()
     expect_waiting(page, 2)
@@ -96,12 +97,13 @@ def test_two_tabs_never_ask_a_pair_twice_and_one_sends_what_the_other_left(page,
     other = page.context.new_page()
     other.goto(ann.url("judge"))
     assert shown_pair(other) == shown_pair(page)
-    page.context.route(VOTES, lambda route: route.abort())
+    for tab in (page, other):
+        cut_off(tab, VOTES)
     pairs = [press(page, "s"), press(page, "s")]
     expect(other.locator("#pair")).to_have_attribute("data-id", str(shown_pair(page)))
     page.close()
     expect_waiting(other, 2)
-    other.context.unroute_all(behavior="ignoreErrors")
+    other.unroute_all(behavior="ignoreErrors")
     expect_saved(other)
     expect(other.locator("#count")).to_have_text("2 judged · 28 to go")
     assert stored() == [("ann", pair, "similar") for pair in pairs]
@@ -131,14 +133,14 @@ def test_votes_wait_for_their_author_through_an_expired_sign_in_and_other_people
 
 
 def test_another_page_sends_late_votes_and_their_author_sees_the_surplus(page, ann, ben, cat, new_page):
-    page.context.route(VOTES, lambda route: route.abort())
+    cut_off(page, VOTES)
     write_note(page, "zebra")
     taken, free = press(page, "s"), press(page, "s")
     page.goto(ann.url("documents"))
     expect(page.locator("main")).to_contain_text("wait in this browser: 2")
     Assignment.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert ben.judge(["not"]) == cat.judge(["not"]) == [taken]
-    page.context.unroute_all(behavior="ignoreErrors")
+    page.unroute_all(behavior="ignoreErrors")
     expect(page.locator("main")).to_contain_text("kept as surplus: 1")
     statuses = Vote.objects.filter(author__name="ann").values_list("pair", "standing")
     assert dict(statuses) == {taken: "surplus", free: "regular"}
@@ -160,7 +162,7 @@ def test_a_vote_that_fails_holds_up_no_other_and_a_refusal_stays_until_dismissed
             return route.fulfill(status=500, body="Server error")
         return route.continue_()
 
-    page.route(VOTES, fail_on_one_pair)
+    intercept(page, VOTES, fail_on_one_pair)
     write_note(page, "worth keeping")
     press(page, "s")
     second = press(page, "n")
@@ -176,9 +178,9 @@ def test_a_vote_that_fails_holds_up_no_other_and_a_refusal_stays_until_dismissed
 
 def test_a_browser_that_cannot_store_says_so_and_still_sends(page):
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
-    page.context.set_offline(True)
+    set_offline(page, True)
     pair = press(page, "s")
     expect(page.locator("#problem")).to_contain_text("keep this tab open")
-    page.context.set_offline(False)
+    set_offline(page, False)
     expect_saved(page)
     assert stored() == [("ann", pair, "similar")]

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Answer
 from tests.browser.inspection import OVERFLOW, PHONE, findings
+from tests.browser.network import intercept, set_offline
 from tests.browser.screens import expect_saved, write_note
 from tests.support import reviewing
 from tests.support.programs import require
@@ -109,17 +110,17 @@ def test_unlabelled_edits_take_a_second_key_and_a_wrong_group_can_be_taken_back(
 
 def test_answers_wait_in_the_outbox_and_a_refused_one_loses_nothing(reviewed, lead, ann, new_page):
     page = open_sheet(ann, new_page)
-    page.context.set_offline(True)
+    set_offline(page, True)
     press(page, "1 1 1 1 j 5 Enter")
     expect(page.locator("#saved")).to_have_text("Waiting to be saved: 1")
-    page.context.set_offline(False)
+    set_offline(page, False)
     expect_saved(page)
     assert len(marked(ann)) == 3
 
     def damage(route):
         route.continue_(post_data=route.request.post_data.replace('"a":[19,', '"a":[20,'))
 
-    page.route("**/review/answers/", damage)
+    intercept(page, "**/review/answers/", damage)
     press(page, "1 1 j 5 Enter")
     expect(page.locator(".notice.error")).to_contain_text("cuts a word of the source")
     page.reload()

@@ -6,6 +6,7 @@ from annotation.screening.phases import start_screening, stop_screening
 from corpora.archiving import set_archived
 from jobs.running import run_ready_jobs
 from tests.browser.inspection import OVERFLOW, PHONE, findings
+from tests.browser.network import cut_off
 from tests.browser.screens import drop_the_rest, expect_saved, press, read_to_the_end, shown_task, write_note
 from tests.support.programs import require
 from tests.support.sample import reports
@@ -93,7 +94,7 @@ def test_ticks_outlast_a_reload_and_answers_a_lost_network(screening, lead, ann,
     page.locator("#candidates label").nth(1).click()
     page.reload()
     expect(page.locator("#tally")).to_contain_text("1 kept")
-    page.route("**/screen/answers/", lambda route: route.abort())
+    cut_off(page, "**/screen/answers/")
     drop_the_rest(page)
     drop_the_rest(page)
     expect(page.locator("#saved")).to_have_text("Waiting to be saved: 2")

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Comparison, Pair
 from corpora.models import Project
+from tests.browser.network import cut_off
 from tests.support.people import rows_of
 from tests.support.rewrites import STORM_LINKS, Two, upload_rewrites
 
@@ -35,7 +36,7 @@ def test_two_people_link_an_original_and_its_rewrite_by_keyboard(project, lead, 
 
     # A choice made while the server is away outlasts the page.
     expect(page.locator("#saved")).to_contain_text("Draft saved")
-    page.route("**/choices/", lambda route: route.abort())
+    cut_off(page, "**/choices/")
     press(page, "p")
     expect(page.locator("#saved")).to_have_text("Waiting to be saved: 1")
     page.on("dialog", lambda dialog: dialog.accept())

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from corpora.models import Document
-from tests.browser.screens import open_tab
-from tests.support.processes import wait_until
+from tests.browser.network import Held
+from tests.browser.screens import open_tab, wait_for_rest
 
 DROPPED = """([name, text]) => {
   const transfer = new DataTransfer();
@@ -24,6 +24,7 @@ def test_from_a_table_with_no_text_column_to_settled_earlier_votes(project, lead
     assert not Document.objects.exists()
     page.get_by_role("button", name="Add 2 documents").click()
     expect(page.locator("#counts")).to_contain_text("2 documents")
+    wait_for_rest(page)
 
     page.get_by_text("Add more documents").click()
     page.get_by_text("Or paste a text").click()
@@ -56,6 +57,7 @@ def test_a_second_folder_adds_to_the_first_and_a_copy_is_asked_about(project, le
     page.get_by_role("button", name="Upload").click()
     page.get_by_role("button", name="Add 2 documents").click()
     expect(page.locator("#counts")).to_contain_text("2 documents · 2 paragraphs")
+    wait_for_rest(page)
 
     lead.upload({"a.txt": "Rain."}, topic="weather")
     page.get_by_text("Add more documents").click()
@@ -74,12 +76,12 @@ def test_a_second_folder_adds_to_the_first_and_a_copy_is_asked_about(project, le
 
 def test_files_chosen_before_the_script_arrives_are_uploaded(project, lead, new_page, tmp_path):
     (tmp_path / "rain.txt").write_text("It rained.")
-    page, held = new_page(lead), []
-    page.route("**/js/upload*.js", lambda route: held.append(route))
+    page = new_page(lead)
+    script = Held(page)
+    page.route("**/js/upload*.js", script.add)
     page.goto(lead.url("documents"), wait_until="commit")
     page.get_by_label("Choose files").set_input_files(tmp_path / "rain.txt")
-    wait_until(lambda: page.wait_for_timeout(10) or held)
-    held[0].continue_()
+    script.wait().continue_()
     expect(page.locator("#chosen")).to_contain_text("Files chosen: 1")
     page.get_by_role("button", name="Upload").click()
     expect(page.locator(".sample .text")).to_have_text(["It rained."])
