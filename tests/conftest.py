@@ -1,5 +1,6 @@
 import gc
 
+import hypothesis
 import pytest
 from django.db import connection
 
@@ -15,6 +16,12 @@ from tests.support.processes import Process, Server, pointing_at_the_database, w
 from tests.support.programs import leave_out
 from tests.support.replay import replayed
 from tests.support.sample import reports
+
+# Property tests draw the same examples in each run, and a busy machine can't fail them.
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("seeded")
 
 SYSTEM_FOLDERS = ["browser", "team"]
 # Where the code leans on locks, constraints, or SQL that differs between the databases.

@@ -26,7 +26,7 @@ def test_a_simple_random_sample_gives_the_worked_bound():
     assert best_possible_bound([Stratum(25_432, 400, 0)], 134) == pytest.approx(0.416, abs=5e-4)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(st.lists(st.integers(1, 200), min_size=3, max_size=3).map(sorted))
 def test_the_limits_equal_a_scan_of_scipys_distribution(numbers):
     hits, sampled, size = numbers[0] - 1, *numbers[1:]
@@ -40,7 +40,6 @@ def test_the_limits_equal_a_scan_of_scipys_distribution(numbers):
     )
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.integers(0, 10**7), st.sampled_from([0, 1, 50, 4 * 10**9]), st.integers(2, 10**5))
 def test_a_plan_covers_every_pair_and_spends_its_budget(ranked, outside, budget):
     ranked += not outside

@@ -158,7 +158,7 @@ def test_scores_equal_the_literal_formula(method, vocabulary, longest, seed):
     assert np.abs(found.score - expected).max() < 1e-9
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(max_examples=400)
 @given(
     seed=st.integers(0, 999),
     block_cells=st.sampled_from([1, 100, 10**6]),

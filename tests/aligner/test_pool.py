@@ -26,7 +26,7 @@ def feature(pool, name):
     return pool.features[pool.rows_of([name])[0]].astype(float)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(
     st.integers(0, 999),
     st.integers(0, 20),

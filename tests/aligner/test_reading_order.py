@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from aligner.reading_order import reading_order
@@ -15,7 +15,6 @@ def test_the_same_number_in_another_topic_or_on_the_other_side_is_no_kept_passag
     assert reading_order([0, 1, 5], [5, 6, 7]).tolist() == [0, 1, 2]
 
 
-@settings(derandomize=True)
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(6, 11)), unique=True), st.integers(1, 12))
 def test_no_pair_leaves_its_window(pairs, window):
     order = reading_order([a for a, _ in pairs], [b for _, b in pairs], window=window)

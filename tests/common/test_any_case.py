@@ -37,7 +37,7 @@ def test_documents_are_found_by_their_topic_in_any_case(lead):
 
 
 @pytest.mark.parametrize("change", [str, str.lower, str.upper, str.swapcase])
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(max_examples=50)
 @given(text=st.text("aAsSяЯöÖσΣςάiIǆǅ.([\\ 1雨"))
 def test_the_pattern_matches_what_python_makes_of_the_text(change, text):
     assert re.fullmatch(any_case(text), change(text))

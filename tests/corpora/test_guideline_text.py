@@ -21,7 +21,7 @@ def test_only_the_lines_that_changed_are_shown_word_by_word():
     ]
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(*[st.text("ab .雨", max_size=30).map(lambda text: f"x{text}")] * 2)
 def test_the_pieces_give_both_texts_back(old, new):
     (pieces,) = changes(old, new) or [[("same", old)]]

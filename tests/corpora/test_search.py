@@ -39,7 +39,7 @@ _WORDS = st.sampled_from(
 )
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(_WORDS, min_size=1, max_size=3), st.lists(st.lists(_WORDS, max_size=5), max_size=6))
 def test_a_query_used_on_many_texts_agrees_with_analysing_each(words, texts):
     terms, query = analyzer_for("en").terms, Query(" ".join(words), "en")

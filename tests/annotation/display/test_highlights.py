@@ -55,7 +55,7 @@ def test_names_and_numbers_that_differ(language, one, other, telling):
     assert words("telling", one, other, language) == telling
 
 
-@settings(derandomize=True, max_examples=80, deadline=None)
+@settings(max_examples=80)
 @given(*[st.text("Aab 1:/,.٣²雨天😀\n", max_size=30)] * 2)
 def test_spans_are_in_order_and_a_text_does_not_differ_from_itself(one, other):
     for text, kinds in zip((one, other), highlights("en", one, other), strict=True):

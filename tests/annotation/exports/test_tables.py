@@ -77,7 +77,7 @@ def test_no_cell_of_a_spreadsheet_is_a_formula(awkward, lead):
     assert set(table.b) == {"'=y1"}
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(
     st.lists(st.text(' =@,;\t\r\n"a1'), min_size=1, max_size=3),
     st.sampled_from(",;"),
@@ -148,7 +148,7 @@ TEXTS = st.text('ab Z.é\u0301😀今。\t"\n\r\x85\u2028\x07', min_size=1, max_
 )
 
 
-@settings(derandomize=True, max_examples=15, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(one=TEXTS, other=TEXTS, unit=st.sampled_from(["paragraph", "sentence"]))
 def test_the_stored_text_at_a_segments_offsets_is_its_text(lead, ann, ben, one, other, unit):
     project = create_project(lead=lead.user, name="Offsets", unit=unit)

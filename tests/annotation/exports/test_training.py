@@ -65,7 +65,7 @@ def test_one_topic_cannot_be_split(rewrites, lead):
     assert lead.get("api-export", "training", splits="topic").json()["error"]["code"] == "one_topic"
 
 
-@settings(derandomize=True, max_examples=100)
+@settings(max_examples=100)
 @given(st.dictionaries(st.text("abc", max_size=5), st.integers(1, 500), min_size=1))
 def test_each_topic_is_in_one_split_and_no_split_is_empty(sizes):
     splits = split_topics(sizes)

@@ -55,7 +55,7 @@ def test_insertions_deletions_and_replacements_are_proposed_whatever_the_case():
     assert cut == [("tempest", "storm"), (", and", "."), ("old", None), (None, "today")]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(texts, texts)
 def test_the_proposals_turn_the_source_into_the_target_and_can_all_be_saved(one, other):
     a, b = Text(one), Text(other)

@@ -2,7 +2,7 @@ import gzip
 import json
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from common.errors import InputError
@@ -103,7 +103,6 @@ def test_errors_name_the_file_and_the_cause(content, message):
         table_of("v.csv", content)
 
 
-@settings(derandomize=True, deadline=None)
 @given(
     st.lists(st.tuples(st.text('xé \t\n",;|\\\u2028'), st.text('y \t\n",;').map("z{}".format)), max_size=5)
 )

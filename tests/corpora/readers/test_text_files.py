@@ -132,7 +132,6 @@ def test_plain_text_needs_no_heavy_library():
     assert not {"django", "openpyxl", "docx", "pypdfium2", "trafilatura", "dateparser"} & set(loaded.split())
 
 
-@settings(derandomize=True, deadline=None)
 @given(
     st.text('aB é。.-"\n\r\t\0\u2028😀'),
     st.sampled_from(list(RULES)),
@@ -145,7 +144,7 @@ def test_segments_hold_all_the_text_in_order(text, rule, unit):
     assert "".join("".join(segments).split()) == "x" + "".join(text.replace("\0", "").split())
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(
     st.lists(
         st.sampled_from(

@@ -81,7 +81,7 @@ def test_offsets_count_code_points():
     assert sentence_spans("😀 is here. It left.", "en") == [(0, 10), (11, 19)]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(
     st.text('aB .!?"“”()\n\r\t。雨😀\u0301'),
     st.sampled_from(list(RULES)),

@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.text.terms import analyzer_for
@@ -15,7 +15,6 @@ def test_terms_are_stems_without_stop_words():
     assert terms("The Storms were flooding the storm's coasts.") == ["storm", "flood", "storm", "coast"]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text("ab Z09.,_-'\n") | st.text(st.characters(max_codepoint=127)))
 def test_ascii_text_has_the_terms_that_the_general_pattern_finds(text):
     analyzer = analyzer_for("en")
@@ -47,7 +46,6 @@ def test_a_language_without_a_stemmer_keeps_whole_words():
     assert terms("Річки", "uk") == ["річки"]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text(), st.sampled_from(["en", "ar", "zh", "tr"]))
 def test_tokens_index_the_text_and_agree_with_terms(text, language):
     tokens = analyzer_for(language).tokens(text)

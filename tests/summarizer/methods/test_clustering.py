@@ -48,7 +48,7 @@ def test_single_link_follows_a_chain():
     assert single_link(at_angles(0, 90, 40, 20), np.cos(np.radians(20))).tolist() == [0, 1, 0, 0]
 
 
-@settings(derandomize=True, deadline=None, max_examples=25)
+@settings(max_examples=25)
 @given(st.integers(0, 1000), st.floats(0.6, 0.99))
 def test_single_link_in_blocks_agrees_with_scipy(seed, threshold):
     points = random_points(seed)
@@ -61,7 +61,7 @@ def test_single_link_in_blocks_agrees_with_scipy(seed, threshold):
     assert list(dict.fromkeys(groups)) == list(range(groups.max() + 1))
 
 
-@settings(derandomize=True, deadline=None, max_examples=25)
+@settings(max_examples=25)
 @given(st.integers(0, 1000), st.floats(0.5, 1))
 def test_the_split_in_blocks_agrees_with_the_full_distance_matrix(seed, alpha):
     points = random_points(seed)

@@ -56,7 +56,7 @@ def test_a_word_that_is_rarer_here_is_not_distinctive():
     )
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(max_examples=50)
 @given(arrays(int, st.tuples(st.integers(2, 5), st.integers(1, 4)), elements=st.integers(0, 6)))
 def test_gain_ratio_is_the_literal_formula(counts):
     sizes = counts.sum(axis=1) + 1
@@ -99,7 +99,7 @@ def test_lambda_and_marginal_importance():
     assert scores == pytest.approx([0.525, 0.575])
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(max_examples=50)
 @given(arrays(int, st.tuples(st.integers(2, 7), st.integers(1, 7)), elements=st.integers(0, 3)))
 def test_similarity_statistics_are_those_of_all_the_pairs(counts):
     unit = counts / np.linalg.norm(counts, axis=1, keepdims=True).clip(min=1)

@@ -33,7 +33,7 @@ def leaves(node):
 
 
 @each_method
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(texts=TEXTS, length=LENGTHS, others=st.none() | TEXTS)
 def test_a_summary_is_whole_unrepeated_sentences_within_the_budget(method, texts, length, others):
     unit, amount = length

@@ -2,7 +2,7 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.candidates.imports.summary_rows import drop_summary_rows
@@ -93,7 +93,6 @@ def test_our_csv_export_comes_in_again_with_the_same_texts(project, lead):
     assert set(named().values()) == {*texts, "- Bats hunt."}
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text('a1 ,;\t\n"=+-@'))
 def test_unguarding_undoes_guarding(text):
     assert unguarded(guarded(text)) == text

@@ -53,7 +53,6 @@ def test_one_label_throughout_leaves_every_figure_undefined():
     }
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=5), min_size=1, max_size=12))
 def test_alpha_equals_its_definition_over_all_pairs_of_votes(items):
     units = [item for item in items if len(item) > 1]
@@ -69,7 +68,7 @@ def test_alpha_equals_its_definition_over_all_pairs_of_votes(items):
     assert alpha == pytest.approx(1 - observed / expected)
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(max_examples=50)
 @given(st.lists(st.integers(1, 60), min_size=9, max_size=9))
 def test_the_standard_error_equals_the_delta_method_by_finite_differences(counts):
     table = np.reshape(counts, (3, 3)).astype(float)

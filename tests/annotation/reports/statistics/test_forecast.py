@@ -39,7 +39,7 @@ def test_it_says_why_there_is_no_date():
     assert after_a_week([[50] * 7], [350], 350, span=DAY / 24).end == NOW + DAY / 24
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(st.lists(st.tuples(st.integers(5, 300), st.integers(1, 2000)), min_size=1, max_size=6), st.data())
 def test_by_the_end_the_votes_given_are_those_that_remain(people, data):
     remaining = data.draw(st.integers(1, sum(left for _rate, left in people)))

@@ -168,7 +168,7 @@ def test_a_wrong_split_changes_nothing(segment, lead):
     assert ("a:2", TEXT) in current(segment)
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(st.lists(st.text("a雨😀 \n", min_size=1).map(lambda text: " ".join(text.split()) or "a"), min_size=1))
 def test_empty_lines_give_back_the_parts(parts):
     text = " ".join(parts)
