@@ -161,7 +161,7 @@ def test_pairs_that_have_gone_count_in_no_figure(project, lead, ann, ben):
     lead.upload(reports(3))
     screening_of(project, overlap_percent=100)
     for person in (ann, ben):
-        tasks = screen_all(person, lambda _passage, other: other["segment"] % 3 == 0)
+        tasks = screen_all(person, lambda _passage, other: len(other["text"]) % 3 == 0)
     gone = tasks[0]["candidates"][0]["segment"]
     exclude_segment(member=lead.member, segment=project.segments.get(pk=gone))
     left = sum(gone not in pair for pair in pairs_in(tasks))

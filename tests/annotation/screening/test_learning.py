@@ -29,7 +29,7 @@ def refit(project):
 
 def test_a_refit_puts_the_likeliest_kept_pairs_first_and_loses_none(ranked, ann):
     screening_of(ranked)
-    screen_all(ann, lambda passage, other: in_gold(passage, other) or other["segment"] % 2)
+    screen_all(ann, lambda passage, other: in_gold(passage, other) or len(other["text"]) % 2)
     kept = set(ranked.pairs.values_list("pk", flat=True))
 
     def gold_in_front():
