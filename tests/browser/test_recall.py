@@ -14,9 +14,9 @@ def test_the_ranking_learns_while_people_judge_and_a_check_says_what_is_left(
     page.goto(lead.url("candidates"))
     page.get_by_role("button", name="Rank pairs").click()
     expect(page.locator("#ranking")).to_contain_text("adaptive")
-    page.get_by_label("Pairs to add").fill("40")
+    page.get_by_label("Pairs to add").fill("60")
     page.get_by_role("button", name="Add to the queue").click()
-    expect(page.locator("#queue")).to_contain_text("40 pairs")
+    expect(page.locator("#queue")).to_contain_text("60 pairs")
 
     def judge(count):
         for person in (ann, ben):
@@ -24,13 +24,14 @@ def test_the_ranking_learns_while_people_judge_and_a_check_says_what_is_left(
             screen.goto(person.url("judge"))
             for _ in range(count):
                 press(screen, "s" if shown_names(screen) in aligned else "n")
-            expect_saved(screen)
+                # Keys that outrun the server would reserve the whole queue, and leave a refit nothing to do.
+                expect_saved(screen)
             screen.close()
 
-    judge(40)
+    judge(60)
     wait_until(Ranking.objects.filter(refit_labels__gt=0).exists)
     page.goto(lead.url("recall"))
-    expect(page.locator("#yield")).to_contain_text("alignments in 40 pairs of the queue")
+    expect(page.locator("#yield")).to_contain_text("alignments in 60 pairs of the queue")
     page.get_by_role("button", name="Check 25 passages").click()
     expect(page.locator("#under-way")).to_contain_text("0 of its 25 passages")
     screen = new_page(ann)
