@@ -62,7 +62,7 @@ def new_page(browser, server):
     yield open_page
     for context in contexts:
         # A route's handler that is still at work would fail, and take the next test with it.
-        for routed in (context, *context.pages):
-            routed.unroute_all(behavior="ignoreErrors")
+        for page in context.pages:
+            page.unroute_all(behavior="ignoreErrors")
         context.close()
     assert not errors

@@ -24,7 +24,6 @@ def test_the_product_and_the_model_agree(site, steps, screens_every, seeds):
         stateful_step_count=steps,
         phases=PHASES,
         database=None,
-        deadline=None,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
